@@ -1,0 +1,79 @@
+//! `Default`, or the `new` that the options ask for.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{PathArguments, Type, parse_quote};
+
+use super::{Expansion, at};
+use crate::options::Constructor;
+use crate::types;
+
+impl Expansion<'_> {
+    pub(super) fn constructor(&self) -> TokenStream {
+        let Self { parameters, ty, machine, .. } = self;
+        let (is_const, listed) = match &machine.options.constructor {
+            Some(Constructor { is_const, states }) => (*is_const, states.as_slice()),
+            None => (false, [].as_slice()),
+        };
+        let given: Vec<_> = listed.iter().filter_map(|state| machine.find(state)).collect();
+
+        let mut generics = machine.header.generics.clone();
+        let mut fields = Vec::new();
+        for (id, state) in machine.states() {
+            let (field, state) = (self.field(id), &state.ty);
+            fields.push(if given.contains(&id) {
+                quote!(#field)
+            } else if is_const {
+                let unit = as_expression(state);
+                quote!(#field: #unit)
+            } else {
+                if types::mentions(state, &machine.header.generics) {
+                    let bound = parse_quote!(#state: __hfsm::DefaultState);
+                    generics.make_where_clause().predicates.push(bound);
+                }
+                quote_spanned!(at(state)=> #field: <#state as __hfsm::DefaultState>::default_state())
+            });
+        }
+        let marker = self.is_generic().then(|| quote!(of: ::core::marker::PhantomData));
+        let body = quote!(Self { parts: __hfsm::Parts::new(__States { #(#fields,)* #marker }) });
+        let buildable = &generics.where_clause;
+
+        if machine.options.constructor.is_none() {
+            return quote! {
+                impl #parameters ::core::default::Default for #ty #buildable {
+                    #[inline]
+                    fn default() -> Self {
+                        #body
+                    }
+                }
+            };
+        }
+        let constness = is_const.then(|| quote!(const));
+        let names = given.iter().map(|&id| self.field(id));
+        let visibility = &machine.header.visibility;
+        quote! {
+            #[allow(private_interfaces)]
+            impl #parameters #ty #buildable {
+                /// Builds the machine from these states. It is not entered yet.
+                #[inline]
+                #[must_use]
+                #visibility #constness fn new(#(#names: #listed),*) -> Self {
+                    #body
+                }
+            }
+        }
+    }
+}
+
+/// The value of a unit struct: its path, with a turbofish where it has arguments.
+fn as_expression(state: &Type) -> Type {
+    let mut state = state.clone();
+    if let Type::Path(path) = &mut state {
+        for segment in &mut path.path.segments {
+            if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
+                arguments.colon2_token.get_or_insert_default();
+            }
+        }
+    }
+    state
+}

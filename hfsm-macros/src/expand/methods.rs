@@ -1,0 +1,130 @@
+//! The machine's inherent methods, each one call into the library.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::Expansion;
+
+/// The method, its `Request`, and its documentation.
+const MOVES: [(&str, &str, &str); 4] = [
+    ("change_to", "ChangeTo", "Requests a state and its initial sub-states."),
+    ("reenter", "Reenter", "Like `change_to`, but an active state leaves and enters again."),
+    ("resume", "Resume", "Requests a state and its remembered sub-states, all the way down."),
+    ("resume_shallow", "ResumeShallow", "Requests a state and its remembered sub-state."),
+];
+
+impl Expansion<'_> {
+    pub(super) fn methods(&self) -> TokenStream {
+        let Self { parameters, ty, bounds, .. } = self;
+        let (calls, requests, queries) = (self.calls(), requests(), queries());
+        quote! {
+            #[allow(dead_code, private_interfaces)]
+            impl #parameters #ty #bounds {
+                #calls
+                #requests
+                #queries
+            }
+
+            impl #parameters ::core::fmt::Display for #ty #bounds {
+                fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Display::fmt(&self.parts.view(), formatter)
+                }
+            }
+        }
+    }
+
+    fn calls(&self) -> TokenStream {
+        let Self { context, event, .. } = self;
+        quote! {
+            /// Enters the machine, at the requested states if there are any. Does nothing if it is
+            /// already entered.
+            #[inline]
+            pub fn enter(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
+                __hfsm::enter(self, context)
+            }
+
+            /// Enters the machine if need be, and settles the owner's requests.
+            #[inline]
+            pub fn apply(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
+                __hfsm::apply(self, context)
+            }
+
+            /// Runs one step: `apply`, then `update` and `transition` of each active state,
+            /// outermost first, then the moves that they requested.
+            #[inline]
+            pub fn update(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
+                __hfsm::update(self, context)
+            }
+
+            /// Runs `apply`, gives the event to the active states, innermost first, then makes the
+            /// moves that they requested.
+            #[inline]
+            pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> ::hfsm::Outcome {
+                __hfsm::react(self, event, context)
+            }
+
+            /// Leaves every active state and drops pending requests. History stays.
+            #[inline]
+            pub fn leave(&mut self, context: &mut (#context)) {
+                __hfsm::leave(self, context);
+            }
+        }
+    }
+}
+
+fn requests() -> TokenStream {
+    let moves = MOVES.map(|(method, request, documentation)| {
+        let alias = (method == "change_to").then(|| quote!(#[doc(alias = "changeTo")]));
+        let (method, request) = (format_ident!("{method}"), format_ident!("{request}"));
+        quote! {
+            #[doc = #documentation]
+            /// The move is made at the start of the next `apply`, `update` or `react`.
+            #alias
+            #[inline(always)]
+            pub fn #method<__S>(&mut self) where Self: ::hfsm::Has<__S> {
+                __hfsm::owner_request::<Self, __S>(self, ::hfsm::Request::#request);
+            }
+        }
+    });
+    quote! {
+        #(#moves)*
+
+        /// Moves nothing: the nearest composite above the state now remembers its branch.
+        #[inline]
+        pub fn schedule<__S>(&mut self) where Self: ::hfsm::CanSchedule<__S> {
+            __hfsm::owner_schedule::<Self, __S>(self);
+        }
+    }
+}
+
+fn queries() -> TokenStream {
+    quote! {
+        /// Whether the state is active.
+        #[inline]
+        #[must_use]
+        pub fn is_active<__S>(&self) -> ::core::primitive::bool where Self: ::hfsm::Has<__S> {
+            __hfsm::is_active::<Self, __S>(self)
+        }
+
+        /// Whether the state is inactive and the nearest composite above it remembers its branch.
+        #[inline]
+        #[must_use]
+        pub fn is_resumable<__S>(&self) -> ::core::primitive::bool where Self: ::hfsm::Has<__S> {
+            __hfsm::is_resumable::<Self, __S>(self)
+        }
+
+        /// The state's data, whether or not it is active.
+        #[inline]
+        #[must_use]
+        pub fn state<__S>(&self) -> &__S where Self: ::hfsm::Has<__S> {
+            __hfsm::state(self)
+        }
+
+        /// The state's data, whether or not it is active.
+        #[inline]
+        #[must_use]
+        pub fn state_mut<__S>(&mut self) -> &mut __S where Self: ::hfsm::Has<__S> {
+            __hfsm::state_mut(self)
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Writes the code that depends on the tree. The rules themselves are in `hfsm::engine`.
+
+mod constructor;
+mod methods;
+mod regions;
+mod states;
+mod tables;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Generics, Lifetime, Type, parse_quote};
+
+use crate::layout::Layout;
+use crate::model::Machine;
+use crate::types;
+
+pub fn machine(machine: &Machine) -> TokenStream {
+    let expansion = Expansion::new(machine);
+    let crate::parse::Header { attributes, visibility, name, generics } = &machine.header;
+    let bounds = &generics.where_clause;
+    let items = [
+        expansion.states_struct(),
+        expansion.machine_impl(),
+        expansion.layout_impl(),
+        expansion.has_impls(),
+        expansion.regions(),
+        expansion.constructor(),
+        expansion.methods(),
+    ];
+    quote! {
+        #(#attributes)*
+        #visibility struct #name #generics #bounds {
+            parts: ::hfsm::__private::Parts<Self>,
+        }
+
+        #[allow(unused_parens, unused_imports, private_bounds, clippy::all, clippy::pedantic)]
+        const _: () = {
+            use ::hfsm::__private as __hfsm;
+            use __hfsm::NoMixins as _;
+            #(#items)*
+        };
+    }
+}
+
+/// What all parts of the output share.
+struct Expansion<'a> {
+    machine: &'a Machine,
+    layout: Layout,
+    /// `impl<..>`, the machine's type, and its `where` clause.
+    parameters: TokenStream,
+    ty: TokenStream,
+    bounds: TokenStream,
+    /// As the user wrote them, for signatures.
+    context: Type,
+    event: Type,
+    /// The context with its lifetimes named, and the generics that declare those too.
+    named_context: Type,
+    context_generics: Generics,
+}
+
+impl<'a> Expansion<'a> {
+    fn new(machine: &'a Machine) -> Self {
+        let (name, generics) = (&machine.header.name, &machine.header.generics);
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        let or_unit = |ty: &Option<Type>| ty.clone().unwrap_or_else(|| parse_quote!(()));
+        let context = or_unit(&machine.options.context);
+        let mut context_generics = generics.clone();
+        let named_context = types::name_lifetimes(&context, || {
+            let name = format!("'__c{}", context_generics.params.len());
+            let lifetime = Lifetime::new(&name, Span::call_site());
+            context_generics.params.insert(0, parse_quote!(#lifetime));
+            lifetime
+        });
+        Self {
+            machine,
+            layout: Layout::of(machine),
+            parameters: quote!(#parameters),
+            ty: quote!(#name #arguments),
+            bounds: quote!(#bounds),
+            context,
+            event: or_unit(&machine.options.event),
+            named_context,
+            context_generics,
+        }
+    }
+
+    fn context_borrows(&self) -> bool {
+        self.context_generics.params.len() > self.machine.header.generics.params.len()
+    }
+
+    /// The field that holds the state `id`, named after it for the debugger's sake.
+    fn field(&self, id: usize) -> Ident {
+        let name = self.machine.nodes[id].state.as_ref().map_or("", |state| &state.name);
+        let path = name.split('<').next().unwrap_or(name);
+        let last = path.rsplit(':').next().unwrap_or(path).to_ascii_lowercase();
+        let word: String = last.chars().filter(char::is_ascii_alphanumeric).collect();
+        let word = word.trim_start_matches(|first: char| first.is_ascii_digit());
+        format_ident!("{word}_{id}")
+    }
+}
+
+fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
+
+/// The marker type of the region in `row`.
+fn region(row: usize) -> TokenStream {
+    let row = number(row);
+    quote!(__Region<#row>)
+}
+
+/// A span that shows errors at `ty` and still resolves names such as `self` as the macro's own.
+fn at(ty: &Type) -> Span {
+    Span::call_site().located_at(syn::spanned::Spanned::span(ty))
+}

@@ -1,0 +1,117 @@
+//! A marker type for each region, and the two `match`es that reach its sub-states.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::{Expansion, at, number, region};
+use crate::layout::Row;
+use crate::model::{Kind, State};
+
+impl Expansion<'_> {
+    pub(super) fn regions(&self) -> TokenStream {
+        let Self { ty, bounds, named_context, .. } = self;
+        let (parameters, ..) = self.context_generics.split_for_impl();
+        let top = region(self.layout.top());
+        let regions = self.layout.regions().map(|(id, row)| self.region_impls(id, row));
+        quote! {
+            pub struct __Region<const ROW: ::core::primitive::usize>;
+
+            impl #parameters __hfsm::Runs<#named_context> for #ty #bounds {
+                type Top = #top;
+            }
+
+            #(#regions)*
+        }
+    }
+
+    fn region_impls(&self, id: usize, row: &Row) -> TokenStream {
+        let Self { parameters, ty, bounds, named_context, .. } = self;
+        let (context_parameters, ..) = self.context_generics.split_for_impl();
+        let (marker, parent, index) = (region(id), region(row.parent), number(id));
+        let schedulable =
+            self.is_under_composite(id).then(|| quote!(impl __hfsm::UnderComposite for #marker {}));
+        let (call, descend) = (self.call(row), self.descend(row));
+        quote! {
+            impl #parameters __hfsm::Region<#ty> for #marker #bounds {
+                type Parent = #parent;
+                const ROW: ::core::primitive::usize = #index;
+            }
+
+            #schedulable
+
+            impl #context_parameters __hfsm::Branches<#ty, #named_context> for #marker #bounds {
+                #call
+                #descend
+            }
+        }
+    }
+
+    fn is_under_composite(&self, row: usize) -> bool {
+        let is_composite = |id: usize| self.machine.nodes[id].kind == Kind::Composite;
+        row != self.layout.top()
+            && (is_composite(row) || self.machine.ancestors(row).any(is_composite))
+    }
+
+    /// Each state is named in this one place, so a missing impl gives one error.
+    fn call(&self, row: &Row) -> TokenStream {
+        let Self { ty, named_context, .. } = self;
+        let arms = arms(row).map(|(pattern, id)| {
+            let Some(State { ty: state, .. }) = &self.machine.nodes[id].state else {
+                return quote!(#pattern => {});
+            };
+            let field = self.field(id);
+            quote_spanned! {at(state)=>
+                #pattern => hook.run::<#state, _, _>(&mut states.#field, <#state>::__HFSM_MIXINS, context),
+            }
+        });
+        quote! {
+            #[inline(always)]
+            #[allow(unused_variables)]
+            fn call<__H: __hfsm::Hook<#ty>>(
+                states: &mut <#ty as __hfsm::Layout>::States,
+                child: ::core::primitive::usize,
+                hook: &mut __H,
+                context: &mut (#named_context),
+            ) {
+                match child {
+                    #(#arms)*
+                }
+            }
+        }
+    }
+
+    fn descend(&self, row: &Row) -> Option<TokenStream> {
+        let Self { ty, named_context, .. } = self;
+        let is_region = |id: usize| self.machine.nodes[id].kind != Kind::Leaf;
+        let arms = arms(row).map(|(pattern, id)| {
+            let marker = region(id);
+            if is_region(id) {
+                quote!(#pattern => __hfsm::descend::<_, _, #marker, _>(walk),)
+            } else {
+                quote!(#pattern => false,)
+            }
+        });
+        row.children.iter().any(|&id| is_region(id)).then(|| {
+            quote! {
+                #[inline(always)]
+                fn descend<__W: __hfsm::Walk<#ty, #named_context>>(
+                    child: ::core::primitive::usize,
+                    walk: __W,
+                ) -> ::core::primitive::bool {
+                    match child {
+                        #(#arms)*
+                    }
+                }
+            }
+        })
+    }
+}
+
+/// The pattern and id of each sub-state. The first goes last, as the catch-all that spares a test.
+fn arms(row: &Row) -> impl Iterator<Item = (TokenStream, usize)> {
+    let later = row.children.iter().enumerate().skip(1).map(|(index, &id)| {
+        let place = number(index + 1);
+        (quote!(#place), id)
+    });
+    later.chain([(quote!(_), row.children[0])])
+}

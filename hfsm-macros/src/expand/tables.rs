@@ -1,0 +1,129 @@
+//! The constants that describe the tree: `Machine` for users, `Layout` for the engine.
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::Lifetime;
+
+use super::{Expansion, number};
+use crate::known::Known;
+use crate::layout::Row;
+use crate::model::Kind;
+use crate::types;
+
+impl Expansion<'_> {
+    pub(super) fn machine_impl(&self) -> TokenStream {
+        let Self { parameters, ty, bounds, context, .. } = self;
+        let context = if self.context_borrows() {
+            quote!(__hfsm::NameTheContextAsSecondParameterOfState)
+        } else {
+            quote!(#context)
+        };
+        let event = types::name_lifetimes(&self.event, || Lifetime::new("'__e", Span::call_site()));
+        let name = self.machine.header.name.to_string();
+        let mut names = String::new();
+        let nodes: Vec<_> = (self.machine.nodes.iter())
+            .map(|node| {
+                names.extend(node.state.as_ref().map(|state| state.name.as_str()));
+                let numbers = [node.parent.unwrap_or(0), node.end, names.len()].map(number);
+                let kind = kind(node.kind);
+                quote!(__hfsm::node(#kind, #(#numbers),*))
+            })
+            .collect();
+        quote! {
+            impl #parameters ::hfsm::Machine for #ty #bounds {
+                type Context = #context;
+                type Event<'__e> = #event where Self: '__e;
+
+                const TREE: ::hfsm::Tree<'static> = __hfsm::tree(#name, #names, &[#(#nodes),*]);
+            }
+        }
+    }
+
+    pub(super) fn layout_impl(&self) -> TokenStream {
+        let Self { parameters, ty, bounds, layout, machine, .. } = self;
+        let (_, arguments, _) = machine.header.generics.split_for_impl();
+        let (bits, set) = (bit_array(layout.bits), bit_array(layout.top()));
+        let widest = layout.rows.iter().map(|row| row.width).max().unwrap_or(0);
+        let history = word_array(widest, layout.composites);
+        let shapes = layout.rows.iter().enumerate().map(|(id, row)| self.shape(id, row));
+        let children = layout.rows.iter().flat_map(|row| &row.children).map(|&id| number(id));
+        let [low, high] =
+            [layout.plane(|row| row.start), layout.plane(|row| row.start + row.width - 1)]
+                .map(|words| words.into_iter().map(Literal::u64_unsuffixed));
+        let max_substitutions = match machine.options.max_substitutions {
+            Some(given) => Literal::u32_unsuffixed(given),
+            None => number(machine.states().count().max(4)),
+        };
+        let specialise = Known::of(layout).map(|known| specialise(&known));
+        quote! {
+            impl #parameters __hfsm::Layout for #ty #bounds {
+                type States = __States #arguments;
+                type Bits = #bits;
+                type History = #history;
+                type Set = #set;
+
+                const SHAPES: &'static [__hfsm::Shape] = &[#(#shapes),*];
+                const CHILDREN: &'static [::core::primitive::u16] = &[#(#children),*];
+                const LOW_BITS: Self::Bits = [#(#low),*];
+                const HIGH_BITS: Self::Bits = [#(#high),*];
+                const MAX_SUBSTITUTIONS: ::core::primitive::u32 = #max_substitutions;
+                const DEBUG: ::core::primitive::bool = ::core::cfg!(debug_assertions);
+
+                #[inline(always)]
+                fn parts(&self) -> &__hfsm::Parts<Self> {
+                    &self.parts
+                }
+
+                #[inline(always)]
+                fn parts_mut(&mut self) -> &mut __hfsm::Parts<Self> {
+                    &mut self.parts
+                }
+
+                #specialise
+            }
+        }
+    }
+
+    fn shape(&self, id: usize, row: &Row) -> TokenStream {
+        let kind = kind(self.machine.nodes.get(id).map_or(Kind::Composite, |node| node.kind));
+        let links = [id, row.parent, row.place, row.children.len(), row.first_child, row.history];
+        let (links, bits) = (links.map(number), [row.width, row.start, row.end].map(number));
+        quote!(__hfsm::shape(#kind, [#(#links),*], #(#bits),*))
+    }
+}
+
+fn specialise(known: &Known) -> TokenStream {
+    let mask = Literal::u64_unsuffixed(known.mask);
+    let values = known.values.iter().copied().map(Literal::u64_unsuffixed);
+    quote! {
+        #[inline(always)]
+        fn specialise<__S: __hfsm::Specialised>(
+            active: ::core::primitive::u64,
+            step: __S,
+        ) -> ::hfsm::Outcome {
+            match active & #mask {
+                #(#values => step.known(#mask, #values),)*
+                _ => step.otherwise(),
+            }
+        }
+    }
+}
+
+fn kind(kind: Kind) -> TokenStream {
+    match kind {
+        Kind::Leaf => quote!(::hfsm::Kind::Leaf),
+        Kind::Composite => quote!(::hfsm::Kind::Composite),
+        Kind::Orthogonal => quote!(::hfsm::Kind::Orthogonal),
+    }
+}
+
+/// The smallest array that holds `bits` bits.
+fn bit_array(bits: usize) -> TokenStream {
+    word_array(bits.min(64), bits.div_ceil(64))
+}
+
+/// An array of `length` words of at least `bits` bits.
+fn word_array(bits: usize, length: usize) -> TokenStream {
+    let (word, length) = (format_ident!("u{}", bits.next_power_of_two().max(8)), number(length));
+    quote!([::core::primitive::#word; #length])
+}

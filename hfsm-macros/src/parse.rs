@@ -1,0 +1,138 @@
+//! Reads a declaration into the model.
+
+use proc_macro2::TokenStream;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{Attribute, Error, GenericArgument, Generics, Ident, PathArguments, Result, Token};
+use syn::{Type, Visibility};
+
+use crate::model::{Keyword, Kind, Machine, Node, State};
+use crate::types;
+
+/// The most regions that may lie one inside another.
+const MAX_DEPTH: usize = 32;
+
+/// The most states and regions in one machine.
+const MAX_IDS: usize = 10_000;
+
+const KEYWORDS: [(&str, Kind, bool); 4] = [
+    ("Composite", Kind::Composite, false),
+    ("Orthogonal", Kind::Orthogonal, false),
+    ("CompositeRoot", Kind::Composite, true),
+    ("OrthogonalRoot", Kind::Orthogonal, true),
+];
+
+/// All of a type alias that comes before its `=`.
+pub struct Header {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub name: Ident,
+    pub generics: Generics,
+}
+
+impl Parse for Header {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let visibility = input.parse()?;
+        if input.parse::<Option<Token![type]>>()?.is_none() {
+            return Err(input.error("expected a type alias: `type Name = CompositeRoot<A, B>;`"));
+        }
+        let name = input.parse()?;
+        let mut generics: Generics = input.parse()?;
+        generics.where_clause = input.parse()?;
+        Ok(Self { attributes, visibility, name, generics })
+    }
+}
+
+pub fn machine(options: TokenStream, item: TokenStream) -> Result<Machine> {
+    let options = syn::parse2(options)?;
+    let (header, tree) = alias(item)?;
+    let mut nodes = Vec::new();
+    add_node(&mut nodes, &tree, None, 1)?;
+    Ok(Machine { header, options, nodes })
+}
+
+fn alias(item: TokenStream) -> Result<(Header, Type)> {
+    types::refuse_runaway_nesting(item.clone())?;
+    let parser = |input: ParseStream<'_>| {
+        let mut header: Header = input.parse()?;
+        input.parse::<Token![=]>()?;
+        let tree = input.parse()?;
+        if input.peek(Token![where]) {
+            header.generics.where_clause = input.parse()?;
+        }
+        input.parse::<Token![;]>()?;
+        Ok((header, tree))
+    };
+    parser.parse2(item)
+}
+
+fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usize) -> Result<()> {
+    let id = nodes.len();
+    if id == MAX_IDS {
+        let message = format!("a machine can have at most {MAX_IDS} states and regions");
+        return Err(Error::new_spanned(ty, message));
+    }
+    if let Some(parent) = parent {
+        nodes[parent].children.push(id);
+    }
+    let Some((keyword, arguments)) = region(ty)? else {
+        let Some(state) = state(ty) else {
+            let message = "`_` can only be the head of a region: name a state here";
+            return Err(Error::new_spanned(ty, message));
+        };
+        let (kind, state, children) = (Kind::Leaf, Some(state), Vec::new());
+        nodes.push(Node { kind, state, parent, children, end: id + 1, keyword: None });
+        return Ok(());
+    };
+    if depth > MAX_DEPTH {
+        let message = format!("regions can be nested at most {MAX_DEPTH} deep");
+        return Err(Error::new(keyword.span, message));
+    }
+    let mut arguments = arguments.into_iter();
+    let head = if keyword.is_root { None } else { arguments.next() };
+    if let Some((inner, _)) = head.map(region).transpose()?.flatten() {
+        let message = format!(
+            "the first argument of `{}` is its head, which cannot be a region: \
+             put a state before this one, or `_` for no head",
+            keyword.name
+        );
+        return Err(Error::new(inner.span, message));
+    }
+    let (kind, state, children) = (keyword.kind, head.and_then(state), Vec::new());
+    nodes.push(Node { kind, state, parent, children, end: 0, keyword: Some(keyword) });
+    for child in arguments {
+        add_node(nodes, child, Some(id), depth + 1)?;
+    }
+    nodes[id].end = nodes.len();
+    Ok(())
+}
+
+/// The keyword and arguments of `ty`, if it is a region.
+fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
+    let Type::Path(path) = types::ungroup(ty) else { return Ok(None) };
+    let segment = match path.path.segments.iter().collect::<Vec<_>>()[..] {
+        [segment] => segment,
+        [library, segment] if library.ident == "hfsm" => segment,
+        _ => return Ok(None),
+    };
+    let Some(&(name, kind, is_root)) = KEYWORDS.iter().find(|(name, ..)| segment.ident == name)
+    else {
+        return Ok(None);
+    };
+    let mut arguments = Vec::new();
+    if let PathArguments::AngleBracketed(bracketed) = &segment.arguments {
+        for argument in &bracketed.args {
+            let GenericArgument::Type(ty) = argument else {
+                return Err(Error::new_spanned(argument, "expected a state or a region"));
+            };
+            arguments.push(ty);
+        }
+    }
+    Ok(Some((Keyword { name, kind, is_root, span: segment.ident.span() }, arguments)))
+}
+
+/// `None` for `_`.
+fn state(ty: &Type) -> Option<State> {
+    let ty = types::ungroup(ty);
+    (!matches!(ty, Type::Infer(_))).then(|| State { ty: ty.clone(), name: types::spell(ty) })
+}

@@ -1,0 +1,118 @@
+//! Small operations on the user's types.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Error, Generics, Lifetime, Result, Type};
+
+/// Brackets nested deeper than this would overflow the parser's stack.
+const MAX_BRACKET_DEPTH: usize = 64;
+
+/// Looks through the invisible group that `macro_rules!` puts round a `$ty`.
+pub fn ungroup(mut ty: &Type) -> &Type {
+    while let Type::Group(group) = ty {
+        ty = &group.elem;
+    }
+    ty
+}
+
+/// The type as people write it, the same with every compiler: `walking::Idle`, `Pair<A, 3>`.
+pub fn spell(ty: &Type) -> String {
+    fn write(tokens: TokenStream, text: &mut String) {
+        use proc_macro2::Delimiter::{Brace, Bracket, None, Parenthesis};
+        for token in tokens {
+            match token {
+                TokenTree::Group(group) => {
+                    let (open, close) = match group.delimiter() {
+                        Parenthesis => ("(", ")"),
+                        Bracket => ("[", "]"),
+                        Brace => ("{", "}"),
+                        None => ("", ""),
+                    };
+                    text.push_str(open);
+                    write(group.stream(), text);
+                    text.push_str(close);
+                }
+                TokenTree::Punct(punct) => {
+                    text.push(punct.as_char());
+                    if matches!(punct.as_char(), ',' | ';') {
+                        text.push(' ');
+                    }
+                }
+                word => {
+                    if text.ends_with(|last: char| last.is_alphanumeric() || last == '_') {
+                        text.push(' ');
+                    }
+                    text.push_str(&word.to_string());
+                }
+            }
+        }
+    }
+    let mut text = String::new();
+    write(ty.to_token_stream(), &mut text);
+    text
+}
+
+/// Whether `ty` names one of the parameters in `generics`.
+pub fn mentions(ty: &Type, generics: &Generics) -> bool {
+    fn search(tokens: TokenStream, generics: &Generics) -> bool {
+        tokens.into_iter().any(|token| match token {
+            TokenTree::Group(group) => search(group.stream(), generics),
+            TokenTree::Ident(ident) => {
+                generics.type_params().any(|parameter| parameter.ident == ident)
+                    || generics.const_params().any(|parameter| parameter.ident == ident)
+                    || generics.lifetimes().any(|parameter| parameter.lifetime.ident == ident)
+            }
+            _ => false,
+        })
+    }
+    search(ty.to_token_stream(), generics)
+}
+
+/// Replaces each `'_` and each bare `&` by what `fresh` gives.
+pub fn name_lifetimes(ty: &Type, fresh: impl FnMut() -> Lifetime) -> Type {
+    struct Namer<F>(F);
+
+    impl<F: FnMut() -> Lifetime> VisitMut for Namer<F> {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            if lifetime.ident == "_" {
+                *lifetime = (self.0)();
+            }
+        }
+
+        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+            reference.lifetime.get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+
+        // Lifetimes left out of a function's signature belong to that function.
+        fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+
+        fn visit_parenthesized_generic_arguments_mut(
+            &mut self,
+            _: &mut syn::ParenthesizedGenericArguments,
+        ) {
+        }
+    }
+
+    let mut ty = ty.clone();
+    Namer(fresh).visit_type_mut(&mut ty);
+    ty
+}
+
+pub fn refuse_runaway_nesting(tokens: TokenStream) -> Result<()> {
+    let mut depth = 0_usize;
+    for token in tokens {
+        let TokenTree::Punct(punct) = token else { continue };
+        match punct.as_char() {
+            '<' => depth += 1,
+            '>' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_BRACKET_DEPTH {
+            let message = format!("types can be nested at most {MAX_BRACKET_DEPTH} deep");
+            return Err(Error::new(punct.span(), message));
+        }
+    }
+    Ok(())
+}

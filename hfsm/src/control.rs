@@ -1,0 +1,109 @@
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use crate::engine::Pending;
+use crate::request::{Requester, Source};
+use crate::{CanSchedule, Has, Machine, Request, Scope};
+
+/// What `transition` and `react` can ask of their machine.
+///
+/// Nothing moves when a request is made: the machine settles after every active state has had its
+/// turn. A request only adds moves, so one orthogonal branch never undoes another's exit.
+/// [`Requests`](crate::Requests) has the rarer ones.
+pub struct Control<'a, M: Machine> {
+    scope: Scope<'a, M>,
+    pending: &'a mut Pending<M>,
+    /// The callback requested a move.
+    pub(crate) moved: bool,
+    pub(crate) consumed: bool,
+}
+
+impl<'a, M: Machine> Control<'a, M> {
+    #[inline(always)]
+    pub(crate) fn new(scope: Scope<'a, M>, pending: &'a mut Pending<M>) -> Self {
+        Self { scope, pending, moved: false, consumed: false }
+    }
+
+    /// Moves to `S` and its initial sub-states. If `S` is active it stays, with no calls, and the
+    /// regions below it go back to their initial sub-states.
+    #[doc(alias = "changeTo")]
+    #[inline(always)]
+    pub fn change_to<S>(&mut self)
+    where
+        M: Has<S>,
+    {
+        self.requester().request::<S>(Request::ChangeTo);
+    }
+
+    /// Like [`change_to`](Self::change_to), but an active `S` leaves and enters again.
+    #[inline(always)]
+    pub fn reenter<S>(&mut self)
+    where
+        M: Has<S>,
+    {
+        self.requester().request::<S>(Request::Reenter);
+    }
+
+    /// Moves to `S` and the sub-states that its regions remember, all the way down.
+    #[inline(always)]
+    pub fn resume<S>(&mut self)
+    where
+        M: Has<S>,
+    {
+        self.requester().request::<S>(Request::Resume);
+    }
+
+    /// Moves to `S`, its remembered sub-state, and the initial ones below that.
+    #[inline(always)]
+    pub fn resume_shallow<S>(&mut self)
+    where
+        M: Has<S>,
+    {
+        self.requester().request::<S>(Request::ResumeShallow);
+    }
+
+    /// Moves nothing: the nearest composite above `S` now remembers its branch.
+    #[inline(always)]
+    pub fn schedule<S>(&mut self)
+    where
+        M: CanSchedule<S>,
+    {
+        self.requester().schedule::<S>();
+    }
+
+    /// In `react`, keeps the event from the heads above. In `transition`, silences the sub-states'
+    /// `transition` for this step.
+    #[inline(always)]
+    pub fn consume(&mut self) {
+        self.consumed = true;
+    }
+}
+
+impl<M: Machine> Source<M> for Control<'_, M> {
+    #[inline(always)]
+    fn requester(&mut self) -> Requester<'_, M> {
+        Requester::control(&mut self.scope, self.pending, &mut self.moved)
+    }
+}
+
+impl<'a, M: Machine> Deref for Control<'a, M> {
+    type Target = Scope<'a, M>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Scope<'a, M> {
+        &self.scope
+    }
+}
+
+impl<M: Machine> DerefMut for Control<'_, M> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.scope
+    }
+}
+
+impl<M: Machine> fmt::Debug for Control<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Control").field(&self.scope).finish()
+    }
+}

@@ -1,0 +1,138 @@
+//! The moves that have been requested and not yet made.
+
+use super::bits::{Words, mask_in_word};
+use super::layout::Layout;
+use super::parts::Store;
+use super::shape::{Child, FIRST, NONE, Shape};
+
+/// One choice for each composite, so requests cannot overflow.
+pub struct Pending<M: Layout> {
+    /// The sub-state that each composite is to take.
+    choices: M::Bits,
+    /// In a composite's field, the lowest bit re-enters its active sub-state and the highest resumes:
+    /// with no choice, history makes it. An orthogonal's bits re-enter its branches.
+    marks: M::Bits,
+}
+
+impl<M: Layout> Copy for Pending<M> {}
+
+impl<M: Layout> Clone for Pending<M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+/// Runs `$body` for each word that the bits at or below `$region` touch.
+macro_rules! each_word {
+    ($region:expr, |$index:ident, $mask:ident| $body:block) => {
+        let mut $index = $region.start() / 64;
+        while $index * 64 < $region.end() {
+            let $mask = mask_in_word($region.start(), $region.end(), $index);
+            $body
+            $index += 1;
+        }
+    };
+}
+
+impl<M: Layout> Pending<M> {
+    pub const NONE: Self = Self { choices: M::Bits::ZERO, marks: M::Bits::ZERO };
+
+    pub fn planes(&self) -> [M::Bits; 2] {
+        [self.choices, self.marks]
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self) -> Self {
+        core::mem::replace(self, Self::NONE)
+    }
+
+    /// The sub-state that a composite will have. `stays` is what it has if nothing is pending.
+    #[inline(always)]
+    pub fn next(&self, region: Shape, store: &Store<M>, stays: Child) -> Child {
+        if region.is_top() {
+            return FIRST;
+        }
+        match region.get(&self.choices) {
+            NONE if self.resumes(region) => store.remembered(region).max(FIRST),
+            NONE => stays,
+            choice => choice,
+        }
+    }
+
+    /// Like `next`, but fixes the answer, so that a later `schedule` or `resume` cannot change what
+    /// a guard has already been asked about.
+    #[inline(always)]
+    pub fn resolve(
+        &mut self,
+        region: Shape,
+        store: &Store<M>,
+        old: Child,
+        arriving: bool,
+    ) -> Child {
+        let next = self.next(region, store, if arriving { FIRST } else { NONE });
+        if !region.is_top() {
+            region.set(&mut self.choices, next);
+        }
+        if next == NONE { old } else { next }
+    }
+
+    #[inline(always)]
+    pub fn resumes(&self, region: Shape) -> bool {
+        self.marks.bit(region.last_bit())
+    }
+
+    /// Overwrites a composite's choice. A mark to re-enter stays.
+    #[inline(always)]
+    pub fn choose(&mut self, region: Shape, child: Child, resumes: bool) {
+        if !region.is_top() {
+            region.set(&mut self.choices, child);
+        }
+        self.marks.set_bit(region.last_bit(), resumes);
+    }
+
+    /// Whether `child`, which must be active, is to leave and enter again.
+    #[inline(always)]
+    pub fn reenters(&self, region: Shape, child: Child) -> bool {
+        self.marks.bit(Self::reenter_bit(region, child))
+    }
+
+    #[inline(always)]
+    pub fn set_reenters(&mut self, region: Shape, child: Child, reenters: bool) {
+        self.marks.set_bit(Self::reenter_bit(region, child), reenters);
+    }
+
+    #[inline(always)]
+    fn reenter_bit(region: Shape, child: Child) -> usize {
+        if region.is_composite() { region.start() } else { region.start() + child - FIRST }
+    }
+
+    /// Drops all that is pending at or below `node`.
+    #[inline(always)]
+    pub fn clear(&mut self, node: Shape) {
+        each_word!(node, |index, mask| {
+            self.choices.set_word(index, self.choices.word(index) & !mask);
+            self.marks.set_word(index, self.marks.word(index) & !mask);
+        });
+    }
+
+    /// Sends every composite at or below `node`, which must be clear, to its first sub-state.
+    #[inline(always)]
+    pub fn restart_all(&mut self, node: Shape) {
+        each_word!(node, |index, mask| {
+            self.choices.set_word(index, self.choices.word(index) | M::LOW_BITS.word(index) & mask);
+        });
+    }
+
+    /// Resumes every composite at or below `node` that has nothing pending.
+    #[inline(always)]
+    pub fn resume_undecided(&mut self, node: Shape) {
+        each_word!(node, |index, mask| {
+            let high = M::HIGH_BITS.word(index);
+            let rest = high - M::LOW_BITS.word(index);
+            let choices = self.choices.word(index);
+            // Adding carries into a field's highest bit exactly when one of its other bits is set.
+            let decided = ((choices & rest) + rest) | choices;
+            self.marks.set_word(index, self.marks.word(index) | high & mask & !decided);
+        });
+    }
+}

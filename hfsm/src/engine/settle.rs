@@ -1,0 +1,41 @@
+//! Settling: ask, then switch.
+
+use super::ask::ask;
+use super::layout::Runs;
+use super::parts::Parts;
+use super::pending::Pending;
+use super::switch::switch;
+use crate::Outcome;
+
+#[derive(Clone, Copy)]
+pub struct Settled {
+    pub outcome: Outcome,
+    /// Guards refused, and so nothing moved.
+    pub held: bool,
+}
+
+/// `active` is the machine's active plane, passed apart so that it can be a constant.
+#[inline(always)]
+pub fn settle_inline<M: Runs<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    active: M::Bits,
+    pending: Pending<M>,
+    context: &mut C,
+) -> Settled {
+    let verdict = ask(parts, &active, pending, context);
+    let changed = switch(parts, active, verdict.pending, context);
+    Settled {
+        outcome: verdict.outcome | Outcome::CHANGED.when(changed),
+        held: verdict.refused && !changed,
+    }
+}
+
+/// The one shared copy of [`settle_inline`].
+#[inline(never)]
+pub fn settle<M: Runs<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    pending: Pending<M>,
+    context: &mut C,
+) -> Settled {
+    settle_inline(parts, parts.active, pending, context)
+}

@@ -1,0 +1,169 @@
+//! Where each region keeps its bits.
+//!
+//! A composite has one field, at the same place in every bit plane. An orthogonal has one bit for
+//! each branch. They lie in declaration order, so everything at or below a region is one range.
+//!
+//! Above the root stands the *top* region: a composite whose only sub-state is the root. Entering
+//! the machine is then an ordinary switch, and the root needs no special case.
+
+use super::bits::Words;
+use crate::{Kind, Machine, StateId};
+
+/// A sub-state's place in its region, counted from 1. Zero stands for none.
+pub type Child = usize;
+
+/// No sub-state.
+pub const NONE: Child = 0;
+
+/// The initial sub-state.
+pub const FIRST: Child = 1;
+
+/// The layout of one node. The table has a row for each id, then one for the top region.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub(crate) kind: Kind,
+    pub(crate) id: u16,
+    /// The row of the region above. The top region names itself.
+    parent: u16,
+    place: u16,
+    children: u16,
+    /// Where the sub-states' ids start in `Layout::CHILDREN`.
+    first_child: u16,
+    /// A composite's index in the history array.
+    history: u16,
+    /// The bits of a composite's own field.
+    width: u8,
+    start: u32,
+    end: u32,
+}
+
+/// Builds a row from `[id, parent, place, children, first_child, history]` and its bits.
+#[must_use]
+pub const fn shape(kind: Kind, links: [u16; 6], width: u8, start: u32, end: u32) -> Shape {
+    let [id, parent, place, children, first_child, history] = links;
+    Shape { kind, id, parent, place, children, first_child, history, width, start, end }
+}
+
+impl Shape {
+    #[inline(always)]
+    pub(crate) const fn is_top(self) -> bool {
+        self.id == self.parent
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_composite(self) -> bool {
+        matches!(self.kind, Kind::Composite)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn parent(self) -> usize {
+        self.parent as usize
+    }
+
+    /// Which sub-state of its parent this node is.
+    #[inline(always)]
+    pub(crate) const fn place(self) -> Child {
+        self.place as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn child_count(self) -> usize {
+        self.children as usize
+    }
+
+    /// A number that no other sub-state of any region has.
+    #[inline(always)]
+    pub(crate) const fn slot(self, child: Child) -> usize {
+        self.first_child as usize + child - FIRST
+    }
+
+    #[inline(always)]
+    pub(crate) const fn child<M: Machine>(self, child: Child) -> Self {
+        M::SHAPES[M::CHILDREN[self.slot(child)] as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn history(self) -> usize {
+        self.history as usize
+    }
+
+    /// The first bit at or below this region, which is its own.
+    #[inline(always)]
+    pub(crate) const fn start(self) -> usize {
+        self.start as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn end(self) -> usize {
+        self.end as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn mask(self) -> u64 {
+        (1 << self.width) - 1
+    }
+
+    /// The highest bit of a composite's field.
+    #[inline(always)]
+    pub(crate) const fn last_bit(self) -> usize {
+        self.start() + self.width as usize - 1
+    }
+
+    /// The sub-state that `plane` names for this composite.
+    #[inline(always)]
+    #[allow(clippy::cast_possible_truncation, reason = "fields are at most 16 bits wide")]
+    pub(crate) fn get(self, plane: &impl Words) -> Child {
+        plane.field(self.start(), if self.is_top() { 1 } else { self.mask() }) as Child
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(self, plane: &mut impl Words, child: Child) {
+        plane.set_field(self.start(), self.mask(), child as u64);
+    }
+}
+
+/// The top region's field in the active plane. Its low bit says that the machine is entered, and its
+/// high bit that the owner has made a request. One test thus finds a machine that is ready to step.
+pub struct TopRegion;
+
+impl TopRegion {
+    #[inline(always)]
+    pub const fn shape<M: Machine>() -> Shape {
+        const { M::SHAPES[M::SHAPES.len() - 1] }
+    }
+
+    #[inline(always)]
+    pub fn is_ready<M: Machine>(active: &M::Bits) -> bool {
+        active.field(Self::shape::<M>().start(), Self::shape::<M>().mask()) == 1
+    }
+
+    #[inline(always)]
+    pub fn flag_request<M: Machine>(active: &mut M::Bits) {
+        active.set_bit(Self::shape::<M>().last_bit(), true);
+    }
+
+    #[inline(always)]
+    pub fn unflag_request<M: Machine>(active: &mut M::Bits) {
+        active.set_bit(Self::shape::<M>().last_bit(), false);
+    }
+}
+
+/// The nearest composite above a state, and its sub-state that leads there.
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub region: Shape,
+    pub child: Child,
+}
+
+impl Branch {
+    pub const fn of<M: Machine>(id: StateId) -> Self {
+        let mut below = M::SHAPES[id.index()];
+        loop {
+            let region = M::SHAPES[below.parent()];
+            if region.is_composite() {
+                return Self { region, child: below.place() };
+            }
+            below = region;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! How a walk gets from a region to those below it.
+
+use super::layout::Branches;
+use super::shape::{Child, FIRST};
+use crate::Machine;
+
+/// A pass over the tree.
+pub trait Walk<M: Machine, C: ?Sized> {
+    /// Walks the region `R`. Each walk gives the result its own meaning.
+    fn region<R: Branches<M, C>>(self) -> bool;
+}
+
+/// Walks `R`: in place for a small machine, else as a function that the compiler may keep apart.
+#[inline(always)]
+pub fn descend<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
+    #[inline]
+    fn apart<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
+        walk.region::<R>()
+    }
+    if M::INLINES { walk.region::<R>() } else { apart::<M, C, R, W>(walk) }
+}
+
+/// Calls `visit` for each branch of the orthogonal `R` until it returns true, and tells if it did.
+#[inline(always)]
+pub fn any_branch<M: Machine, C: ?Sized, R: Branches<M, C>>(
+    mut visit: impl FnMut(Child) -> bool,
+) -> bool {
+    // LLVM will not unroll a loop with so large a body, and constant branches are what fold it.
+    macro_rules! unrolled {
+        ($($child:literal)+) => {
+            $(const { M::INLINES && $child <= R::SHAPE.child_count() } && visit($child))||+
+        };
+    }
+    if unrolled!(1 2 3 4 5 6 7 8) {
+        return true;
+    }
+    let mut child = if M::INLINES { 9 } else { FIRST };
+    if const { !M::INLINES || R::SHAPE.child_count() >= 9 } {
+        while child <= R::SHAPE.child_count() {
+            if visit(child) {
+                return true;
+            }
+            child += 1;
+        }
+    }
+    false
+}
+
+/// Calls `visit` for each active sub-state of `R`, and tells whether any call returned true.
+#[inline(always)]
+pub fn each_active<M: Machine, C: ?Sized, R: Branches<M, C>>(
+    active: &M::Bits,
+    mut visit: impl FnMut(Child) -> bool,
+) -> bool {
+    if const { R::SHAPE.is_top() } {
+        visit(FIRST)
+    } else if const { R::SHAPE.is_composite() } {
+        visit(R::SHAPE.get(active))
+    } else {
+        let mut any = false;
+        any_branch::<M, C, R>(
+            #[inline(always)]
+            |child| {
+                any |= visit(child);
+                false
+            },
+        );
+        any
+    }
+}

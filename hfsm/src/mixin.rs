@@ -1,0 +1,84 @@
+use crate::{Control, Guard, Machine, Scope};
+
+/// Behaviour that states share: a field with hooks of its own.
+///
+/// Mark the field `#[mixin]` in a state with [`#[derive(Mixins)]`](macro@crate::Mixins). The `pre_`
+/// hooks run before the state's callback, in field order; `post_leave` runs after it, in reverse.
+/// The state's callback always runs. What a mixin requests, consumes or cancels counts as the
+/// state's own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a mixin for `{M}`",
+    note = "implement `Mixin` for `{Self}`, derive `Mixins` on it, or remove `#[mixin]`"
+)]
+#[allow(unused_variables)]
+pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
+    /// Runs before [`State::substitute`](crate::State::substitute).
+    #[inline]
+    fn pre_substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+
+    /// Runs before [`State::enter`](crate::State::enter).
+    #[inline]
+    fn pre_enter(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
+
+    /// Runs before [`State::update`](crate::State::update).
+    #[inline]
+    fn pre_update(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
+
+    /// Runs before [`State::transition`](crate::State::transition).
+    #[inline]
+    fn pre_transition(&mut self, control: &mut Control<'_, M>, context: &mut C) {}
+
+    /// Runs before [`State::react`](crate::State::react).
+    #[inline]
+    fn pre_react(&mut self, event: &M::Event<'_>, control: &mut Control<'_, M>, context: &mut C) {}
+
+    /// Runs after [`State::leave`](crate::State::leave).
+    #[inline]
+    fn post_leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
+}
+
+/// Finds the mixins of a state `S`.
+pub trait MixinsOf<S, M: Machine, C: ?Sized> {
+    /// What takes the hooks; `None` when the state has no mixins.
+    type Hooks: Mixin<M, C>;
+
+    /// The receiver of the state's hooks, if it has one.
+    fn of(state: &mut S) -> Option<&mut Self::Hooks>;
+}
+
+/// Marks a state that derives `Mixins`.
+#[derive(Clone, Copy, Debug)]
+pub struct Mixed;
+
+/// Marks any other state.
+#[derive(Clone, Copy, Debug)]
+pub struct Plain;
+
+/// Gives every type the marker [`Plain`]. The derive shadows it with an inherent [`Mixed`], so
+/// plain states need no derive, and a mixin whose bounds fail is an error instead of being skipped.
+pub trait NoMixins {
+    /// The marker.
+    const __HFSM_MIXINS: Plain = Plain;
+}
+
+impl<S> NoMixins for S {}
+
+impl<S: Mixin<M, C>, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Mixed {
+    type Hooks = S;
+
+    #[inline(always)]
+    fn of(state: &mut S) -> Option<&mut S> {
+        Some(state)
+    }
+}
+
+impl<M: Machine, C: ?Sized> Mixin<M, C> for Plain {}
+
+impl<S, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Plain {
+    type Hooks = Self;
+
+    #[inline(always)]
+    fn of(_: &mut S) -> Option<&mut Self> {
+        None
+    }
+}

@@ -1,0 +1,215 @@
+use core::{fmt, iter};
+
+/// Names a state at run time: its place in declaration order, from 0 for the root.
+///
+/// Regions with no head have ids too. Ids change when the tree does, so store names instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StateId(u16);
+
+impl StateId {
+    /// The id of the root.
+    pub const ROOT: Self = Self(0);
+
+    /// The id at `index`. Nothing is checked here; whatever takes the id checks it.
+    #[must_use]
+    #[inline]
+    pub const fn new(index: u16) -> Self {
+        Self(index)
+    }
+
+    /// The id's place in declaration order.
+    #[must_use]
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Whether a state has sub-states, and how many of them are active at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// No sub-states.
+    Leaf,
+    /// Exactly one sub-state is active.
+    Composite,
+    /// All sub-states are active.
+    Orthogonal,
+}
+
+/// One row of a tree, in declaration order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    kind: Kind,
+    parent: u16,
+    /// The id after the last one below this node.
+    end: u16,
+    /// Where this name ends in the tree's text. It starts where the one before it ends.
+    name_end: u32,
+}
+
+/// Builds a row. The root's `parent` is ignored.
+#[must_use]
+pub const fn node(kind: Kind, parent: u16, end: u16, name_end: u32) -> Node {
+    Node { kind, parent, end, name_end }
+}
+
+/// Builds a tree from rows and the text that holds their names, one after another.
+#[must_use]
+pub const fn tree<'a>(name: &'a str, names: &'a str, nodes: &'a [Node]) -> Tree<'a> {
+    Tree { name, names, nodes }
+}
+
+/// The structure and names of a machine. See [`Machine::TREE`](crate::Machine::TREE).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Tree<'a> {
+    name: &'a str,
+    names: &'a str,
+    nodes: &'a [Node],
+}
+
+impl<'a> Tree<'a> {
+    /// The machine's name.
+    #[must_use]
+    pub const fn name(self) -> &'a str {
+        self.name
+    }
+
+    /// The number of ids: states, and regions with no head.
+    #[must_use]
+    pub const fn id_count(self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The outermost region.
+    #[must_use]
+    pub const fn root(self) -> StateInfo<'a> {
+        StateInfo { tree: self, id: StateId::ROOT }
+    }
+
+    /// The state with this id, if there is one.
+    #[must_use]
+    pub const fn get(self, id: StateId) -> Option<StateInfo<'a>> {
+        if id.index() < self.nodes.len() { Some(StateInfo { tree: self, id }) } else { None }
+    }
+
+    /// The state with this name, as the declaration spells it. Looks at every state in turn.
+    #[must_use]
+    pub fn find(self, name: &str) -> Option<StateInfo<'a>> {
+        self.iter().find(|state| !state.is_headless() && state.name() == name)
+    }
+
+    /// Every state and region, in declaration order.
+    pub fn iter(self) -> impl Iterator<Item = StateInfo<'a>> {
+        (0..self.root().node().end).map(move |id| StateInfo { tree: self, id: StateId(id) })
+    }
+
+    /// The states for which `is_active` holds, outermost first, without regions that have no head.
+    /// Nothing below an inactive state is looked at.
+    pub fn active(
+        self,
+        is_active: impl Fn(StateId) -> bool,
+    ) -> impl Iterator<Item = StateInfo<'a>> {
+        let mut next = StateId::ROOT;
+        iter::from_fn(move || {
+            loop {
+                let state = self.get(next)?;
+                let active = is_active(state.id);
+                next.0 = if active { next.0 + 1 } else { state.node().end };
+                if active && !state.is_headless() {
+                    return Some(state);
+                }
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Tree<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// One state of a [`Tree`], or a region with no head. It displays as its name.
+#[derive(Clone, Copy)]
+pub struct StateInfo<'a> {
+    tree: Tree<'a>,
+    id: StateId,
+}
+
+impl<'a> StateInfo<'a> {
+    /// The state's run-time id.
+    #[must_use]
+    pub const fn id(self) -> StateId {
+        self.id
+    }
+
+    /// The type as the declaration spells it, such as `walking::Idle`; `_` where there is no head.
+    #[must_use]
+    pub const fn name(self) -> &'a str {
+        if self.is_headless() { "_" } else { self.spelling() }
+    }
+
+    /// Whether this is a region with no head, and so no state.
+    #[must_use]
+    pub const fn is_headless(self) -> bool {
+        self.name_start() == self.node().name_end as usize
+    }
+
+    /// Leaf, composite or orthogonal.
+    #[must_use]
+    pub const fn kind(self) -> Kind {
+        self.node().kind
+    }
+
+    /// The region that holds this state; `None` for the root.
+    #[must_use]
+    pub const fn parent(self) -> Option<Self> {
+        if self.id.0 == 0 { None } else { self.tree.get(StateId(self.node().parent)) }
+    }
+
+    /// Whether `other` is this state or lies below it.
+    #[must_use]
+    pub const fn contains(self, other: StateId) -> bool {
+        self.id.0 <= other.0 && other.0 < self.node().end
+    }
+
+    /// The direct sub-states, in declaration order.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let child = move |id| self.tree.get(StateId(id)).filter(|child| self.contains(child.id));
+        iter::successors(child(self.id.0 + 1), move |previous| child(previous.node().end))
+    }
+
+    const fn node(self) -> Node {
+        self.tree.nodes[self.id.index()]
+    }
+
+    const fn name_start(self) -> usize {
+        match self.id.index() {
+            0 => 0,
+            index => self.tree.nodes[index - 1].name_end as usize,
+        }
+    }
+
+    // `str` cannot be sliced in a constant on the oldest supported compiler.
+    const fn spelling(self) -> &'a str {
+        let through = self.tree.names.as_bytes().split_at(self.node().name_end as usize).0;
+        match core::str::from_utf8(through.split_at(self.name_start()).1) {
+            Ok(name) => name,
+            Err(_) => unreachable!(),
+        }
+    }
+}
+
+impl fmt::Display for StateInfo<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for StateInfo<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
