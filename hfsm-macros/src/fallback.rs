@@ -1,31 +1,37 @@
 //! What a wrong declaration expands to, so that one mistake gives one error.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Error, Generics, Ident, Result, Token, Visibility};
 
-use crate::parse::Header;
-
-/// Makes the machine's name an alias of the error itself. The compiler then stays silent about
-/// every later use of that name.
-pub fn machine(item: TokenStream, error: syn::Error) -> TokenStream {
-    let header = |input: ParseStream<'_>| {
-        let header = input.parse::<Header>()?;
-        input.parse::<TokenStream>().map(|_| header)
-    };
-    let Ok(Header { visibility, name, generics, .. }) = header.parse2(item.clone()) else {
+/// Makes the machine's name an alias of a type that holds the error. The compiler then stays silent
+/// about every later use of that name.
+pub fn machine(item: TokenStream, error: Error) -> TokenStream {
+    let Ok((visibility, name, generics)) = declared_type.parse2(item.clone()) else {
         let error = error.into_compile_error();
         return quote!(#error #item);
     };
-    let mut errors = error.into_iter();
-    let first = errors.next().map(|error| {
-        let message = error.to_string();
-        quote_spanned!(error.span()=> ::core::compile_error!(#message))
-    });
-    let others = errors.map(syn::Error::into_compile_error);
+    let mut errors = error.into_iter().map(Error::into_compile_error);
+    let first = errors.next();
+    let parameters = generics.type_params().map(|parameter| &parameter.ident);
+    // The error is an array's length because in the place of a type it would turn into `()`.
     quote! {
         #[allow(type_alias_bounds)]
-        #visibility type #name #generics = #first;
-        #(#others)*
+        #visibility type #name #generics = [(#(*const #parameters,)*); #first];
+        #(#errors)*
     }
+}
+
+/// Reads as far as the name of an alias, or of a struct or enum that was meant to be one.
+fn declared_type(input: ParseStream<'_>) -> Result<(Visibility, Ident, Generics)> {
+    input.call(Attribute::parse_outer)?;
+    let visibility = input.parse()?;
+    if input.parse::<Option<Token![struct]>>()?.is_none()
+        && input.parse::<Option<Token![enum]>>()?.is_none()
+    {
+        input.parse::<Token![type]>()?;
+    }
+    let declared = (visibility, input.parse()?, input.parse()?);
+    input.parse::<TokenStream>().map(|_| declared)
 }

@@ -69,7 +69,7 @@ fn alias(item: TokenStream) -> Result<(Header, Type)> {
 fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usize) -> Result<()> {
     let id = nodes.len();
     if id == MAX_IDS {
-        let message = format!("a machine can have at most {MAX_IDS} states and regions");
+        let message = format!("a machine can have at most {MAX_IDS} states and regions: split it");
         return Err(Error::new_spanned(ty, message));
     }
     if let Some(parent) = parent {
@@ -85,7 +85,7 @@ fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usiz
         return Ok(());
     };
     if depth > MAX_DEPTH {
-        let message = format!("regions can be nested at most {MAX_DEPTH} deep");
+        let message = format!("regions can be nested at most {MAX_DEPTH} deep: flatten the tree");
         return Err(Error::new(keyword.span, message));
     }
     let mut arguments = arguments.into_iter();
@@ -123,7 +123,8 @@ fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
     if let PathArguments::AngleBracketed(bracketed) = &segment.arguments {
         for argument in &bracketed.args {
             let GenericArgument::Type(ty) = argument else {
-                return Err(Error::new_spanned(argument, "expected a state or a region"));
+                let message = "a region holds only states and regions: name a type here";
+                return Err(Error::new_spanned(argument, message));
             };
             arguments.push(ty);
         }

@@ -110,7 +110,8 @@ pub fn refuse_runaway_nesting(tokens: TokenStream) -> Result<()> {
             _ => {}
         }
         if depth > MAX_BRACKET_DEPTH {
-            let message = format!("types can be nested at most {MAX_BRACKET_DEPTH} deep");
+            let message =
+                format!("types can be nested at most {MAX_BRACKET_DEPTH} deep: flatten this one");
             return Err(Error::new(punct.span(), message));
         }
     }

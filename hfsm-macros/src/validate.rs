@@ -27,7 +27,8 @@ fn structure(node: &Node) -> Result<()> {
         return match (&node.state, node.parent) {
             (Some(state), None) => Err(Error::new_spanned(
                 &state.ty,
-                "a machine is a region: write `CompositeRoot<A, B>` or `OrthogonalRoot<A, B>`",
+                "the top of a machine must be a region: \
+                 write `CompositeRoot<A, B>` or `OrthogonalRoot<A, B>`",
             )),
             _ => Ok(()),
         };
@@ -63,9 +64,10 @@ fn states(machine: &Machine) -> Vec<Error> {
                  wrap it in a struct of your own"
             )
         } else if !seen.insert(name) {
+            let bare = name.split('<').next().unwrap_or(name);
             format!(
                 "`{name}` appears twice in this machine: a state has one place, \
-                 so tell the two apart with a parameter, as in `Idle<0>` and `Idle<1>`"
+                 so tell the two apart with a parameter, as in `{bare}<0>` and `{bare}<1>`"
             )
         } else {
             continue;

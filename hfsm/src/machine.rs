@@ -60,7 +60,7 @@ pub trait Machine: Layout {
 /// `impl<M: Has<Firing>, C: Ammo> State<M, C> for Idle`.
 #[diagnostic::on_unimplemented(
     message = "`{S}` is not a state of `{Self}`",
-    label = "not in this machine",
+    label = "this names a state that is not in the machine",
     note = "add `{S}` to the tree of `{Self}`, or name one of its states"
 )]
 pub trait Has<S>: Machine {
@@ -80,7 +80,7 @@ pub trait Has<S>: Machine {
 /// A machine that has the state `S` below a composite region, which can remember it.
 #[diagnostic::on_unimplemented(
     message = "`{S}` cannot be scheduled in `{Self}`",
-    label = "no composite region of this machine is above it",
+    label = "not a state below a composite region of this machine",
     note = "only a composite region remembers a sub-state: put `{S}` below one, or use `change_to`"
 )]
 pub trait CanSchedule<S>: Has<S> {}

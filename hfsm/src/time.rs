@@ -24,6 +24,12 @@ pub trait Clock {
 /// | `std::time::Instant`, with the `std` feature | `Duration` | |
 ///
 /// Implement it for a newtype to use another time source.
+#[diagnostic::on_unimplemented(
+    message = "a timer cannot measure time with `{Self}`",
+    label = "not an instant",
+    note = "use a float, an unsigned integer or `Duration`, or implement `hfsm::Instant` for a newtype",
+    note = "`std::time::Instant` needs the `std` feature of `hfsm`"
+)]
 pub trait Instant: Copy {
     /// The span between two instants.
     type Duration: Copy + PartialOrd;

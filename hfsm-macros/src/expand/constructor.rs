@@ -24,8 +24,10 @@ impl Expansion<'_> {
             fields.push(if given.contains(&id) {
                 quote!(#field)
             } else if is_const {
-                let unit = as_expression(state);
-                quote!(#field: #unit)
+                // With braces, a state that has fields is told which; a bare path gets advice that
+                // would break the declaration.
+                let path = as_expression(state);
+                quote_spanned!(at(state)=> #field: #path {})
             } else {
                 if types::mentions(state, &machine.header.generics) {
                     let bound = parse_quote!(#state: __hfsm::DefaultState);
@@ -65,7 +67,7 @@ impl Expansion<'_> {
     }
 }
 
-/// The value of a unit struct: its path, with a turbofish where it has arguments.
+/// A struct's path as an expression writes it, with a turbofish where it has arguments.
 fn as_expression(state: &Type) -> Type {
     let mut state = state.clone();
     if let Type::Path(path) = &mut state {

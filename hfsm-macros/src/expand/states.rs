@@ -16,8 +16,10 @@ impl Expansion<'_> {
         let generics = &self.machine.header.generics;
         let derives = self.standard_derives();
         let fields = self.machine.states().map(|(id, state)| {
-            let (field, state) = (self.field(id), &state.ty);
-            quote!(#field: #state)
+            let (mut field, state) = (self.field(id), &state.ty);
+            // A derive that a state lacks is reported at its field.
+            field.set_span(at(state));
+            quote_spanned!(at(state)=> #field: #state)
         });
         let marker =
             self.is_generic().then(|| quote!(of: ::core::marker::PhantomData<fn() -> #ty>));
