@@ -1,8 +1,10 @@
+//! `cd`: a flat CD player that makes one transition for each event.
+
 use hfsm::prelude::*;
 
 use super::counted;
-use crate::by_hand::Counters;
-use crate::by_hand::cd::{CD_DETECTED, END_PAUSE, OPEN_CLOSE, PAUSE, PLAY, STOP};
+use crate::contexts::Counters;
+use crate::inputs::cd::{CD_DETECTED, END_PAUSE, OPEN_CLOSE, PAUSE, PLAY, STOP};
 
 #[hfsm::machine(context = Counters, event = u32)]
 pub type Machine = CompositeRoot<Empty, Open, Stopped, Playing, Paused>;

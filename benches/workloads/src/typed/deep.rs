@@ -1,7 +1,9 @@
+//! `deep`: four levels leave and four enter in every step, half the time from history.
+
 use hfsm::prelude::*;
 
 use super::counted;
-use crate::by_hand::Counters;
+use crate::contexts::Counters;
 
 #[hfsm::machine(context = Counters)]
 pub type Machine = CompositeRoot<

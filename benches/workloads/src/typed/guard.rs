@@ -1,7 +1,9 @@
+//! `guard`: a guard redirects every other step.
+
 use hfsm::prelude::*;
 
 use super::counted;
-use crate::by_hand::Counters;
+use crate::contexts::Counters;
 
 #[hfsm::machine(context = Counters)]
 pub type Machine = CompositeRoot<Home, Guarded, Detour>;

@@ -8,6 +8,26 @@ pub mod owner;
 pub mod player;
 pub mod tick;
 
+use crate::contexts::{Counters, Player};
+use crate::driver::Subject;
+
+macro_rules! subjects {
+    ($context:ty: $($workload:ident)+) => {$(
+        impl Subject for $workload::Machine {
+            type Context = $context;
+            const STEP: fn(&mut Self, &mut $context) = $workload::step;
+
+            fn start(mut context: $context) -> Self {
+                let mut machine = Self::default();
+                machine.enter(&mut context);
+                machine
+            }
+        }
+    )+};
+}
+subjects!(Counters: cd deep guard ortho owner tick);
+subjects!(Player: player);
+
 /// The `enter` and `leave` that every state of the counters context has.
 macro_rules! counted {
     ($machine:ty, $row:expr) => {

@@ -1,7 +1,9 @@
+//! `ortho`: four orthogonal branches that switch independently.
+
 use hfsm::prelude::*;
 
 use super::counted;
-use crate::by_hand::Counters;
+use crate::contexts::Counters;
 
 #[hfsm::machine(context = Counters)]
 pub type Machine = OrthogonalRoot<

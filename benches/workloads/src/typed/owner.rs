@@ -1,7 +1,9 @@
+//! `owner`: the owner makes a request in every step.
+
 use hfsm::prelude::*;
 
 use super::counted;
-use crate::by_hand::Counters;
+use crate::contexts::Counters;
 
 #[hfsm::machine(context = Counters)]
 pub type Machine = CompositeRoot<Leaf<0>, Leaf<1>>;

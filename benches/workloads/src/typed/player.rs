@@ -1,8 +1,11 @@
+//! `player`: a player character, polled once a frame.
+
 use hfsm::prelude::*;
 
-use crate::by_hand::player::{Context, PERK, SPRINT};
+use crate::contexts::Player;
+use crate::inputs::player::{PERK, SPRINT};
 
-#[hfsm::machine(context = Context)]
+#[hfsm::machine(context = Player)]
 #[derive(Clone)]
 pub type Machine = CompositeRoot<
     Composite<Walking, WalkIdle, Firing, WalkReloading>,
@@ -15,13 +18,13 @@ macro_rules! state {
         struct $name;
 
         impl State<Machine> for $name {
-            fn enter(&mut self, _: &mut Scope<Machine>, context: &mut Context) {
+            fn enter(&mut self, _: &mut Scope<Machine>, context: &mut Player) {
                 context.enter($id);
             }
             #[allow(unused_variables)]
-            fn update(&mut self, _: &mut Scope<Machine>, $c: &mut Context) $update
-            fn transition(&mut self, $control: &mut Control<Machine>, $c: &mut Context) $transition
-            fn leave(&mut self, _: &mut Scope<Machine>, context: &mut Context) {
+            fn update(&mut self, _: &mut Scope<Machine>, $c: &mut Player) $update
+            fn transition(&mut self, $control: &mut Control<Machine>, $c: &mut Player) $transition
+            fn leave(&mut self, _: &mut Scope<Machine>, context: &mut Player) {
                 context.leave($id);
             }
         }
@@ -67,6 +70,6 @@ state!(SprintReloading = 7, |control, c| { c.timer += 1; } {
 });
 
 #[inline(never)]
-pub fn step(machine: &mut Machine, context: &mut Context) {
+pub fn step(machine: &mut Machine, context: &mut Player) {
     machine.update(context);
 }

@@ -1,7 +1,10 @@
+//! `tick`: five levels update, and none moves.
+
 use hfsm::prelude::*;
 
 use super::counted;
-use crate::by_hand::{Counters, tick::TRIGGER};
+use crate::contexts::Counters;
+use crate::inputs::tick::TRIGGER;
 
 #[hfsm::machine(context = Counters)]
 pub type Machine = CompositeRoot<

@@ -1,0 +1,30 @@
+//! The program behind `cargo instructions` and `cargo scale`.
+
+mod baseline;
+mod instructions;
+mod scale;
+mod scale_source;
+mod tools;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Measures the benchmark workloads.
+#[derive(Parser)]
+enum Command {
+    /// Prints the instructions a step of each workload, and the sizes of the machines
+    Instructions(instructions::Options),
+    /// Builds large machines, and prints what the build and a step cost
+    Scale(scale::Options),
+    /// Plays one version of one run. `instructions` starts this under callgrind
+    #[command(hide = true)]
+    Play(instructions::Play),
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Instructions(options) => instructions::report(&options),
+        Command::Scale(options) => scale::report(&options),
+        Command::Play(play) => play.start(),
+    }
+}
