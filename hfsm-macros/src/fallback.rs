@@ -7,7 +7,7 @@ use syn::{Attribute, Error, Generics, Ident, Result, Token, Visibility};
 
 /// Makes the machine's name an alias of a type that holds the error. The compiler then stays silent
 /// about every later use of that name.
-pub fn machine(item: TokenStream, error: Error) -> TokenStream {
+pub fn machine(item: &TokenStream, error: Error) -> TokenStream {
     let Ok((visibility, name, generics)) = declared_type.parse2(item.clone()) else {
         let error = error.into_compile_error();
         return quote!(#error #item);

@@ -21,7 +21,7 @@ pub fn machine(options: TokenStream, item: TokenStream) -> TokenStream {
     let item = proc_macro2::TokenStream::from(item);
     parse::machine(options.into(), item.clone())
         .and_then(|machine| validate::machine(&machine).map(|()| expand::machine(&machine)))
-        .unwrap_or_else(|error| fallback::machine(item, error))
+        .unwrap_or_else(|error| fallback::machine(&item, error))
         .into()
 }
 
