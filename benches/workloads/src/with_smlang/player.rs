@@ -61,22 +61,20 @@ impl StateMachineContext for Player {
 }
 
 #[inline(never)]
-#[allow(clippy::match_same_arms)]
 pub fn step(machine: &mut Machine, _: &mut Player) {
-    // smlang has no update hook. An arm for each state lets the compiler join this match to its own.
+    // smlang has no update hook.
     match machine.state() {
-        States::WalkIdle => frame(machine, 1, 0),
-        States::Firing => frame(machine, 1, 1),
-        States::WalkReloading => frame(machine, 1, 1),
-        States::SprintIdle => frame(machine, 3, 0),
-        States::SprintReloading => frame(machine, 3, 1),
+        States::WalkIdle => update(machine, 1, 0),
+        States::Firing | States::WalkReloading => update(machine, 1, 1),
+        States::SprintIdle => update(machine, 3, 0),
+        States::SprintReloading => update(machine, 3, 1),
     }
+    // An error only says that no transition was taken.
+    let _ = machine.process_event(Events::Frame);
 }
 
 #[inline(always)]
-fn frame(machine: &mut Machine, distance: u32, ticks: u32) {
+fn update(machine: &mut Machine, distance: u32, ticks: u32) {
     machine.context_mut().distance += distance;
     machine.context_mut().timer += ticks;
-    // An error only says that no transition was taken.
-    let _ = machine.process_event(Events::Frame);
 }
