@@ -1,6 +1,10 @@
-//! States that the tests use from another crate. They fit any machine and any context.
+//! States and machines that the tests use from another crate.
+//!
+//! A test binary exports nothing, so it is here that generated code meets the lints on public items.
 
 #![no_std]
+#![deny(missing_docs, unreachable_pub, unused_qualifications, unused_results)]
+#![deny(clippy::pedantic, elided_lifetimes_in_paths, single_use_lifetimes)]
 
 use core::marker::PhantomData;
 
@@ -21,7 +25,7 @@ impl<const UPDATES: u32, Next> Default for Wait<UPDATES, Next> {
 }
 
 impl<const UPDATES: u32, Next, M: Has<Next>, C> State<M, C> for Wait<UPDATES, Next> {
-    fn transition(&mut self, control: &mut Control<M>, _: &mut C) {
+    fn transition(&mut self, control: &mut Control<'_, M>, _: &mut C) {
         if self.counts.updates_since_entry() == UPDATES {
             control.change_to::<Next>();
         }
@@ -33,3 +37,29 @@ impl<const UPDATES: u32, Next, M: Has<Next>, C> State<M, C> for Wait<UPDATES, Ne
 pub struct Done;
 
 impl<M: Machine, C> State<M, C> for Done {}
+
+/// A public machine with private states.
+#[hfsm::machine(event = Press)]
+#[derive(Clone, Debug)]
+pub type Lamp = CompositeRoot<Off, Orthogonal<_, On>>;
+
+/// A public machine with parameters, a context that borrows, and a constructor.
+#[hfsm::machine(context = &mut T, const_new(Wait<UPDATES, Done>))]
+pub type Delay<T, const UPDATES: u32> = CompositeRoot<Wait<UPDATES, Done>, Done>;
+
+/// Turns a [`Lamp`] on.
+pub struct Press;
+
+#[derive(Clone, Debug, Default)]
+struct Off;
+
+#[derive(Clone, Debug, Default)]
+struct On;
+
+impl State<Lamp> for Off {
+    fn react(&mut self, _: &Press, control: &mut Control<'_, Lamp>, (): &mut ()) {
+        control.change_to::<On>();
+    }
+}
+
+impl State<Lamp> for On {}

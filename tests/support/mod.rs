@@ -1,0 +1,156 @@
+//! States that record every call and do what a test tells them.
+//!
+//! A test binary takes this in with `#[path = "../support/mod.rs"] mod support;`.
+//!
+//! In a trace `?A` is `substitute`, `+A` is `enter`, `u:A` is `update`, `t:A` is `transition`,
+//! `r:A` is `react` and `-A` is `leave`.
+
+#![allow(dead_code, unused_imports, unused_macros, reason = "each binary uses its own part")]
+
+use std::mem;
+
+use hfsm::prelude::*;
+
+type OnScope<M> = dyn FnMut(&mut Scope<'_, M>);
+type OnControl<M> = dyn FnMut(&mut Control<'_, M>);
+type OnGuard<M> = dyn FnMut(&mut Guard<'_, M>);
+
+/// The context of a machine of [`Probe`]s: their trace, and what they do at every call.
+pub struct Script<M: Machine> {
+    calls: Vec<String>,
+    on_scope: Vec<(String, Box<OnScope<M>>)>,
+    on_control: Vec<(String, Box<OnControl<M>>)>,
+    on_guard: Vec<(String, Box<OnGuard<M>>)>,
+}
+
+impl<M: Machine> Script<M> {
+    pub fn new() -> Self {
+        Self { calls: vec![], on_scope: vec![], on_control: vec![], on_guard: vec![] }
+    }
+
+    /// Takes the trace so far.
+    pub fn calls(&mut self) -> String {
+        mem::take(&mut self.calls).join(" ")
+    }
+
+    /// Takes the trace so far, and keeps only `enter` and `leave`.
+    pub fn moves(&mut self) -> String {
+        self.calls.retain(|call| call.starts_with(['+', '-']));
+        self.calls()
+    }
+
+    /// Drops every action, and the trace so far.
+    pub fn reset(&mut self) {
+        *self = Self::new();
+    }
+}
+
+macro_rules! actions {
+    ($($method:ident $mark:literal $list:ident $handle:ident;)*) => {
+        impl<M: Machine> Script<M> {$(
+            #[track_caller]
+            pub fn $method(&mut self, state: &str, act: impl FnMut(&mut $handle<'_, M>) + 'static) {
+                assert!(M::TREE.find(state).is_some(), "the machine has no state {state}");
+                self.$list.push((format!("{}{state}", $mark), Box::new(act)));
+            }
+        )*}
+    };
+}
+
+actions! {
+    on_substitute "?" on_guard Guard;
+    on_enter "+" on_scope Scope;
+    on_update "u:" on_scope Scope;
+    on_transition "t:" on_control Control;
+    on_react "r:" on_control Control;
+    on_leave "-" on_scope Scope;
+}
+
+/// A state that follows a [`Script`], under the name that the machine's declaration gives it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Probe<const TAG: u16>;
+
+impl<const TAG: u16> Probe<TAG> {
+    fn call<M: Has<Self>, H, F: FnMut(&mut H) + ?Sized>(
+        mark: &str,
+        handle: &mut H,
+        calls: &mut Vec<String>,
+        actions: &mut [(String, Box<F>)],
+    ) {
+        run(format!("{mark}{}", M::TREE.get(M::ID).unwrap()), handle, calls, actions);
+    }
+}
+
+fn run<H, F: FnMut(&mut H) + ?Sized>(
+    call: String,
+    handle: &mut H,
+    calls: &mut Vec<String>,
+    actions: &mut [(String, Box<F>)],
+) {
+    calls.push(call);
+    for (when, act) in actions {
+        if calls.last() == Some(when) {
+            act(handle);
+        }
+    }
+}
+
+impl<M: Has<Self>, const TAG: u16> State<M, Script<M>> for Probe<TAG> {
+    fn substitute(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("?", guard, &mut script.calls, &mut script.on_guard);
+    }
+    fn enter(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("+", scope, &mut script.calls, &mut script.on_scope);
+    }
+    fn update(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("u:", scope, &mut script.calls, &mut script.on_scope);
+    }
+    fn transition(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("t:", control, &mut script.calls, &mut script.on_control);
+    }
+    fn react(&mut self, _: &M::Event<'_>, control: &mut Control<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("r:", control, &mut script.calls, &mut script.on_control);
+    }
+    fn leave(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("-", scope, &mut script.calls, &mut script.on_scope);
+    }
+}
+
+macro_rules! probes {
+    ($($name:ident $tag:literal)*) => { $(pub type $name = Probe<$tag>;)* };
+}
+
+probes!(R 0 A 1 B 2 C 3 P 4 P1 5 P2 6 Q 7 Q1 8 Q2 9 D 10 D1 11 D2 12);
+probes!(O 13 X 14 X1 15 X2 16 Y 17 Y1 18 Y2 19);
+
+/// `start!(Fsm)` gives an entered machine and an empty script. `start!(Fsm, P2, A)` enters at `P2`
+/// and then goes to `A`.
+macro_rules! start {
+    ($machine:ty $(, $state:ty)*) => {{
+        let (mut fsm, mut script) = (<$machine>::default(), $crate::support::Script::new());
+        $(
+            fsm.change_to::<$state>();
+            fsm.apply(&mut script);
+        )*
+        fsm.enter(&mut script);
+        script.reset();
+        (fsm, script)
+    }};
+}
+pub(crate) use start;
+
+/// The names of the active states, outermost first.
+pub fn active(machine: &impl Machine) -> String {
+    machine.active_states().map(hfsm::StateInfo::name).collect::<Vec<_>>().join(" ")
+}
+
+/// The names of the flags that are set.
+pub fn flags(outcome: Outcome) -> String {
+    let flags = [
+        ("changed", outcome.changed()),
+        ("handled", outcome.handled()),
+        ("cancelled", outcome.cancelled()),
+        ("looped", outcome.looped()),
+    ];
+    flags.iter().filter(|(_, set)| *set).map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,29 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Walking>;
+
+#[hfsm::machine]
+fn play() {}
+
+#[derive(Default)]
+struct Idle;
+
+#[derive(Default)]
+struct Walking;
+
+impl State<Fsm> for Idle {
+    fn transition(&mut self, control: &mut Control<Fsm>, _: &mut ()) {
+        control.change_to::<Walking>();
+    }
+}
+
+impl State<Fsm> for Walking {}
+
+fn main() {
+    let mut fsm = Fsm::default();
+    play();
+    fsm.update(&mut ());
+    assert!(fsm.is_active::<Walking>());
+    println!("{fsm}");
+}

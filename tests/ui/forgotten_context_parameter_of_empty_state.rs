@@ -1,0 +1,25 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine(context = Frame<'_>)]
+type Fsm = CompositeRoot<Idle, Walking>;
+
+struct Frame<'a> {
+    steps: &'a mut u32,
+}
+
+#[derive(Default)]
+struct Walking;
+
+impl State<Fsm, Frame<'_>> for Walking {}
+
+#[derive(Default)]
+struct Idle;
+
+impl State<Fsm> for Idle {}
+
+fn main() {
+    let mut fsm = Fsm::default();
+    fsm.update(&mut Frame { steps: &mut 0 });
+    assert!(fsm.is_active::<Walking>());
+    println!("{fsm}");
+}

@@ -1,0 +1,16 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine]
+type Fsm = Walking;
+
+#[derive(Default)]
+struct Walking;
+
+impl State<Fsm> for Walking {}
+
+fn main() {
+    let mut fsm = Fsm::default();
+    fsm.update(&mut ());
+    assert!(fsm.is_active::<Walking>());
+    println!("{fsm}");
+}

@@ -1,0 +1,25 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine(context = "u32")]
+type Fsm = CompositeRoot<Idle, Walking>;
+
+#[derive(Default)]
+struct Idle;
+
+#[derive(Default)]
+struct Walking;
+
+impl State<Fsm> for Idle {
+    fn transition(&mut self, control: &mut Control<Fsm>, _: &mut u32) {
+        control.change_to::<Walking>();
+    }
+}
+
+impl State<Fsm> for Walking {}
+
+fn main() {
+    let mut fsm = Fsm::default();
+    fsm.update(&mut 0);
+    assert!(fsm.is_active::<Walking>());
+    println!("{fsm}");
+}

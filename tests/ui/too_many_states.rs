@@ -1,0 +1,34 @@
+use hfsm::prelude::*;
+
+macro_rules! tenfold {
+    ([] $($state:tt)*) => {
+        #[hfsm::machine]
+        type Fsm = CompositeRoot<$($state),*>;
+    };
+    ([x $($more:tt)*] $($s:tt)*) => {
+        tenfold!([$($more)*] $($s $s $s $s $s $s $s $s $s $s)*);
+    };
+}
+
+tenfold!([x x x x] Idle);
+
+#[derive(Default)]
+struct Idle;
+
+#[derive(Default)]
+struct Walking;
+
+impl State<Fsm> for Idle {
+    fn transition(&mut self, control: &mut Control<Fsm>, _: &mut ()) {
+        control.change_to::<Walking>();
+    }
+}
+
+impl State<Fsm> for Walking {}
+
+fn main() {
+    let mut fsm = Fsm::default();
+    fsm.update(&mut ());
+    assert!(fsm.is_active::<Walking>());
+    println!("{fsm}");
+}
