@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use crate::layout::{Layout, Row};
 
 /// More copies than this would cost more in dispatch and cache than they save.
-const MOST_COPIES: usize = 16;
+const MOST_COPIES: usize = 32;
 
 /// Each copy can be as large as the machine, so copies times ids is bounded too.
-const MOST_COPIED_IDS: usize = 320;
+const MOST_COPIED_IDS: usize = 800;
 
 /// The values that some bits of the active plane take in a machine that is ready to step.
 pub struct Known {

@@ -1,7 +1,7 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::engine::Pending;
+use crate::engine::Asked;
 use crate::request::{Requester, Source};
 use crate::{CanSchedule, Has, Machine, Request, Scope};
 
@@ -10,20 +10,9 @@ use crate::{CanSchedule, Has, Machine, Request, Scope};
 /// Nothing moves when a request is made: the machine settles after every active state has had its
 /// turn. A request only adds moves, so one orthogonal branch never undoes another's exit.
 /// [`Requests`](crate::Requests) has the rarer ones.
-pub struct Control<'a, M: Machine> {
-    scope: Scope<'a, M>,
-    pending: &'a mut Pending<M>,
-    /// The callback requested a move.
-    pub(crate) moved: bool,
-    pub(crate) consumed: bool,
-}
+pub struct Control<'a, M: Machine>(pub(crate) Asked<'a, M>);
 
-impl<'a, M: Machine> Control<'a, M> {
-    #[inline(always)]
-    pub(crate) fn new(scope: Scope<'a, M>, pending: &'a mut Pending<M>) -> Self {
-        Self { scope, pending, moved: false, consumed: false }
-    }
-
+impl<M: Machine> Control<'_, M> {
     /// Moves to `S` and its initial sub-states. If `S` is active it stays, with no calls, and the
     /// regions below it go back to their initial sub-states.
     #[doc(alias = "changeTo")]
@@ -75,14 +64,14 @@ impl<'a, M: Machine> Control<'a, M> {
     /// `transition` for this step.
     #[inline(always)]
     pub fn consume(&mut self) {
-        self.consumed = true;
+        self.0.answer.stopped = true;
     }
 }
 
 impl<M: Machine> Source<M> for Control<'_, M> {
     #[inline(always)]
     fn requester(&mut self) -> Requester<'_, M> {
-        Requester::control(&mut self.scope, self.pending, &mut self.moved)
+        Requester::of(&mut self.0, false)
     }
 }
 
@@ -91,19 +80,19 @@ impl<'a, M: Machine> Deref for Control<'a, M> {
 
     #[inline(always)]
     fn deref(&self) -> &Scope<'a, M> {
-        &self.scope
+        &self.0.scope
     }
 }
 
 impl<M: Machine> DerefMut for Control<'_, M> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.scope
+        &mut self.0.scope
     }
 }
 
 impl<M: Machine> fmt::Debug for Control<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Control").field(&self.scope).finish()
+        f.debug_tuple("Control").field(&self.0.scope).finish()
     }
 }

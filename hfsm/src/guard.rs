@@ -1,7 +1,7 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::engine::Pending;
+use crate::engine::Asked;
 use crate::request::{Requester, Source};
 use crate::{CanSchedule, Has, Machine, Request, Scope};
 
@@ -9,20 +9,9 @@ use crate::{CanSchedule, Has, Machine, Request, Scope};
 ///
 /// A guard's request is written the whole way from the root, so it replaces the move that is being
 /// asked about. [`Requests`](crate::Requests) has the rarer ones.
-pub struct Guard<'a, M: Machine> {
-    scope: Scope<'a, M>,
-    pending: &'a mut Pending<M>,
-    /// The guard made a request of any kind.
-    pub(crate) requested: bool,
-    pub(crate) cancelled: bool,
-}
+pub struct Guard<'a, M: Machine>(pub(crate) Asked<'a, M>);
 
-impl<'a, M: Machine> Guard<'a, M> {
-    #[inline(always)]
-    pub(crate) fn new(scope: Scope<'a, M>, pending: &'a mut Pending<M>) -> Self {
-        Self { scope, pending, requested: false, cancelled: false }
-    }
-
+impl<M: Machine> Guard<'_, M> {
     /// Moves to `S` and its initial sub-states. If `S` is active it stays, with no calls, and the
     /// regions below it go back to their initial sub-states.
     #[doc(alias = "changeTo")]
@@ -77,14 +66,14 @@ impl<'a, M: Machine> Guard<'a, M> {
     /// initial sub-state, and is ignored if there is none.
     #[inline(always)]
     pub fn cancel(&mut self) {
-        self.cancelled = true;
+        self.0.answer.stopped = true;
     }
 }
 
 impl<M: Machine> Source<M> for Guard<'_, M> {
     #[inline(always)]
     fn requester(&mut self) -> Requester<'_, M> {
-        Requester::guard(&mut self.scope, self.pending, &mut self.requested)
+        Requester::of(&mut self.0, true)
     }
 }
 
@@ -93,19 +82,19 @@ impl<'a, M: Machine> Deref for Guard<'a, M> {
 
     #[inline(always)]
     fn deref(&self) -> &Scope<'a, M> {
-        &self.scope
+        &self.0.scope
     }
 }
 
 impl<M: Machine> DerefMut for Guard<'_, M> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.scope
+        &mut self.0.scope
     }
 }
 
 impl<M: Machine> fmt::Debug for Guard<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Guard").field(&self.scope).finish()
+        f.debug_tuple("Guard").field(&self.0.scope).finish()
     }
 }

@@ -1,7 +1,7 @@
 use core::fmt;
 
-use crate::engine::{Branch, Fixed, Found, Pending, Route, Store, TopRegion};
-use crate::{Control, Guard, Has, Machine, Scope, StateId};
+use crate::engine::{Answer, Asked, Branch, Fixed, Found, Pending, Route, Store, TopRegion};
+use crate::{Control, Guard, Has, Machine, StateId};
 
 /// A kind of request, for [`Requests::request`]. Each is named after the method that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,15 +86,10 @@ impl<M: Machine> Source<M> for M {
             active: &parts.active,
             store: &mut parts.store,
             pending: &mut parts.pending,
-            origin: Origin::Owner,
+            answer: None,
+            overrules: true,
         }
     }
-}
-
-enum Origin<'a> {
-    Owner,
-    Control { moved: &'a mut bool },
-    Guard { requested: &'a mut bool },
 }
 
 /// Makes one request on behalf of the owner, a `Control` or a `Guard`.
@@ -102,28 +97,16 @@ pub struct Requester<'a, M: Machine> {
     active: &'a M::Bits,
     store: &'a mut Store<M>,
     pending: &'a mut Pending<M>,
-    origin: Origin<'a>,
+    /// `None` for the owner.
+    answer: Option<&'a mut Answer>,
+    overrules: bool,
 }
 
 impl<'a, M: Machine> Requester<'a, M> {
     #[inline(always)]
-    pub(crate) fn control(
-        scope: &'a mut Scope<'_, M>,
-        pending: &'a mut Pending<M>,
-        moved: &'a mut bool,
-    ) -> Self {
-        let origin = Origin::Control { moved };
-        Self { active: scope.active, store: scope.store, pending, origin }
-    }
-
-    #[inline(always)]
-    pub(crate) fn guard(
-        scope: &'a mut Scope<'_, M>,
-        pending: &'a mut Pending<M>,
-        requested: &'a mut bool,
-    ) -> Self {
-        let origin = Origin::Guard { requested };
-        Self { active: scope.active, store: scope.store, pending, origin }
+    pub(crate) fn of(asked: &'a mut Asked<'_, M>, overrules: bool) -> Self {
+        let Asked { scope, pending, answer } = asked;
+        Self { active: scope.active, store: scope.store, pending, answer: Some(answer), overrules }
     }
 
     #[inline(always)]
@@ -133,7 +116,12 @@ impl<'a, M: Machine> Requester<'a, M> {
     {
         if M::FOLDS_REQUESTS {
             let target = const { M::SHAPES[<M as Has<S>>::ID.index()] };
-            self.route(kind).to(Fixed::<M::Parent>::NEW, target);
+            let route = self.route(kind);
+            // On copies the compiler can see that the planes do not overlap.
+            let (active, mut pending) = (*route.active, *route.pending);
+            Route { active: &active, pending: &mut pending, ..route }
+                .to(Fixed::<M::Parent>::NEW, target);
+            *route.pending = pending;
         } else {
             self.request_id(kind, M::ID);
         }
@@ -151,11 +139,10 @@ impl<'a, M: Machine> Requester<'a, M> {
 
     #[inline(always)]
     fn route(self, kind: Request) -> Route<'a, M> {
-        let overrules = !matches!(self.origin, Origin::Control { .. });
-        if let Origin::Control { moved: flag } | Origin::Guard { requested: flag } = self.origin {
-            *flag = true;
+        if let Some(answer) = self.answer {
+            answer.moved = true;
         }
-        Route { active: self.active, pending: self.pending, kind, overrules }
+        Route { active: self.active, pending: self.pending, kind, overrules: self.overrules }
     }
 
     #[inline(always)]
@@ -168,8 +155,8 @@ impl<'a, M: Machine> Requester<'a, M> {
 
     #[inline(always)]
     fn remember(self, branch: Branch) {
-        if let Origin::Guard { requested } = self.origin {
-            *requested = true;
+        if let Some(answer) = self.answer {
+            answer.scheduled = true;
         }
         self.store.remember(branch.region, branch.child);
     }

@@ -9,7 +9,8 @@ use super::pending::Pending;
 use super::place::{Fixed, Found};
 use super::shape::Child;
 use super::walk::{Walk, any_branch};
-use crate::{Guard, Machine, Outcome, Scope};
+use super::{Answer, Asked};
+use crate::{Machine, Outcome};
 
 /// What the guards made of the requests.
 pub struct Verdict<M: Machine> {
@@ -18,15 +19,15 @@ pub struct Verdict<M: Machine> {
     pub refused: bool,
 }
 
-#[inline(always)]
+#[inline]
 pub fn ask<M: Runs<C>, C: ?Sized>(
     parts: &mut Parts<M>,
-    active: &M::Bits,
+    active: M::Bits,
     pending: Pending<M>,
     context: &mut C,
 ) -> Verdict<M> {
     let mut asking = Asking {
-        active,
+        active: &active,
         store: &mut parts.store,
         states: &mut parts.states,
         context,
@@ -88,11 +89,10 @@ impl<M: Machine, C: ?Sized> Asking<'_, M, C> {
         if self.accepted.bit(slot) {
             return false;
         }
-        let scope = Scope::new(self.active, self.store);
-        let mut hook = Substitute(Guard::new(scope, &mut self.pending));
+        let mut hook = Substitute(Asked::new(self.active, self.store, &mut self.pending));
         R::call(self.states, child, &mut hook, self.context);
-        let Guard { requested, cancelled, .. } = hook.0;
-        if !(requested | cancelled) {
+        let Answer { moved, scheduled, stopped: cancelled } = hook.0.answer;
+        if !(moved | scheduled | cancelled) {
             self.accepted.set_bit(slot, true);
             return false;
         }

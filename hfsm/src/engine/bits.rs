@@ -39,7 +39,7 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// Overwrites bit `at`.
     #[inline(always)]
     fn set_bit(&mut self, at: usize, value: bool) {
-        self.set_field(at, 1, value as u64);
+        self.set_field(at, 1, u64::from(value));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Each callback as a value, so that a region needs just one generated `match` for all of them.
 
+use super::Asked;
 use crate::mixin::MixinsOf;
 use crate::{Control, Guard, Machine, Mixin, Scope, State};
 
@@ -14,61 +15,85 @@ pub trait Hook<M: Machine> {
 }
 
 macro_rules! hook {
-    ($name:ident($handle:ident), $before:ident, $callback:ident) => {
-        pub struct $name<'a, M: Machine>(pub $handle<'a, M>);
-
-        impl<M: Machine> Hook<M> for $name<'_, M> {
+    ($name:ty, |$this:ident, $state:ident, $context:ident| $body:expr) => {
+        impl<M: Machine> Hook<M> for $name {
             #[inline(always)]
-            fn run<S, X, C>(&mut self, state: &mut S, _: X, context: &mut C)
+            fn run<S, X, C>(&mut self, $state: &mut S, _: X, $context: &mut C)
             where
                 S: State<M, C>,
                 X: MixinsOf<S, M, C>,
                 C: ?Sized,
             {
-                if let Some(mixins) = X::of(state) {
-                    mixins.$before(&mut self.0, context);
-                }
-                state.$callback(&mut self.0, context);
+                let $this = self;
+                $body;
             }
         }
     };
 }
 
-hook!(Substitute(Guard), pre_substitute, substitute);
-hook!(Enter(Scope), pre_enter, enter);
-hook!(Update(Scope), pre_update, update);
-hook!(Transition(Control), pre_transition, transition);
-
-pub struct React<'a, 'e, M: Machine + 'e>(pub Control<'a, M>, pub &'a M::Event<'e>);
-
-impl<M: Machine> Hook<M> for React<'_, '_, M> {
-    #[inline(always)]
-    fn run<S, X, C>(&mut self, state: &mut S, _: X, context: &mut C)
-    where
-        S: State<M, C>,
-        X: MixinsOf<S, M, C>,
-        C: ?Sized,
-    {
-        if let Some(mixins) = X::of(state) {
-            mixins.pre_react(self.1, &mut self.0, context);
-        }
-        state.react(self.1, &mut self.0, context);
-    }
-}
-
+pub struct Substitute<'a, M: Machine>(pub Asked<'a, M>);
+pub struct Enter<'a, M: Machine>(pub Scope<'a, M>);
+pub struct Update<'a, M: Machine>(pub Scope<'a, M>);
+pub struct Transition<'a, M: Machine>(pub Asked<'a, M>);
+pub struct React<'a, 'e, M: Machine + 'e>(pub Asked<'a, M>, pub &'a M::Event<'e>);
 pub struct Leave<'a, M: Machine>(pub Scope<'a, M>);
 
-impl<M: Machine> Hook<M> for Leave<'_, M> {
+hook!(Substitute<'_, M>, |hook, state, context| hook.0.lend(
     #[inline(always)]
-    fn run<S, X, C>(&mut self, state: &mut S, _: X, context: &mut C)
-    where
-        S: State<M, C>,
-        X: MixinsOf<S, M, C>,
-        C: ?Sized,
-    {
-        state.leave(&mut self.0, context);
+    |asked| {
+        let mut guard = Guard(asked);
         if let Some(mixins) = X::of(state) {
-            mixins.post_leave(&mut self.0, context);
+            mixins.pre_substitute(&mut guard, context);
         }
+        state.substitute(&mut guard, context);
+        guard.0.answer
     }
-}
+));
+
+hook!(Enter<'_, M>, |hook, state, context| {
+    if let Some(mixins) = X::of(state) {
+        mixins.pre_enter(&mut hook.0, context);
+    }
+    state.enter(&mut hook.0, context);
+});
+
+hook!(Update<'_, M>, |hook, state, context| {
+    if let Some(mixins) = X::of(state) {
+        mixins.pre_update(&mut hook.0, context);
+    }
+    state.update(&mut hook.0, context);
+});
+
+hook!(Transition<'_, M>, |hook, state, context| hook.0.lend(
+    #[inline(always)]
+    |asked| {
+        let mut control = Control(asked);
+        if let Some(mixins) = X::of(state) {
+            mixins.pre_transition(&mut control, context);
+        }
+        state.transition(&mut control, context);
+        control.0.answer
+    }
+));
+
+hook!(React<'_, '_, M>, |hook, state, context| {
+    let event = hook.1;
+    hook.0.lend(
+        #[inline(always)]
+        |asked| {
+            let mut control = Control(asked);
+            if let Some(mixins) = X::of(state) {
+                mixins.pre_react(event, &mut control, context);
+            }
+            state.react(event, &mut control, context);
+            control.0.answer
+        },
+    )
+});
+
+hook!(Leave<'_, M>, |hook, state, context| {
+    state.leave(&mut hook.0, context);
+    if let Some(mixins) = X::of(state) {
+        mixins.post_leave(&mut hook.0, context);
+    }
+});

@@ -4,6 +4,7 @@
 //! region's numbers as constants, so it folds to the code that one would write by hand.
 
 mod ask;
+mod asked;
 mod bits;
 mod due;
 mod hooks;
@@ -20,6 +21,7 @@ mod view;
 mod visit;
 mod walk;
 
+pub use asked::{Answer, Asked};
 pub use layout::{Layout, Region};
 pub use parts::Store;
 pub use pending::Pending;

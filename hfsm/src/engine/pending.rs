@@ -52,8 +52,25 @@ impl<M: Layout> Pending<M> {
         if region.is_top() {
             return FIRST;
         }
+        if region.child_count() == 2 {
+            // Each of the two has a bit of its own, which is quicker to test than a field.
+            return if self.choices.bit(region.start() + 1) {
+                2
+            } else if self.choices.bit(region.start()) {
+                FIRST
+            } else if !self.resumes(region) {
+                stays
+            } else if store.remembered(region) == 2 {
+                2
+            } else {
+                FIRST
+            };
+        }
         match region.get(&self.choices) {
-            NONE if self.resumes(region) => store.remembered(region).max(FIRST),
+            NONE if self.resumes(region) => match store.remembered(region) {
+                NONE => FIRST,
+                child => child,
+            },
             NONE => stays,
             choice => choice,
         }

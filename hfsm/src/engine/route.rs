@@ -54,11 +54,17 @@ impl<M: Machine> Route<'_, M> {
             }
             return inactive;
         }
+        if region.is_top() && !self.overrules {
+            // Only states make such requests, and they run in an entered machine.
+            return false;
+        }
         let switches = inactive || region.get(self.active) != child;
         if switches {
             let resumes = matches!(self.kind, Request::Resume | Request::ResumeShallow);
             self.pending.choose(region, child, resumes);
-            self.pending.set_reenters(region, child, false);
+            if !region.is_top() {
+                self.pending.set_reenters(region, child, false);
+            }
         } else if self.overrules {
             self.pending.choose(region, child, false);
         }

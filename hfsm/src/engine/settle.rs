@@ -22,7 +22,7 @@ pub fn settle_inline<M: Runs<C>, C: ?Sized>(
     pending: Pending<M>,
     context: &mut C,
 ) -> Settled {
-    let verdict = ask(parts, &active, pending, context);
+    let verdict = ask(parts, active, pending, context);
     let changed = switch(parts, active, verdict.pending, context);
     Settled {
         outcome: verdict.outcome | Outcome::CHANGED.when(changed),

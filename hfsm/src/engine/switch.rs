@@ -59,7 +59,19 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
     }
 
     #[inline(always)]
-    fn enter<R: Branches<M, C>>(&mut self, child: Child, mut resumed: bool) {
+    fn enter<R: Branches<M, C>>(&mut self, child: Child, resumed: bool) {
+        if const { R::SHAPE.is_composite() } {
+            super::walk::with_constant::<M, C, R>(
+                child,
+                #[inline(always)]
+                |child| self.enter_constant::<R>(child, resumed),
+            );
+        } else {
+            self.enter_constant::<R>(child, resumed)
+        }
+    }
+    #[inline(always)]
+    fn enter_constant<R: Branches<M, C>>(&mut self, child: Child, mut resumed: bool) {
         if const { R::SHAPE.is_composite() } {
             R::SHAPE.set(&mut self.active, child);
             self.store.remember(R::SHAPE, child);

@@ -1,5 +1,6 @@
 //! The passes that give the active states their turn: `update` with `transition`, and `react`.
 
+use super::Asked;
 use super::bits::Words;
 use super::hooks::{React, Transition, Update};
 use super::layout::{Branches, Runs};
@@ -7,7 +8,7 @@ use super::parts::{Parts, Store};
 use super::pending::Pending;
 use super::shape::Child;
 use super::walk::{Walk, each_active};
-use crate::{Control, Machine, Scope};
+use crate::{Machine, Scope};
 
 pub struct Visit<'a, M: Machine, C: ?Sized> {
     active: &'a M::Bits,
@@ -51,11 +52,10 @@ impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
     /// Tells whether the state silences those below it.
     #[inline(always)]
     fn transition<R: Branches<M, C>>(&mut self, child: Child) -> bool {
-        let scope = Scope::new(self.active, self.store);
-        let mut hook = Transition(Control::new(scope, &mut self.pending));
+        let mut hook = Transition(Asked::new(self.active, self.store, &mut self.pending));
         R::call(self.states, child, &mut hook, self.context);
-        self.moved |= hook.0.moved;
-        hook.0.moved | hook.0.consumed
+        self.moved |= hook.0.answer.moved;
+        hook.0.answer.moved | hook.0.answer.stopped
     }
 }
 
@@ -124,11 +124,11 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Reacting<'_, '_, '_, M, C> {
                 if R::descend(child, Reacting { visit, event }) {
                     return true;
                 }
-                let scope = Scope::new(visit.active, visit.store);
-                let mut hook = React(Control::new(scope, &mut visit.pending), event);
+                let mut hook =
+                    React(Asked::new(visit.active, visit.store, &mut visit.pending), event);
                 R::call(visit.states, child, &mut hook, visit.context);
-                visit.moved |= hook.0.moved;
-                hook.0.moved | hook.0.consumed
+                visit.moved |= hook.0.answer.moved;
+                hook.0.answer.moved | hook.0.answer.stopped
             },
         )
     }

@@ -68,3 +68,24 @@ pub fn each_active<M: Machine, C: ?Sized, R: Branches<M, C>>(
         any
     }
 }
+
+/// Calls `visit(child)`. A narrow composite of a small machine gets a copy of the call for each
+/// sub-state, so that one branch is taken and all that follows is constant.
+#[inline(always)]
+pub fn with_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
+    child: Child,
+    mut visit: impl FnMut(Child),
+) {
+    if const { !M::INLINES || R::SHAPE.child_count() > 8 } {
+        return visit(child);
+    }
+    macro_rules! unrolled {
+        ($($child:literal)+) => {$(
+            if const { $child <= R::SHAPE.child_count() } && child == $child {
+                return visit($child);
+            }
+        )+};
+    }
+    unrolled!(2 3 4 5 6 7 8);
+    visit(FIRST);
+}
