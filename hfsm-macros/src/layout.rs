@@ -28,11 +28,15 @@ pub struct Layout {
 /// A field has room for a mark to re-enter and a mark to resume.
 const LEAST_WIDTH: usize = 2;
 
+/// In a machine that chooses, it also has room for a rule.
+const LEAST_WIDTH_WITH_RULE: usize = 4;
+
 impl Layout {
     pub fn of(machine: &Machine) -> Self {
         let top = machine.nodes.len();
         let mut layout = Self { rows: vec![Row::default(); top + 1], bits: 0, composites: 0 };
-        layout.place(machine, 0);
+        let least_width = if machine.chooses() { LEAST_WIDTH_WITH_RULE } else { LEAST_WIDTH };
+        layout.place(machine, 0, least_width);
         let start = layout.take_field(LEAST_WIDTH);
         let (width, end) = (LEAST_WIDTH, layout.bits);
         layout.rows[top] =
@@ -58,22 +62,22 @@ impl Layout {
         self.rows.iter().enumerate().filter(|(_, row)| !row.children.is_empty())
     }
 
-    /// A plane with one bit set in each composite's field.
+    /// A plane with one bit set in the field of each composite but the top one.
     pub fn plane(&self, bit: impl Fn(&Row) -> usize) -> Vec<u64> {
         let mut words = vec![0; self.bits.div_ceil(64)];
-        for at in self.rows.iter().filter(|row| row.width > 0).map(bit) {
+        for at in self.rows[..self.top()].iter().filter(|row| row.width > 0).map(bit) {
             words[at / 64] |= 1 << (at % 64);
         }
         words
     }
 
-    fn place(&mut self, machine: &Machine, id: usize) {
+    fn place(&mut self, machine: &Machine, id: usize, least_width: usize) {
         let node = &machine.nodes[id];
         let mut row = Row { children: node.children.clone(), ..Row::default() };
         match node.kind {
             Kind::Leaf => return,
             Kind::Composite => {
-                row.width = (node.children.len().ilog2() as usize + 1).max(LEAST_WIDTH);
+                row.width = (node.children.len().ilog2() as usize + 1).max(least_width);
                 row.start = self.take_field(row.width);
                 row.history = self.composites;
                 self.composites += 1;
@@ -84,7 +88,7 @@ impl Layout {
             }
         }
         for &child in &node.children {
-            self.place(machine, child);
+            self.place(machine, child, least_width);
         }
         self.rows[id] = Row { end: self.bits, ..row };
     }

@@ -24,6 +24,7 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
         forward(&quote!(pre_enter), &quote!(Scope), &forwards),
         forward(&quote!(pre_update), &quote!(Scope), &forwards),
         forward(&quote!(pre_transition), &quote!(Control), &forwards),
+        forward(&quote!(pre_leave_guard), &quote!(Guard), &forwards),
         forward(&quote!(post_leave), &quote!(Scope), &backwards),
     ];
     Ok(quote! {

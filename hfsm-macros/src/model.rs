@@ -5,6 +5,7 @@ use syn::Type;
 
 use crate::options::Options;
 use crate::parse::Header;
+use crate::types::spell;
 
 pub struct Machine {
     pub header: Header,
@@ -40,14 +41,57 @@ pub struct State {
 
 #[derive(Clone, Copy)]
 pub struct Keyword {
-    pub name: &'static str,
-    pub kind: Kind,
+    /// The keyword without any `Root`.
+    pub stem: &'static str,
     /// A `*Root` has no head.
     pub is_root: bool,
     pub span: Span,
 }
 
+impl Keyword {
+    pub fn kind(self) -> Kind {
+        if self.stem == "Orthogonal" { Kind::Orthogonal } else { Kind::Composite }
+    }
+
+    /// The variant of the engine's `Strategy`, for a region that chooses.
+    pub fn strategy(self) -> Option<&'static str> {
+        Some(self.stem).filter(|stem| !matches!(*stem, "Composite" | "Orthogonal"))
+    }
+}
+
+impl Node {
+    pub fn is(&self, stem: &str) -> bool {
+        self.keyword.is_some_and(|keyword| keyword.stem == stem)
+    }
+}
+
 impl Machine {
+    /// Where the machine first asks for random choice, if it does.
+    pub fn rolls(&self) -> Option<Span> {
+        let region = || self.nodes.iter().find(|node| node.is("Random"))?.keyword;
+        self.options.randomize.or_else(|| region().map(|keyword| keyword.span))
+    }
+
+    pub fn scores(&self) -> bool {
+        self.options.utilize.is_some()
+            || self.rolls().is_some()
+            || self.nodes.iter().any(|node| node.is("Utilitarian"))
+    }
+
+    pub fn chooses(&self) -> bool {
+        self.scores()
+            || self.nodes.iter().any(|node| node.keyword.and_then(Keyword::strategy).is_some())
+    }
+
+    pub fn completes(&self) -> bool {
+        self.options.completion.is_some() || !self.options.plans().is_empty()
+    }
+
+    /// Whether `ty` spells the observer's type.
+    pub fn is_observer(&self, ty: &Type) -> bool {
+        self.options.observer.as_ref().is_some_and(|observer| spell(observer) == spell(ty))
+    }
+
     /// Each state with its id.
     pub fn states(&self) -> impl Iterator<Item = (usize, &State)> {
         self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.state.as_ref()?)))
@@ -55,7 +99,7 @@ impl Machine {
 
     /// The id of the state that `ty` spells.
     pub fn find(&self, ty: &Type) -> Option<usize> {
-        let name = crate::types::spell(ty);
+        let name = spell(ty);
         self.states().find(|(_, state)| state.name == name).map(|(id, _)| id)
     }
 

@@ -1,20 +1,72 @@
 //! Reads the arguments of `#[machine(..)]`.
 
+use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Ident, LitInt, Result, Token, Type, parenthesized, token};
 
-const NAMES: &str = "`context`, `event`, `max_substitutions`, `new` and `const_new`";
+const NAMES: &str = "`context`, `event`, `query`, `new`, `const_new`, `max_substitutions`, \
+    `parent_first`, `payloads`, `share`, `queue`, `max_follow_ups`, `utilize`, `randomize`, \
+    `completion`, `plans` and `observer`";
 
-/// Far above any real use; it keeps a loop among guards from hanging the program.
-const MAX_SUBSTITUTIONS: u32 = 1_000_000;
+/// Far above any real use; it keeps a loop among guards or events from hanging the program.
+const MAX_BOUND: u32 = 1_000_000;
 
+/// The most events in a queue, and steps in a plan. They lie inside the machine.
+const MAX_CAPACITY: u32 = 1024;
+
+/// A flag is the span of its name.
 #[derive(Default)]
 pub struct Options {
     pub context: Option<Type>,
     pub event: Option<Type>,
+    pub query: Option<Type>,
+    pub observer: Option<Type>,
     pub max_substitutions: Option<u32>,
+    pub max_follow_ups: Option<(Span, u32)>,
+    pub queue: Option<u32>,
     pub constructor: Option<Constructor>,
+    pub parent_first: Option<Span>,
+    pub utilize: Option<Span>,
+    pub randomize: Option<Span>,
+    pub completion: Option<Span>,
+    pub payloads: Option<Vec<Payload>>,
+    pub share: Option<Vec<Type>>,
+    pub plans: Option<Vec<Plan>>,
+}
+
+/// `Target: Value`
+pub struct Payload {
+    pub target: Type,
+    pub value: Type,
+}
+
+impl Parse for Payload {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let target = labelled(input, "the type of its payload, as in `Chase: Enemy`")?;
+        Ok(Self { target, value: input.parse()? })
+    }
+}
+
+/// `Head: capacity`
+pub struct Plan {
+    pub head: Type,
+    pub capacity: u32,
+}
+
+impl Parse for Plan {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let head = labelled(input, "the capacity of its plan, as in `Patrol: 4`")?;
+        let fault = |span| {
+            Error::new(
+                span,
+                format!("a plan's capacity must be a literal from 1 to {MAX_CAPACITY}"),
+            )
+        };
+        let literal: LitInt = input.parse().map_err(|error| fault(error.span()))?;
+        let capacity = within(&literal, 1, MAX_CAPACITY).ok_or_else(|| fault(literal.span()))?;
+        Ok(Self { head, capacity })
+    }
 }
 
 /// `new(..)` or `const_new(..)`.
@@ -37,6 +89,18 @@ impl Parse for Options {
 }
 
 impl Options {
+    pub fn payloads(&self) -> &[Payload] {
+        self.payloads.as_deref().unwrap_or_default()
+    }
+
+    pub fn shared(&self) -> &[Type] {
+        self.share.as_deref().unwrap_or_default()
+    }
+
+    pub fn plans(&self) -> &[Plan] {
+        self.plans.as_deref().unwrap_or_default()
+    }
+
     fn parse_one(&mut self, input: ParseStream<'_>) -> Result<()> {
         let name = input.call(Ident::parse_any).map_err(|error| {
             Error::new(error.span(), format!("expected an option: the options are {NAMES}"))
@@ -44,8 +108,22 @@ impl Options {
         match name.to_string().as_str() {
             "context" => set(&mut self.context, &name, a_type(input, &name)?),
             "event" => set(&mut self.event, &name, a_type(input, &name)?),
+            "query" => set(&mut self.query, &name, a_type(input, &name)?),
+            "observer" => set(&mut self.observer, &name, a_type(input, &name)?),
+            "parent_first" => set(&mut self.parent_first, &name, name.span()),
+            "utilize" => set(&mut self.utilize, &name, name.span()),
+            "randomize" => set(&mut self.randomize, &name, name.span()),
+            "completion" => set(&mut self.completion, &name, name.span()),
+            "payloads" => set(&mut self.payloads, &name, list(input, &name)?),
+            "share" => set(&mut self.share, &name, list(input, &name)?),
+            "plans" => set(&mut self.plans, &name, list(input, &name)?),
+            "queue" => set(&mut self.queue, &name, number(input, &name, 1, MAX_CAPACITY)?),
+            "max_follow_ups" => {
+                let most = number(input, &name, 1, MAX_BOUND)?;
+                set(&mut self.max_follow_ups, &name, (name.span(), most))
+            }
             "max_substitutions" => {
-                set(&mut self.max_substitutions, &name, number(input, &name, 0, MAX_SUBSTITUTIONS)?)
+                set(&mut self.max_substitutions, &name, number(input, &name, 0, MAX_BOUND)?)
             }
             "new" | "const_new" => {
                 let states = list(input, &name)?;
@@ -86,8 +164,23 @@ fn a_type(input: ParseStream<'_>, name: &Ident) -> Result<Type> {
 fn number(input: ParseStream<'_>, name: &Ident, least: u32, most: u32) -> Result<u32> {
     let wanted = format!("a literal number from {least} to {most}");
     let literal: LitInt = value(input, name, &wanted)?;
-    let number = literal.base10_parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| Error::new(literal.span(), format!("`{name}` must be {wanted}")))
+    within(&literal, least, most)
+        .ok_or_else(|| Error::new(literal.span(), format!("`{name}` must be {wanted}")))
+}
+
+fn within(literal: &LitInt, least: u32, most: u32) -> Option<u32> {
+    literal.base10_parse().ok().filter(|number| (least..=most).contains(number))
+}
+
+/// `State:`. `wanted` describes what follows, for the error.
+fn labelled(input: ParseStream<'_>, wanted: &str) -> Result<Type> {
+    let state = input.parse()?;
+    match input.parse::<Token![:]>() {
+        Ok(_) => Ok(state),
+        Err(_) => {
+            Err(Error::new_spanned(state, format!("after this state, give `:` and {wanted}")))
+        }
+    }
 }
 
 /// `(a, b, ..)`, or nothing for an empty list.

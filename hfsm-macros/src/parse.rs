@@ -14,12 +14,9 @@ const MAX_DEPTH: usize = 32;
 /// The most states and regions in one machine.
 const MAX_IDS: usize = 10_000;
 
-const KEYWORDS: [(&str, Kind, bool); 4] = [
-    ("Composite", Kind::Composite, false),
-    ("Orthogonal", Kind::Orthogonal, false),
-    ("CompositeRoot", Kind::Composite, true),
-    ("OrthogonalRoot", Kind::Orthogonal, true),
-];
+/// Each also has a form that ends in `Root`.
+const KEYWORDS: [&str; 6] =
+    ["Composite", "Orthogonal", "Resumable", "Selectable", "Utilitarian", "Random"];
 
 /// All of a type alias that comes before its `=`.
 pub struct Header {
@@ -94,11 +91,11 @@ fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usiz
         let message = format!(
             "the first argument of `{}` is its head, which cannot be a region: \
              put a state before this one, or `_` for no head",
-            keyword.name
+            keyword.stem
         );
         return Err(Error::new(inner.span, message));
     }
-    let (kind, state, children) = (keyword.kind, head.and_then(state), Vec::new());
+    let (kind, state, children) = (keyword.kind(), head.and_then(state), Vec::new());
     nodes.push(Node { kind, state, parent, children, end: 0, keyword: Some(keyword) });
     for child in arguments {
         add_node(nodes, child, Some(id), depth + 1)?;
@@ -115,10 +112,13 @@ fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
         [library, segment] if library.ident == "hfsm" => segment,
         _ => return Ok(None),
     };
-    let Some(&(name, kind, is_root)) = KEYWORDS.iter().find(|(name, ..)| segment.ident == name)
-    else {
+    let word = segment.ident.to_string();
+    let (stem, is_root) = word.strip_suffix("Root").map_or((&*word, false), |stem| (stem, true));
+    let Some(stem) = KEYWORDS.into_iter().find(|&keyword| keyword == stem) else { return Ok(None) };
+    // A state may be called `Random`.
+    if segment.arguments.is_none() && !is_root && !matches!(stem, "Composite" | "Orthogonal") {
         return Ok(None);
-    };
+    }
     let mut arguments = Vec::new();
     if let PathArguments::AngleBracketed(bracketed) = &segment.arguments {
         for argument in &bracketed.args {
@@ -129,7 +129,7 @@ fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
             arguments.push(ty);
         }
     }
-    Ok(Some((Keyword { name, kind, is_root, span: segment.ident.span() }, arguments)))
+    Ok(Some((Keyword { stem, is_root, span: segment.ident.span() }, arguments)))
 }
 
 /// `None` for `_`.

@@ -9,11 +9,19 @@ use crate::types;
 
 pub fn machine(machine: &Machine) -> Result<()> {
     let mut errors = Vec::new();
-    errors.extend(machine.nodes.iter().filter_map(|node| structure(node).err()));
+    errors.extend(machine.nodes.iter().filter_map(|node| structure(machine, node).err()));
     errors.extend(states(machine));
     errors.extend(machine.options.context.as_ref().and_then(|context| dyn_context(context).err()));
     if let Some(constructor) = &machine.options.constructor {
-        errors.extend(listed_states(machine, &constructor.states));
+        let states = constructor.states.iter().filter(|ty| !machine.is_observer(ty));
+        errors.extend(listed_states(machine, states));
+    }
+    let options = &machine.options;
+    errors.extend(listed_states(machine, options.payloads().iter().map(|payload| &payload.target)));
+    errors.extend(listed_heads(machine, options.shared().iter()));
+    errors.extend(listed_heads(machine, options.plans().iter().map(|plan| &plan.head)));
+    if let (Some((span, _)), None) = (options.max_follow_ups, options.queue) {
+        errors.push(Error::new(span, "without a queue nothing can be raised: add `queue = 4`"));
     }
     let combined = errors.into_iter().reduce(|mut all, next| {
         all.combine(next);
@@ -22,8 +30,8 @@ pub fn machine(machine: &Machine) -> Result<()> {
     combined.map_or(Ok(()), Err)
 }
 
-fn structure(node: &Node) -> Result<()> {
-    let Some(Keyword { name, is_root, span, .. }) = node.keyword else {
+fn structure(machine: &Machine, node: &Node) -> Result<()> {
+    let Some(Keyword { stem, is_root, span }) = node.keyword else {
         return match (&node.state, node.parent) {
             (Some(state), None) => Err(Error::new_spanned(
                 &state.ty,
@@ -33,10 +41,22 @@ fn structure(node: &Node) -> Result<()> {
             _ => Ok(()),
         };
     };
+    let name = format!("{stem}{}", if is_root { "Root" } else { "" });
+    if stem == "Selectable" {
+        let is_headless = |&child: &usize| machine.nodes[child].state.is_none();
+        if node.state.is_none() {
+            let message =
+                "a head has to select: write `Selectable<Head, ..>` with a state as `Head`";
+            return Err(Error::new(span, message));
+        }
+        if node.children.iter().any(is_headless) {
+            let message = "a region with no head cannot be selected: give each sub-state one";
+            return Err(Error::new(span, message));
+        }
+    }
     if is_root && node.parent.is_some() {
-        let inner = name.trim_end_matches("Root");
         let message = format!(
-            "`{name}` can only be the top of a machine: write `{inner}<_, ..>` for a region with no head"
+            "`{name}` can only be the top of a machine: write `{stem}<_, ..>` for a region with no head"
         );
         return Err(Error::new(span, message));
     }
@@ -93,6 +113,17 @@ fn listed_states<'a>(machine: &Machine, list: impl IntoIterator<Item = &'a Type>
         Some(Error::new_spanned(ty, message))
     };
     list.into_iter().filter_map(fault).collect()
+}
+
+fn listed_heads<'a>(machine: &Machine, list: impl Iterator<Item = &'a Type> + Clone) -> Vec<Error> {
+    let is_leaf =
+        |ty: &&Type| machine.find(ty).is_some_and(|id| machine.nodes[id].keyword.is_none());
+    let leaves = list.clone().filter(is_leaf).map(|ty| {
+        let message =
+            format!("`{}` has no sub-states: name the head of a region", types::spell(ty));
+        Error::new_spanned(ty, message)
+    });
+    leaves.chain(listed_states(machine, list)).collect()
 }
 
 fn dyn_context(context: &Type) -> Result<()> {

@@ -1,9 +1,8 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::engine::Asked;
-use crate::request::{Requester, Source};
-use crate::{CanSchedule, Has, Machine, Request, Scope};
+use crate::engine::{Asked, Requester, Source};
+use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope};
 
 /// What `transition` and `react` can ask of their machine.
 ///
@@ -13,8 +12,8 @@ use crate::{CanSchedule, Has, Machine, Request, Scope};
 pub struct Control<'a, M: Machine>(pub(crate) Asked<'a, M>);
 
 impl<M: Machine> Control<'_, M> {
-    /// Moves to `S` and its initial sub-states. If `S` is active it stays, with no calls, and the
-    /// regions below it go back to their initial sub-states.
+    /// Moves to `S` and its initial sub-states, or those that its regions choose. If `S` is active it
+    /// stays, with no calls, and the regions below it start over.
     #[doc(alias = "changeTo")]
     #[inline(always)]
     pub fn change_to<S>(&mut self)
@@ -66,12 +65,35 @@ impl<M: Machine> Control<'_, M> {
     pub fn consume(&mut self) {
         self.0.answer.stopped = true;
     }
+
+    /// Reports that the state has done its work. Like a move, this consumes.
+    ///
+    /// Before the machine settles, the region above takes the next step of its
+    /// [`Plan`](crate::Plan), or else its head gets [`succeeded`](crate::State::succeeded). An
+    /// orthogonal region waits until all its branches have succeeded.
+    #[inline(always)]
+    pub fn succeed(&mut self)
+    where
+        M: CanComplete,
+    {
+        self.0.answer.report = Some(Report::Success);
+    }
+
+    /// Reports that the state cannot do its work. Like a move, this consumes. Before the machine
+    /// settles, the head above gets [`failed`](crate::State::failed).
+    #[inline(always)]
+    pub fn fail(&mut self)
+    where
+        M: CanComplete,
+    {
+        self.0.answer.report = Some(Report::Failure);
+    }
 }
 
 impl<M: Machine> Source<M> for Control<'_, M> {
     #[inline(always)]
     fn requester(&mut self) -> Requester<'_, M> {
-        Requester::of(&mut self.0, false)
+        Requester::for_state(&mut self.0, false)
     }
 }
 

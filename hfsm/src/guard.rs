@@ -1,19 +1,18 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::engine::Asked;
-use crate::request::{Requester, Source};
+use crate::engine::{Asked, Fate, Forecast, Requester, Source};
 use crate::{CanSchedule, Has, Machine, Request, Scope};
 
-/// What `substitute` can ask of its machine.
+/// What `substitute` and `leave_guard` can ask of their machine.
 ///
 /// A guard's request is written the whole way from the root, so it replaces the move that is being
 /// asked about. [`Requests`](crate::Requests) has the rarer ones.
 pub struct Guard<'a, M: Machine>(pub(crate) Asked<'a, M>);
 
 impl<M: Machine> Guard<'_, M> {
-    /// Moves to `S` and its initial sub-states. If `S` is active it stays, with no calls, and the
-    /// regions below it go back to their initial sub-states.
+    /// Moves to `S` and its initial sub-states, or those that its regions choose. If `S` is active it
+    /// stays, with no calls, and the regions below it start over.
     #[doc(alias = "changeTo")]
     #[inline(always)]
     pub fn change_to<S>(&mut self)
@@ -59,21 +58,46 @@ impl<M: Machine> Guard<'_, M> {
         self.requester().schedule::<S>();
     }
 
-    /// Drops the switch that would bring this state in; switches in other branches go on.
+    /// Drops the switch that would bring this state in, or in `leave_guard` those that would make it
+    /// leave. Switches in other branches go on.
     ///
-    /// It acts after the guard returns, and only if the state is still due to enter. On first entry
+    /// It acts after the guard returns, and only if the state is still due to move. On first entry
     /// there is nothing to stay in: it resets the nearest composite above that is not at its
     /// initial sub-state, and is ignored if there is none.
     #[inline(always)]
     pub fn cancel(&mut self) {
         self.0.answer.stopped = true;
     }
+
+    /// Whether `S` is due to leave, as the requests now stand.
+    #[must_use]
+    pub fn comes_from<S>(&self) -> bool
+    where
+        M: Has<S>,
+    {
+        self.forecast().leaves(M::ID)
+    }
+
+    /// Whether `S` is due to enter, as the requests now stand. False below a region that has yet to
+    /// choose: outer regions choose first.
+    #[must_use]
+    pub fn goes_to<S>(&self) -> bool
+    where
+        M: Has<S>,
+    {
+        self.forecast().of(M::ID) == Fate::Arrives
+    }
+
+    fn forecast(&self) -> Forecast<'_, M> {
+        let Asked { scope: Scope { setting, .. }, pending, .. } = &self.0;
+        Forecast { active: setting.active, store: setting.store, pending }
+    }
 }
 
 impl<M: Machine> Source<M> for Guard<'_, M> {
     #[inline(always)]
     fn requester(&mut self) -> Requester<'_, M> {
-        Requester::of(&mut self.0, true)
+        Requester::for_state(&mut self.0, true)
     }
 }
 

@@ -47,29 +47,45 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod abilities;
+mod choice;
 mod control;
 mod engine;
 mod guard;
 mod machine;
 mod mixin;
 mod mixins;
+mod observer;
 mod outcome;
 mod outline;
 mod owner;
+mod plan;
 mod request;
+mod runs;
 mod scope;
 mod state;
 mod time;
 mod tree;
 
+pub use abilities::{
+    Below, CanComplete, CanRaise, CanRandomize, CanSchedule, CanUtilize, Has, HasPayload, HasPlan,
+    SubStateOf,
+};
+pub use choice::{Choice, Dice, Select};
 pub use control::Control;
 pub use guard::Guard;
-pub use hfsm_macros::{Mixins, machine};
-pub use machine::{CanSchedule, Has, Machine};
+#[doc = include_str!("derive_mixins.md")]
+pub use hfsm_macros::Mixins;
+#[doc = include_str!("machine.md")]
+pub use hfsm_macros::machine;
+pub use machine::Machine;
 pub use mixin::Mixin;
-pub use mixins::{Continuing, OnResume, Restarting, Timed, Timeout, Tracked};
+pub use mixins::{Continuing, MinDuration, OnResume, Restarting, Timed, Timeout, Tracked};
+pub use observer::{Call, Callback, Observer, Record};
 pub use outcome::Outcome;
+pub use plan::{Plan, PlanFull, Report};
 pub use request::{Request, RequestError, Requests};
+pub use runs::Runs;
 pub use scope::Scope;
 pub use state::State;
 pub use time::{Clock, Instant};
@@ -78,18 +94,22 @@ pub use tree::{Kind, StateId, StateInfo, Tree};
 /// What a module that declares a machine or writes states needs.
 pub mod prelude {
     pub use crate::{
-        Clock, Continuing, Control, Guard, Has, Machine, Mixin, Mixins, Outcome, Requests, Scope,
-        State, Timed, Timeout, Tracked,
+        Choice, Clock, Continuing, Control, Dice, Guard, Has, Machine, MinDuration, Mixin, Mixins,
+        Outcome, Request, Requests, Runs, Scope, Select, State, Timed, Timeout, Tracked,
     };
 }
 
 /// What generated code calls. Not part of the API: it may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::abilities::UnderComposite;
     pub use crate::engine::exports::*;
-    pub use crate::machine::{NameTheContextAsSecondParameterOfState, UnderComposite};
+    pub use crate::machine::{
+        AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
+    };
     pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::owner::*;
+    pub use crate::plan::Step;
     pub use crate::state::DefaultState;
     pub use crate::tree::{Node, node, tree};
 }

@@ -1,15 +1,15 @@
-use crate::engine::{Layout, Region};
-use crate::{StateId, StateInfo, Tree};
+use crate::engine::Layout;
+use crate::{Has, HasPlan, Observer, Plan, StateId, StateInfo, Tree};
 
 /// A type declared with [`machine`](macro@crate::machine), which alone implements this trait.
 ///
 /// The core calls (`update`, `react`, `change_to` and so on) are inherent methods of the machine.
-/// Those here work with run-time ids.
+/// The rest are here, and in [`Requests`](crate::Requests) and [`Runs`](crate::Runs).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a state machine",
     note = "declare it with `#[hfsm::machine] type Name = CompositeRoot<..>;`"
 )]
-pub trait Machine: Layout {
+pub trait Machine: Layout<Watcher = <Self as Machine>::Observer> {
     /// What every callback is lent.
     ///
     /// A context that borrows cannot be named here. This is then a marker, and states name the
@@ -20,6 +20,14 @@ pub trait Machine: Layout {
     type Event<'e>: ?Sized
     where
         Self: 'e;
+
+    /// What [`State::query`](crate::State::query) fills in.
+    type Query<'q>: ?Sized
+    where
+        Self: 'q;
+
+    /// The type that the option `observer` names; `()` without it.
+    type Observer: Observer;
 
     /// The machine's structure and names.
     const TREE: Tree<'static>;
@@ -52,45 +60,30 @@ pub trait Machine: Layout {
     fn active_states(&self) -> impl Iterator<Item = StateInfo<'static>> {
         Self::TREE.active(|id| self.is_active_id(id))
     }
+
+    /// The plan of the region of `Head`.
+    fn plan<Head>(&mut self) -> Plan<'_, Self, Head>
+    where
+        Self: HasPlan<Head>,
+    {
+        Plan::of(&mut self.parts_mut().store)
+    }
+
+    /// The machine's [`Observer`](crate::Observer); `()` if it has none.
+    fn observer(&self) -> &Self::Observer {
+        &self.parts().store.0.observer
+    }
+
+    /// The machine's [`Observer`](crate::Observer); `()` if it has none.
+    fn observer_mut(&mut self) -> &mut Self::Observer {
+        &mut self.parts_mut().store.0.observer
+    }
 }
-
-/// A machine that has the state `S`.
-///
-/// Use it as a bound to write a state for any machine with the targets that it needs:
-/// `impl<M: Has<Firing>, C: Ammo> State<M, C> for Idle`.
-#[diagnostic::on_unimplemented(
-    message = "`{S}` is not a state of `{Self}`",
-    label = "this names a state that is not in the machine",
-    note = "add `{S}` to the tree of `{Self}`, or name one of its states"
-)]
-pub trait Has<S>: Machine {
-    /// The run-time id of `S`.
-    const ID: StateId;
-
-    #[doc(hidden)]
-    type Parent: Region<Self>;
-
-    #[doc(hidden)]
-    fn __state(states: &Self::States) -> &S;
-
-    #[doc(hidden)]
-    fn __state_mut(states: &mut Self::States) -> &mut S;
-}
-
-/// A machine that has the state `S` below a composite region, which can remember it.
-#[diagnostic::on_unimplemented(
-    message = "`{S}` cannot be scheduled in `{Self}`",
-    label = "not a state below a composite region of this machine",
-    note = "only a composite region remembers a sub-state: put `{S}` below one, or use `change_to`"
-)]
-pub trait CanSchedule<S>: Has<S> {}
-
-#[diagnostic::do_not_recommend]
-impl<M: Has<S, Parent: UnderComposite>, S> CanSchedule<S> for M {}
-
-/// A region that is a composite or has one above it.
-pub trait UnderComposite {}
 
 /// Stands for a context that borrows. Its name is the advice that a type mismatch then shows.
 #[derive(Debug)]
 pub enum NameTheContextAsSecondParameterOfState {}
+
+/// Stands for the query of a machine that has none. Its name is advice too.
+#[derive(Debug)]
+pub enum AddTheQueryOptionToTheMachine {}

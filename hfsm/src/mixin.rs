@@ -32,6 +32,10 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline]
     fn pre_react(&mut self, event: &M::Event<'_>, control: &mut Control<'_, M>, context: &mut C) {}
 
+    /// Runs before [`State::leave_guard`](crate::State::leave_guard).
+    #[inline]
+    fn pre_leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+
     /// Runs after [`State::leave`](crate::State::leave).
     #[inline]
     fn post_leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
@@ -54,7 +58,7 @@ pub struct Mixed;
 #[derive(Clone, Copy, Debug)]
 pub struct Plain;
 
-/// Gives every type the marker [`Plain`]. The derive shadows it with an inherent [`Mixed`], so
+/// Gives every type the marker `Plain`. The derive shadows it with an inherent `Mixed`, so
 /// plain states need no derive, and a mixin whose bounds fail is an error instead of being skipped.
 pub trait NoMixins {
     /// The marker.

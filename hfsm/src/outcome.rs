@@ -3,17 +3,34 @@ use core::ops::{BitOr, BitOrAssign};
 
 /// What happened during one whole call of `enter`, `apply`, `update` or `react`.
 ///
-/// `|` combines the outcomes of several calls. The default is a call in which nothing happened.
+/// `|` combines the outcomes of several calls. The default is a call in which nothing happened. It
+/// displays as the names of what is true, such as `changed, handled`, or as `nothing`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Outcome(u8);
 
-impl Outcome {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const CHANGED: Self = Self(1);
-    pub(crate) const HANDLED: Self = Self(2);
-    pub(crate) const CANCELLED: Self = Self(4);
-    pub(crate) const LOOPED: Self = Self(8);
+/// The name of each bit.
+const NAMES: [&str; 7] =
+    ["changed", "handled", "cancelled", "looped", "overflowed", "succeeded", "failed"];
 
+#[doc(hidden)]
+impl Outcome {
+    pub const NONE: Self = Self(0);
+    pub const CHANGED: Self = Self(1);
+    pub const HANDLED: Self = Self(1 << 1);
+    pub const CANCELLED: Self = Self(1 << 2);
+    pub const LOOPED: Self = Self(1 << 3);
+    pub const OVERFLOWED: Self = Self(1 << 4);
+    pub const SUCCEEDED: Self = Self(1 << 5);
+    pub const FAILED: Self = Self(1 << 6);
+
+    #[must_use]
+    #[inline(always)]
+    pub const fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+}
+
+impl Outcome {
     /// Some state was entered.
     #[must_use]
     #[inline]
@@ -21,7 +38,7 @@ impl Outcome {
         self.has(Self::CHANGED)
     }
 
-    /// A `react` callback requested a move or consumed the event.
+    /// A `react` callback requested a move, reported a result or consumed its event.
     #[must_use]
     #[inline]
     pub const fn handled(self) -> bool {
@@ -35,16 +52,33 @@ impl Outcome {
         self.has(Self::CANCELLED)
     }
 
-    /// Guards refused more than `max_substitutions` times, so every pending request was dropped.
+    /// Guards refused more than `max_substitutions` times, so every pending request was dropped; or
+    /// more than `max_follow_ups` events were raised in a row, so the rest were dropped.
     #[must_use]
     #[inline]
     pub const fn looped(self) -> bool {
         self.has(Self::LOOPED)
     }
 
-    #[inline(always)]
-    pub(crate) const fn when(self, condition: bool) -> Self {
-        if condition { self } else { Self::NONE }
+    /// An event was [raised](crate::Scope::raise) while the queue was full, and was dropped.
+    #[must_use]
+    #[inline]
+    pub const fn overflowed(self) -> bool {
+        self.has(Self::OVERFLOWED)
+    }
+
+    /// A [success](crate::Control::succeed) was passed up through the root.
+    #[must_use]
+    #[inline]
+    pub const fn succeeded(self) -> bool {
+        self.has(Self::SUCCEEDED)
+    }
+
+    /// A [failure](crate::Control::fail) was passed up through the root.
+    #[must_use]
+    #[inline]
+    pub const fn failed(self) -> bool {
+        self.has(Self::FAILED)
     }
 
     #[inline(always)]
@@ -69,13 +103,16 @@ impl BitOrAssign for Outcome {
     }
 }
 
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut names = (0..).zip(NAMES).filter(|(bit, _)| self.0 >> bit & 1 == 1);
+        f.write_str(names.next().map_or("nothing", |(_, name)| name))?;
+        names.try_for_each(|(_, name)| write!(f, ", {name}"))
+    }
+}
+
 impl fmt::Debug for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Outcome")
-            .field("changed", &self.changed())
-            .field("handled", &self.handled())
-            .field("cancelled", &self.cancelled())
-            .field("looped", &self.looped())
-            .finish()
+        write!(f, "Outcome({self})")
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! They cannot be written in place: there, `where Self: Has<S>` hides the machine's associated types.
 
-use crate::request::Source;
+use crate::engine::Source;
 use crate::{Has, Request};
 
 /// `change_to` and its kin.

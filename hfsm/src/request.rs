@@ -1,7 +1,7 @@
 use core::fmt;
 
-use crate::engine::{Answer, Asked, Branch, Fixed, Found, Pending, Route, Store, TopRegion};
-use crate::{Control, Guard, Has, Machine, StateId};
+use crate::engine::{Branch, Source};
+use crate::{CanRandomize, CanUtilize, Control, Guard, Has, HasPayload, Machine, StateId};
 
 /// A kind of request, for [`Requests::request`]. Each is named after the method that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,29 @@ pub enum Request {
     ResumeShallow,
     /// See [`Control::schedule`].
     Schedule,
+    /// See [`Requests::restart`].
+    Restart,
+    /// See [`Requests::utilize`].
+    Utilize,
+    /// See [`Requests::randomize`].
+    Randomize,
+}
+
+impl Request {
+    /// The method's name.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ChangeTo => "change_to",
+            Self::Reenter => "reenter",
+            Self::Resume => "resume",
+            Self::ResumeShallow => "resume_shallow",
+            Self::Schedule => "schedule",
+            Self::Restart => "restart",
+            Self::Utilize => "utilize",
+            Self::Randomize => "randomize",
+        }
+    }
 }
 
 /// Why a request by id was refused. Nothing was changed.
@@ -27,6 +50,8 @@ pub enum RequestError {
     NoSuchState(StateId),
     /// No composite region is above this state, so none can remember it.
     CannotSchedule(StateId),
+    /// The machine lacks the option of the same name as this request.
+    NotEnabled(Request),
 }
 
 impl fmt::Display for RequestError {
@@ -36,6 +61,7 @@ impl fmt::Display for RequestError {
             Self::CannotSchedule(id) => {
                 write!(f, "state {} cannot be scheduled: no composite is above it", id.index())
             }
+            Self::NotEnabled(kind) => write!(f, "the machine lacks the option `{}`", kind.name()),
         }
     }
 }
@@ -46,23 +72,82 @@ impl core::error::Error for RequestError {}
 ///
 /// This trait is sealed.
 pub trait Requests<M: Machine>: Source<M> {
+    /// Like `change_to`, with a payload that [`Scope::payload`](crate::Scope::payload) gives to the
+    /// guards and the entering states.
+    ///
+    /// The payload is dropped when the request is replaced or refused, or else when the machine has
+    /// settled. An active `S` is not entered by this request, so it does not see the payload.
+    #[inline]
+    fn change_to_with<S>(&mut self, payload: M::Value)
+    where
+        M: HasPayload<S>,
+    {
+        self.requester().request_with::<S>(Request::ChangeTo, payload);
+    }
+
+    /// Like `reenter`, with a payload as for [`change_to_with`](Self::change_to_with).
+    #[inline]
+    fn reenter_with<S>(&mut self, payload: M::Value)
+    where
+        M: HasPayload<S>,
+    {
+        self.requester().request_with::<S>(Request::Reenter, payload);
+    }
+
+    /// Like `resume`, with a payload as for [`change_to_with`](Self::change_to_with).
+    #[inline]
+    fn resume_with<S>(&mut self, payload: M::Value)
+    where
+        M: HasPayload<S>,
+    {
+        self.requester().request_with::<S>(Request::Resume, payload);
+    }
+
+    /// Like `change_to`, but every region from `S` down takes its first sub-state, whatever its kind.
+    #[inline(always)]
+    fn restart<S>(&mut self)
+    where
+        M: Has<S>,
+    {
+        self.requester().request::<S>(Request::Restart);
+    }
+
+    /// Like `change_to`, but every region from `S` down chooses as a `Utilitarian` does.
+    #[inline(always)]
+    fn utilize<S>(&mut self)
+    where
+        M: Has<S> + CanUtilize,
+    {
+        self.requester().request::<S>(Request::Utilize);
+    }
+
+    /// Like `change_to`, but every region from `S` down chooses as a `Random` does.
+    #[inline(always)]
+    fn randomize<S>(&mut self)
+    where
+        M: Has<S> + CanRandomize,
+    {
+        self.requester().request::<S>(Request::Randomize);
+    }
+
     /// Makes a request whose kind and target are known only at run time.
     ///
     /// # Errors
     /// If the machine has no such id, or cannot make this request for it.
     fn request(&mut self, kind: Request, target: StateId) -> Result<(), RequestError> {
-        if target.index() >= M::TREE.id_count() {
-            return Err(RequestError::NoSuchState(target));
+        match kind {
+            _ if M::TREE.get(target).is_none() => return Err(RequestError::NoSuchState(target)),
+            Request::Utilize if !M::SCORES => return Err(RequestError::NotEnabled(kind)),
+            Request::Randomize if !M::ROLLS => return Err(RequestError::NotEnabled(kind)),
+            Request::Schedule => {
+                let branch = Branch::of::<M>(target);
+                if branch.region.is_top() {
+                    return Err(RequestError::CannotSchedule(target));
+                }
+                self.requester().remember(target, branch);
+            }
+            _ => self.requester().request_id(kind, target),
         }
-        if kind != Request::Schedule {
-            self.requester().request_id(kind, target);
-            return Ok(());
-        }
-        let branch = Branch::of::<M>(target);
-        if branch.region.is_top() {
-            return Err(RequestError::CannotSchedule(target));
-        }
-        self.requester().remember(branch);
         Ok(())
     }
 }
@@ -70,94 +155,3 @@ pub trait Requests<M: Machine>: Source<M> {
 impl<M: Machine> Requests<M> for M {}
 impl<M: Machine> Requests<M> for Control<'_, M> {}
 impl<M: Machine> Requests<M> for Guard<'_, M> {}
-
-/// Something that can make requests.
-pub trait Source<M: Machine> {
-    /// Borrows what a request reads and writes.
-    fn requester(&mut self) -> Requester<'_, M>;
-}
-
-impl<M: Machine> Source<M> for M {
-    #[inline(always)]
-    fn requester(&mut self) -> Requester<'_, M> {
-        let parts = self.parts_mut();
-        TopRegion::flag_request::<M>(&mut parts.active);
-        Requester {
-            active: &parts.active,
-            store: &mut parts.store,
-            pending: &mut parts.pending,
-            answer: None,
-            overrules: true,
-        }
-    }
-}
-
-/// Makes one request on behalf of the owner, a `Control` or a `Guard`.
-pub struct Requester<'a, M: Machine> {
-    active: &'a M::Bits,
-    store: &'a mut Store<M>,
-    pending: &'a mut Pending<M>,
-    /// `None` for the owner.
-    answer: Option<&'a mut Answer>,
-    overrules: bool,
-}
-
-impl<'a, M: Machine> Requester<'a, M> {
-    #[inline(always)]
-    pub(crate) fn of(asked: &'a mut Asked<'_, M>, overrules: bool) -> Self {
-        let Asked { scope, pending, answer } = asked;
-        Self { active: scope.active, store: scope.store, pending, answer: Some(answer), overrules }
-    }
-
-    #[inline(always)]
-    pub(crate) fn request<S>(self, kind: Request)
-    where
-        M: Has<S>,
-    {
-        if M::FOLDS_REQUESTS {
-            let target = const { M::SHAPES[<M as Has<S>>::ID.index()] };
-            let route = self.route(kind);
-            // On copies the compiler can see that the planes do not overlap.
-            let (active, mut pending) = (*route.active, *route.pending);
-            Route { active: &active, pending: &mut pending, ..route }
-                .to(Fixed::<M::Parent>::NEW, target);
-            *route.pending = pending;
-        } else {
-            self.request_id(kind, M::ID);
-        }
-    }
-
-    #[inline(always)]
-    fn request_id(self, kind: Request, target: StateId) {
-        #[inline(never)]
-        fn by_table<M: Machine>(route: Route<'_, M>, target: StateId) {
-            let target = M::SHAPES[target.index()];
-            route.to(Found::parent_of::<M>(target), target);
-        }
-        by_table(self.route(kind), target);
-    }
-
-    #[inline(always)]
-    fn route(self, kind: Request) -> Route<'a, M> {
-        if let Some(answer) = self.answer {
-            answer.moved = true;
-        }
-        Route { active: self.active, pending: self.pending, kind, overrules: self.overrules }
-    }
-
-    #[inline(always)]
-    pub(crate) fn schedule<S>(self)
-    where
-        M: Has<S>,
-    {
-        self.remember(const { Branch::of::<M>(M::ID) });
-    }
-
-    #[inline(always)]
-    fn remember(self, branch: Branch) {
-        if let Some(answer) = self.answer {
-            answer.scheduled = true;
-        }
-        self.store.remember(branch.region, branch.child);
-    }
-}

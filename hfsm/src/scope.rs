@@ -1,7 +1,7 @@
 use core::fmt;
 
-use crate::engine::{Store, View};
-use crate::{Has, Machine, StateId};
+use crate::engine::{Fate, FollowUps, Forecast, Setting, Slots, View};
+use crate::{Below, CanRaise, Has, HasPayload, HasPlan, Machine, Plan, StateId, StateInfo};
 
 /// What `enter`, `update` and `leave` can ask of their machine.
 ///
@@ -9,17 +9,11 @@ use crate::{Has, Machine, StateId};
 /// regions as they stand: a region's sub-state changes after the old one has left and before the
 /// new one enters.
 pub struct Scope<'a, M: Machine> {
-    pub(crate) active: &'a M::Bits,
-    pub(crate) store: &'a mut Store<M>,
-    pub(crate) resumed: bool,
+    pub(crate) setting: Setting<'a, M>,
+    pub(crate) heads: M::Heads<'a>,
 }
 
-impl<'a, M: Machine> Scope<'a, M> {
-    #[inline(always)]
-    pub(crate) fn new(active: &'a M::Bits, store: &'a mut Store<M>) -> Self {
-        Self { active, store, resumed: false }
-    }
-
+impl<M: Machine> Scope<'_, M> {
     /// Whether the state `S` is active.
     #[must_use]
     #[inline(always)]
@@ -58,14 +52,130 @@ impl<'a, M: Machine> Scope<'a, M> {
     #[must_use]
     #[inline(always)]
     pub fn is_resume(&self) -> bool {
-        self.resumed
+        self.setting.journey.is_some_and(|journey| journey.resumed)
+    }
+
+    /// In `enter` and `leave`: the outermost state that the present switch leaves. `None` when the
+    /// machine is being entered, and in other callbacks.
+    #[must_use]
+    pub fn source(&self) -> Option<StateInfo<'static>> {
+        M::TREE.get(self.setting.journey?.source()?)
+    }
+
+    /// In `enter` and `leave`: the outermost state that the present switch enters. `None` when the
+    /// machine is being left, and in other callbacks.
+    #[must_use]
+    pub fn destination(&self) -> Option<StateInfo<'static>> {
+        M::TREE.get(self.setting.journey?.destination()?)
+    }
+
+    /// In `enter` and `leave`: whether the present switch leaves `S`, at any depth.
+    #[must_use]
+    pub fn comes_from<S>(&self) -> bool
+    where
+        M: Has<S>,
+    {
+        self.source().is_some_and(|source| source.contains(M::ID))
+            && self.setting.journey.is_some_and(|journey| {
+                View::new(&journey.before, self.setting.store).is_active::<S>()
+            })
+    }
+
+    /// In `enter` and `leave`: whether the present switch enters `S`, at any depth.
+    #[must_use]
+    pub fn goes_to<S>(&self) -> bool
+    where
+        M: Has<S>,
+    {
+        self.destination().is_some_and(|destination| destination.contains(M::ID))
+            && self.setting.journey.is_some_and(|journey| {
+                let (active, pending) = (&journey.before, &journey.pending);
+                Forecast { active, store: self.setting.store, pending }.of(M::ID) == Fate::Arrives
+            })
+    }
+
+    /// The payload of the pending request for `S`, if it has one. It is there from the request until
+    /// the machine has settled, so any guard and any state that leaves or enters can read it.
+    #[must_use]
+    #[inline]
+    pub fn payload<S>(&self) -> Option<&M::Value>
+    where
+        M: HasPayload<S>,
+    {
+        M::__peek(self.setting.store.0.payloads.slots()[M::SLOT].as_ref()?)
+    }
+
+    /// Like [`payload`](Self::payload), but takes it, so later callbacks find none.
+    #[inline]
+    pub fn take_payload<S>(&mut self) -> Option<M::Value>
+    where
+        M: HasPayload<S>,
+    {
+        M::__unwrap(self.setting.store.0.payloads.slots_mut()[M::SLOT].take()?)
+    }
+
+    /// The data of a head above the calling state: `scope.ancestor::<Head>(self)`. The head must be
+    /// listed in the option `share`.
+    ///
+    /// # Panics
+    /// If `caller` is not the calling state, and `Head` is not above that one.
+    #[must_use]
+    #[inline]
+    #[track_caller]
+    pub fn ancestor<Head>(&self, caller: &impl Below<M, Head>) -> &Head {
+        fn find<'a, M: Machine, Head, S: Below<M, Head>>(
+            heads: &'a M::Heads<'_>,
+            _: &S,
+        ) -> Option<&'a Head> {
+            S::__head(heads)
+        }
+        find(&self.heads, caller).expect(WRONG_CALLER)
+    }
+
+    /// Like [`ancestor`](Self::ancestor), to write.
+    ///
+    /// # Panics
+    /// As for `ancestor`.
+    #[must_use]
+    #[inline]
+    #[track_caller]
+    pub fn ancestor_mut<Head>(&mut self, caller: &impl Below<M, Head>) -> &mut Head {
+        fn find<'a, M: Machine, Head, S: Below<M, Head>>(
+            heads: &'a mut M::Heads<'_>,
+            _: &S,
+        ) -> Option<&'a mut Head> {
+            S::__head_mut(heads)
+        }
+        find(&mut self.heads, caller).expect(WRONG_CALLER)
+    }
+
+    /// Queues an event. The active states get it in this same call, once the machine has settled.
+    ///
+    /// Raised events are handled in order. One that finds the queue full is dropped, and the call's
+    /// outcome says [`overflowed`](crate::Outcome::overflowed).
+    #[inline]
+    pub fn raise<E>(&mut self, event: E)
+    where
+        M: CanRaise<E>,
+    {
+        self.setting.store.0.queue.push(M::__queued(event));
+    }
+
+    /// The plan of the region of `Head`.
+    pub fn plan<Head>(&mut self) -> Plan<'_, M, Head>
+    where
+        M: HasPlan<Head>,
+    {
+        Plan::of(self.setting.store)
     }
 
     #[inline(always)]
     fn view(&self) -> View<'_, M> {
-        View::new(self.active, self.store)
+        View::new(self.setting.active, self.setting.store)
     }
 }
+
+const WRONG_CALLER: &str = "`ancestor` must be given the state whose callback is running";
 
 /// Implemented by nothing: it turns a request in the wrong callback into a useful error.
 #[diagnostic::on_unimplemented(
@@ -83,6 +193,12 @@ impl<M: Machine> Scope<'_, M> {
     pub fn resume<S: RequestedFromScope>(&self) {}
     pub fn resume_shallow<S: RequestedFromScope>(&self) {}
     pub fn schedule<S: RequestedFromScope>(&self) {}
+    pub fn restart<S: RequestedFromScope>(&self) {}
+    pub fn utilize<S: RequestedFromScope>(&self) {}
+    pub fn randomize<S: RequestedFromScope>(&self) {}
+    pub fn change_to_with<S: RequestedFromScope>(&self, _: impl Sized) {}
+    pub fn reenter_with<S: RequestedFromScope>(&self, _: impl Sized) {}
+    pub fn resume_with<S: RequestedFromScope>(&self, _: impl Sized) {}
 }
 
 impl<M: Machine> fmt::Debug for Scope<'_, M> {

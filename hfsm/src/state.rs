@@ -1,4 +1,4 @@
-use crate::{Control, Guard, Machine, Scope};
+use crate::{Control, Guard, Machine, Report, Scope};
 
 /// The behaviour of one state of the machine `M`, with the context `C`.
 ///
@@ -11,7 +11,7 @@ use crate::{Control, Guard, Machine, Scope};
     message = "`{Self}` does not implement `State<{M}, {C}>`",
     label = "listed as a state here",
     note = "add `impl State<{M}> for {Self} {{}}`",
-    note = "a context that borrows must be named: `impl State<{M}, {C}> for {Self}`"
+    note = "a context that borrows must also be named, as in `impl State<{M}, Context<'_>> for {Self}`"
 )]
 #[allow(unused_variables)]
 pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
@@ -37,16 +37,50 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline]
     fn react(&mut self, event: &M::Event<'_>, control: &mut Control<'_, M>, context: &mut C) {}
 
+    /// Asked when the state is due to leave, innermost first and before any `substitute`. It may
+    /// cancel the move or redirect it.
+    #[inline]
+    fn leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+
     /// The state is about to become inactive. Sub-states leave before their heads.
     #[inline]
     fn leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
+
+    /// The region of this head has [succeeded](Control::succeed). By default the head succeeds too.
+    #[inline]
+    fn succeeded(&mut self, control: &mut Control<'_, M>, context: &mut C) {
+        control.0.answer.report = Some(Report::Success);
+    }
+
+    /// A sub-state of this head has [failed](Control::fail). By default the head fails too.
+    #[inline]
+    fn failed(&mut self, control: &mut Control<'_, M>, context: &mut C) {
+        control.0.answer.report = Some(Report::Failure);
+    }
+
+    /// How much the state is worth entering, for `Utilitarian` and `Random` regions; 1 by default.
+    /// NaN and negative scores count as 0, and infinity as `f32::MAX`.
+    #[inline]
+    fn score(&self, scope: &Scope<'_, M>, context: &C) -> f32 {
+        1.0
+    }
+
+    /// A `Random` region draws only among its sub-states of the highest rank; 0 by default.
+    #[inline]
+    fn rank(&self, scope: &Scope<'_, M>, context: &C) -> i32 {
+        0
+    }
+
+    /// Adds this state's part to the answer of [`Runs::query`](crate::Runs::query).
+    #[inline]
+    fn query(&self, query: &mut M::Query<'_>, context: &C) {}
 }
 
 /// `Default`, with an error message for machines.
 #[diagnostic::on_unimplemented(
-    message = "the state `{Self}` has no `Default`",
-    label = "the machine has to build this state",
-    note = "derive `Default`, or pass the state in with `#[hfsm::machine(new({Self}))]`"
+    message = "`{Self}` has no `Default`",
+    label = "the machine has to build this",
+    note = "derive `Default`, or pass it in with `#[hfsm::machine(new({Self}))]`"
 )]
 pub trait DefaultState {
     /// The state's default value.

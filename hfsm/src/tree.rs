@@ -84,13 +84,18 @@ impl<'a> Tree<'a> {
     /// The outermost region.
     #[must_use]
     pub const fn root(self) -> StateInfo<'a> {
-        StateInfo { tree: self, id: StateId::ROOT }
+        self.at(StateId::ROOT)
     }
 
     /// The state with this id, if there is one.
     #[must_use]
     pub const fn get(self, id: StateId) -> Option<StateInfo<'a>> {
-        if id.index() < self.nodes.len() { Some(StateInfo { tree: self, id }) } else { None }
+        if id.index() < self.nodes.len() { Some(self.at(id)) } else { None }
+    }
+
+    /// The state with an id that is known to be in the tree.
+    pub(crate) const fn at(self, id: StateId) -> StateInfo<'a> {
+        StateInfo { tree: self, id }
     }
 
     /// The state with this name, as the declaration spells it. Looks at every state in turn.
@@ -101,7 +106,7 @@ impl<'a> Tree<'a> {
 
     /// Every state and region, in declaration order.
     pub fn iter(self) -> impl Iterator<Item = StateInfo<'a>> {
-        (0..self.root().node().end).map(move |id| StateInfo { tree: self, id: StateId(id) })
+        (0..self.root().node().end).map(move |id| self.at(StateId(id)))
     }
 
     /// The states for which `is_active` holds, outermost first, without regions that have no head.
@@ -155,6 +160,12 @@ impl<'a> StateInfo<'a> {
     #[must_use]
     pub const fn is_headless(self) -> bool {
         self.name_start() == self.node().name_end as usize
+    }
+
+    /// The tree that holds this state.
+    #[must_use]
+    pub const fn tree(self) -> Tree<'a> {
+        self.tree
     }
 
     /// Leaf, composite or orthogonal.

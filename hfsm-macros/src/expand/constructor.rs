@@ -1,7 +1,7 @@
 //! `Default`, or the `new` that the options ask for.
 
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{PathArguments, Type, parse_quote};
 
 use super::{Expansion, at};
@@ -15,29 +15,37 @@ impl Expansion<'_> {
             Some(Constructor { is_const, states }) => (*is_const, states.as_slice()),
             None => (false, [].as_slice()),
         };
-        let given: Vec<_> = listed.iter().filter_map(|state| machine.find(state)).collect();
+        let argument = |ty: &Type| match machine.find(ty) {
+            Some(id) => self.field(id),
+            None => format_ident!("observer"),
+        };
+        let names: Vec<_> = listed.iter().map(argument).collect();
 
         let mut generics = machine.header.generics.clone();
-        let mut fields = Vec::new();
-        for (id, state) in machine.states() {
-            let (field, state) = (self.field(id), &state.ty);
-            fields.push(if given.contains(&id) {
-                quote!(#field)
+        let mut value = |name: Ident, ty: &Type| {
+            if names.contains(&name) {
+                quote!(#name)
             } else if is_const {
                 // With braces, a state that has fields is told which; a bare path gets advice that
                 // would break the declaration.
-                let path = as_expression(state);
-                quote_spanned!(at(state)=> #field: #path {})
+                let path = as_expression(ty);
+                quote_spanned!(at(ty)=> #path {})
             } else {
-                if types::mentions(state, &machine.header.generics) {
-                    let bound = parse_quote!(#state: __hfsm::DefaultState);
+                if types::mentions(ty, &machine.header.generics) {
+                    let bound = parse_quote!(#ty: __hfsm::DefaultState);
                     generics.make_where_clause().predicates.push(bound);
                 }
-                quote_spanned!(at(state)=> #field: <#state as __hfsm::DefaultState>::default_state())
-            });
-        }
+                quote_spanned!(at(ty)=> <#ty as __hfsm::DefaultState>::default_state())
+            }
+        };
+        let (fields, values): (Vec<_>, Vec<_>) = (machine.states())
+            .map(|(id, state)| (self.field(id), value(self.field(id), &state.ty)))
+            .unzip();
+        let observer = (machine.options.observer.as_ref())
+            .map_or_else(|| quote!(()), |ty| value(format_ident!("observer"), ty));
         let marker = self.is_generic().then(|| quote!(of: ::core::marker::PhantomData));
-        let body = quote!(Self { parts: __hfsm::Parts::new(__States { #(#fields,)* #marker }) });
+        let states = quote!(__States { #(#fields: #values,)* #marker });
+        let body = quote!(Self { parts: __hfsm::Parts::new(#states, #observer) });
         let buildable = &generics.where_clause;
 
         if machine.options.constructor.is_none() {
@@ -51,7 +59,6 @@ impl Expansion<'_> {
             };
         }
         let constness = is_const.then(|| quote!(const));
-        let names = given.iter().map(|&id| self.field(id));
         let visibility = &machine.header.visibility;
         quote! {
             #[allow(private_interfaces)]

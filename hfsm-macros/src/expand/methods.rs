@@ -40,33 +40,33 @@ impl Expansion<'_> {
             /// already entered.
             #[inline]
             pub fn enter(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
-                __hfsm::enter(self, context)
+                ::hfsm::Runs::enter(self, context)
             }
 
             /// Enters the machine if need be, and settles the owner's requests.
             #[inline]
             pub fn apply(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
-                __hfsm::apply(self, context)
+                ::hfsm::Runs::apply(self, context)
             }
 
             /// Runs one step: `apply`, then `update` and `transition` of each active state,
             /// outermost first, then the moves that they requested.
             #[inline]
             pub fn update(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
-                __hfsm::update(self, context)
+                ::hfsm::Runs::update(self, context)
             }
 
-            /// Runs `apply`, gives the event to the active states, innermost first, then makes the
-            /// moves that they requested.
+            /// Runs `apply`, gives the event to the active states, then makes the moves that they
+            /// requested.
             #[inline]
             pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> ::hfsm::Outcome {
-                __hfsm::react(self, event, context)
+                ::hfsm::Runs::react(self, event, context)
             }
 
             /// Leaves every active state and drops pending requests. History stays.
             #[inline]
             pub fn leave(&mut self, context: &mut (#context)) {
-                __hfsm::leave(self, context);
+                ::hfsm::Runs::leave(self, context);
             }
         }
     }

@@ -1,7 +1,11 @@
 //! Writes the code that depends on the tree. The rules themselves are in `hfsm::engine`.
 
+mod abilities;
 mod constructor;
+mod dispatch;
+mod heads;
 mod methods;
+mod payloads;
 mod regions;
 mod states;
 mod tables;
@@ -23,6 +27,10 @@ pub fn machine(machine: &Machine) -> TokenStream {
         expansion.machine_impl(),
         expansion.layout_impl(),
         expansion.has_impls(),
+        expansion.payloads(),
+        expansion.heads(),
+        expansion.abilities(),
+        expansion.dispatch(),
         expansion.regions(),
         expansion.constructor(),
         expansion.methods(),
@@ -33,7 +41,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
             parts: ::hfsm::__private::Parts<Self>,
         }
 
-        #[allow(unused_parens, unused_imports, private_bounds, clippy::all, clippy::pedantic)]
+        #[allow(unused_parens, unused_imports, private_bounds, private_interfaces, dead_code, clippy::all, clippy::pedantic)]
         const _: () = {
             use ::hfsm::__private as __hfsm;
             use __hfsm::NoMixins as _;
@@ -53,6 +61,7 @@ struct Expansion<'a> {
     /// As the user wrote them, for signatures.
     context: Type,
     event: Type,
+    observer: Type,
     /// The context with its lifetimes named, and the generics that declare those too.
     named_context: Type,
     context_generics: Generics,
@@ -79,6 +88,7 @@ impl<'a> Expansion<'a> {
             bounds: quote!(#bounds),
             context,
             event: or_unit(&machine.options.event),
+            observer: or_unit(&machine.options.observer),
             named_context,
             context_generics,
         }
@@ -86,6 +96,16 @@ impl<'a> Expansion<'a> {
 
     fn context_borrows(&self) -> bool {
         self.context_generics.params.len() > self.machine.header.generics.params.len()
+    }
+
+    /// The ids of the states that an option lists, which validation has checked.
+    fn ids<'t>(&self, states: impl IntoIterator<Item = &'t Type>) -> Vec<usize> {
+        states.into_iter().filter_map(|state| self.machine.find(state)).collect()
+    }
+
+    /// The type of the state `id`, unless that is a region with no head.
+    fn state(&self, id: usize) -> Option<&'a Type> {
+        Some(&self.machine.nodes.get(id)?.state.as_ref()?.ty)
     }
 
     /// The field that holds the state `id`, named after it for the debugger's sake.
@@ -112,4 +132,14 @@ fn region(row: usize) -> TokenStream {
 /// A span that shows errors at `ty` and still resolves names such as `self` as the macro's own.
 fn at(ty: &Type) -> Span {
     Span::call_site().located_at(syn::spanned::Spanned::span(ty))
+}
+
+/// `ty` with `lifetime` for each of its borrows.
+fn with_lifetime(ty: &Type, lifetime: &str) -> Type {
+    types::name_lifetimes(ty, || Lifetime::new(lifetime, Span::call_site()))
+}
+
+fn state_id(id: usize) -> TokenStream {
+    let id = number(id);
+    quote!(::hfsm::StateId::new(#id))
 }

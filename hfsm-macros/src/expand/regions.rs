@@ -1,24 +1,17 @@
 //! A marker type for each region, and the two `match`es that reach its sub-states.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::{Expansion, at, number, region};
 use crate::layout::Row;
-use crate::model::{Kind, State};
+use crate::model::{Keyword, Kind};
 
 impl Expansion<'_> {
     pub(super) fn regions(&self) -> TokenStream {
-        let Self { ty, bounds, named_context, .. } = self;
-        let (parameters, ..) = self.context_generics.split_for_impl();
-        let top = region(self.layout.top());
         let regions = self.layout.regions().map(|(id, row)| self.region_impls(id, row));
         quote! {
             pub struct __Region<const ROW: ::core::primitive::usize>;
-
-            impl #parameters __hfsm::Runs<#named_context> for #ty #bounds {
-                type Top = #top;
-            }
 
             #(#regions)*
         }
@@ -30,11 +23,17 @@ impl Expansion<'_> {
         let (marker, parent, index) = (region(id), region(row.parent), number(id));
         let schedulable =
             self.is_under_composite(id).then(|| quote!(impl __hfsm::UnderComposite for #marker {}));
-        let (call, descend) = (self.call(row), self.descend(row));
+        let (call, descend, select) = (self.call(id, row), self.descend(row), self.select(id, row));
+        let keyword = self.machine.nodes.get(id).and_then(|node| node.keyword);
+        let strategy = keyword.and_then(Keyword::strategy).map(|strategy| {
+            let strategy = format_ident!("{strategy}");
+            quote!(const STRATEGY: __hfsm::Strategy = __hfsm::Strategy::#strategy;)
+        });
         quote! {
             impl #parameters __hfsm::Region<#ty> for #marker #bounds {
                 type Parent = #parent;
                 const ROW: ::core::primitive::usize = #index;
+                #strategy
             }
 
             #schedulable
@@ -42,6 +41,7 @@ impl Expansion<'_> {
             impl #context_parameters __hfsm::Branches<#ty, #named_context> for #marker #bounds {
                 #call
                 #descend
+                #select
             }
         }
     }
@@ -53,15 +53,18 @@ impl Expansion<'_> {
     }
 
     /// Each state is named in this one place, so a missing impl gives one error.
-    fn call(&self, row: &Row) -> TokenStream {
+    fn call(&self, id: usize, row: &Row) -> TokenStream {
         let Self { ty, named_context, .. } = self;
+        let heads = self.borrow_heads(id);
         let arms = arms(row).map(|(pattern, id)| {
-            let Some(State { ty: state, .. }) = &self.machine.nodes[id].state else {
+            let Some(state) = self.state(id) else {
                 return quote!(#pattern => {});
             };
             let field = self.field(id);
             quote_spanned! {at(state)=>
-                #pattern => hook.run::<#state, _, _>(&mut states.#field, <#state>::__HFSM_MIXINS, context),
+                #pattern => hook.run::<#state, _, #named_context>(
+                    &mut states.#field, <#state>::__HFSM_MIXINS, heads, context,
+                ),
             }
         });
         quote! {
@@ -73,11 +76,28 @@ impl Expansion<'_> {
                 hook: &mut __H,
                 context: &mut (#named_context),
             ) {
+                let heads: <#ty as __hfsm::Layout>::Heads<'_> = #heads;
                 match child {
                     #(#arms)*
                 }
             }
         }
+    }
+
+    fn select(&self, id: usize, row: &Row) -> Option<TokenStream> {
+        let Self { ty, named_context, .. } = self;
+        let head = self.state(id).filter(|_| self.machine.nodes[id].is("Selectable"))?;
+        let (field, heads) = (self.field(id), self.borrow_heads(row.parent));
+        Some(quote_spanned! {at(head)=>
+            #[inline]
+            fn select(
+                states: &mut <#ty as __hfsm::Layout>::States,
+                setting: __hfsm::Setting<'_, #ty>,
+                context: &mut (#named_context),
+            ) -> ::core::primitive::usize {
+                setting.select::<#head, #named_context>(&mut states.#field, #heads, context)
+            }
+        })
     }
 
     fn descend(&self, row: &Row) -> Option<TokenStream> {

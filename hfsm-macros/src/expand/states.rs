@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::{Path, Token};
 
-use super::{Expansion, at, number, region};
+use super::{Expansion, at, region, state_id};
 
 /// The derives that reach the states. Any other applies to the machine's own struct alone.
 const STANDARD_DERIVES: [&str; 6] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"];
@@ -36,7 +36,7 @@ impl Expansion<'_> {
         !self.machine.header.generics.params.is_empty()
     }
 
-    fn standard_derives(&self) -> impl Iterator<Item = Path> {
+    pub(super) fn standard_derives(&self) -> impl Iterator<Item = Path> {
         let is_standard = |path: &Path| {
             let last = path.segments.last();
             last.is_some_and(|last| STANDARD_DERIVES.iter().any(|name| last.ident == name))
@@ -54,10 +54,10 @@ impl Expansion<'_> {
         let Self { parameters, ty, bounds, .. } = self;
         let impls = self.machine.states().map(|(id, state)| {
             let (field, state) = (self.field(id), &state.ty);
-            let (id, parent) = (number(id), region(self.layout.rows[id].parent));
+            let (id, parent) = (state_id(id), region(self.layout.rows[id].parent));
             quote_spanned! {at(state)=>
                 impl #parameters ::hfsm::Has<#state> for #ty #bounds {
-                    const ID: ::hfsm::StateId = ::hfsm::StateId::new(#id);
+                    const ID: ::hfsm::StateId = #id;
                     type Parent = #parent;
 
                     #[inline(always)]

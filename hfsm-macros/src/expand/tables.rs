@@ -1,24 +1,27 @@
 //! The constants that describe the tree: `Machine` for users, `Layout` for the engine.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
-use syn::Lifetime;
+use syn::parse_quote;
 
-use super::{Expansion, number};
+use super::{Expansion, number, with_lifetime};
 use crate::known::Known;
 use crate::layout::Row;
 use crate::model::Kind;
-use crate::types;
 
 impl Expansion<'_> {
     pub(super) fn machine_impl(&self) -> TokenStream {
-        let Self { parameters, ty, bounds, context, .. } = self;
+        let Self { parameters, ty, bounds, context, observer, .. } = self;
         let context = if self.context_borrows() {
             quote!(__hfsm::NameTheContextAsSecondParameterOfState)
         } else {
             quote!(#context)
         };
-        let event = types::name_lifetimes(&self.event, || Lifetime::new("'__e", Span::call_site()));
+        let event = with_lifetime(&self.event, "'__e");
+        let query = self.machine.options.query.as_ref().map_or_else(
+            || parse_quote!(__hfsm::AddTheQueryOptionToTheMachine),
+            |query| with_lifetime(query, "'__q"),
+        );
         let name = self.machine.header.name.to_string();
         let mut names = String::new();
         let nodes: Vec<_> = (self.machine.nodes.iter())
@@ -33,6 +36,8 @@ impl Expansion<'_> {
             impl #parameters ::hfsm::Machine for #ty #bounds {
                 type Context = #context;
                 type Event<'__e> = #event where Self: '__e;
+                type Query<'__q> = #query where Self: '__q;
+                type Observer = #observer;
 
                 const TREE: ::hfsm::Tree<'static> = __hfsm::tree(#name, #names, &[#(#nodes),*]);
             }
@@ -54,6 +59,7 @@ impl Expansion<'_> {
             Some(given) => Literal::u32_unsuffixed(given),
             None => number(machine.states().count().max(4)),
         };
+        let options = [self.option_layout(), self.payload_layout(), self.heads_layout()];
         let specialise = Known::of(layout).map(|known| specialise(&known));
         quote! {
             impl #parameters __hfsm::Layout for #ty #bounds {
@@ -80,6 +86,7 @@ impl Expansion<'_> {
                 }
 
                 #specialise
+                #(#options)*
             }
         }
     }
@@ -118,12 +125,12 @@ fn kind(kind: Kind) -> TokenStream {
 }
 
 /// The smallest array that holds `bits` bits.
-fn bit_array(bits: usize) -> TokenStream {
+pub(super) fn bit_array(bits: usize) -> TokenStream {
     word_array(bits.min(64), bits.div_ceil(64))
 }
 
 /// An array of `length` words of at least `bits` bits.
-fn word_array(bits: usize, length: usize) -> TokenStream {
+pub(super) fn word_array(bits: usize, length: usize) -> TokenStream {
     let (word, length) = (format_ident!("u{}", bits.next_power_of_two().max(8)), number(length));
     quote!([::core::primitive::#word; #length])
 }

@@ -1,16 +1,19 @@
 //! The first half of settling: guards are asked, and nothing moves.
 
+use super::asked::Answer;
 use super::bits::Words;
+use super::choose::Chooser;
 use super::due::Due;
-use super::hooks::Substitute;
-use super::layout::{Branches, Runs};
-use super::parts::{Parts, Store};
+use super::hooks::{Ask, Call, Hook, LeaveGuard, Substitute, call};
+use super::layout::{Branches, Dispatch};
+use super::parts::Parts;
 use super::pending::Pending;
-use super::place::{Fixed, Found};
-use super::shape::Child;
-use super::walk::{Walk, any_branch};
-use super::{Answer, Asked};
-use crate::{Machine, Outcome};
+use super::place::{Fixed, Found, Place};
+use super::setting::Setting;
+use super::shape::{Child, NONE};
+use super::store::Store;
+use super::walk::{Walk, any_branch, descend};
+use crate::{Callback, Machine, Outcome, Record};
 
 /// What the guards made of the requests.
 pub struct Verdict<M: Machine> {
@@ -19,8 +22,9 @@ pub struct Verdict<M: Machine> {
     pub refused: bool,
 }
 
+/// Not forced inline: without guards it first shrinks to nothing, and is then copied for free.
 #[inline]
-pub fn ask<M: Runs<C>, C: ?Sized>(
+pub fn ask<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     active: M::Bits,
     pending: Pending<M>,
@@ -32,18 +36,20 @@ pub fn ask<M: Runs<C>, C: ?Sized>(
         states: &mut parts.states,
         context,
         pending,
-        accepted: M::Set::ZERO,
+        agreed: [M::Set::ZERO; 2],
         refusals: 0,
         outcome: Outcome::NONE,
     };
-    // Where no guard answers, the working copy is not used, so the whole pass is dead code.
     if !asking.pass() {
+        // Unless it holds choices the working copy is not used, so the whole pass can be dead code.
+        let pending = if M::CHOOSES { asking.pending } else { pending };
         return Verdict { pending, outcome: Outcome::NONE, refused: false };
     }
     loop {
         if asking.refusals > M::MAX_SUBSTITUTIONS {
             asking.outcome |= Outcome::LOOPED;
             asking.pending = Pending::NONE;
+            asking.store.clear_payloads();
             break;
         }
         if !asking.pass() {
@@ -59,85 +65,169 @@ struct Asking<'a, M: Machine, C: ?Sized> {
     states: &'a mut M::States,
     context: &'a mut C,
     pending: Pending<M>,
-    /// The slots of the states that have agreed to enter.
-    accepted: M::Set,
+    /// The slots of the states that have agreed to enter, and of those that have agreed to leave.
+    agreed: [M::Set; 2],
     refusals: u32,
     outcome: Outcome,
 }
 
-impl<M: Runs<C>, C: ?Sized> Asking<'_, M, C> {
+/// One of the two kinds of guard.
+trait Question {
+    const LEAVES: bool;
+    const ASK: (Callback, Self);
+}
+
+impl Question for Substitute {
+    const LEAVES: bool = false;
+    const ASK: (Callback, Self) = (Callback::Substitute, Self);
+}
+
+impl Question for LeaveGuard {
+    const LEAVES: bool = true;
+    const ASK: (Callback, Self) = (Callback::LeaveGuard, Self);
+}
+
+impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
     /// Asks until some guard answers, and tells whether one did. Its answer may change anything, so
     /// the next pass starts from the top.
     #[inline(always)]
     fn pass(&mut self) -> bool {
-        super::walk::descend::<M, C, M::Top, _>(Arrivals { asking: self, arriving: false })
+        descend::<M, C, M::Top, _>(Departures { asking: self, leaving: false })
+            || descend::<M, C, M::Top, _>(Arrivals { asking: self, arriving: false })
     }
-}
 
-impl<M: Machine, C: ?Sized> Asking<'_, M, C> {
+    #[inline(always)]
+    fn decide<R: Branches<M, C>>(&mut self, arriving: bool) {
+        if M::CHOOSES && self.pending.open_rule(R::SHAPE, self.store, arriving).is_some() {
+            let Self { active, store, states, context, pending, .. } = self;
+            Chooser::<M, C> { active, store, states, context, pending }.decide::<R>(arriving);
+        }
+    }
+
+    #[inline(always)]
+    fn departure<R: Branches<M, C>>(&mut self, child: Child, leaving: bool) -> bool {
+        let leaving = leaving || self.pending.reenters(R::SHAPE, child);
+        R::descend(child, Departures { asking: self, leaving })
+            || (leaving && self.guard::<R, LeaveGuard>(child))
+    }
+
     #[inline(always)]
     fn arrival<R: Branches<M, C>>(&mut self, child: Child, arriving: bool) -> bool {
         let arriving = arriving || self.pending.reenters(R::SHAPE, child);
-        (arriving && self.substitute::<R>(child))
+        (arriving && self.guard::<R, Substitute>(child))
             || R::descend(child, Arrivals { asking: self, arriving })
     }
 
     /// Tells whether the guard answered.
     #[inline(always)]
-    fn substitute<R: Branches<M, C>>(&mut self, child: Child) -> bool {
-        let slot = R::SHAPE.slot(child);
-        if self.accepted.bit(slot) {
+    fn guard<R: Branches<M, C>, Q: Question>(&mut self, child: Child) -> bool
+    where
+        for<'c> Call<'c, M, Ask<'c, M, Q>>: Hook<M>,
+    {
+        let (agreed, slot) = (&mut self.agreed[usize::from(Q::LEAVES)], R::SHAPE.slot(child));
+        if agreed.bit(slot) {
             return false;
         }
-        let mut hook = Substitute(Asked::new(self.active, self.store, &mut self.pending));
-        R::call(self.states, child, &mut hook, self.context);
-        let Answer { moved, scheduled, stopped: cancelled } = hook.0.answer;
+        let setting = Setting::new(self.active, self.store);
+        let errand = (Q::ASK.0, Ask::new(Q::ASK.1, &mut self.pending));
+        let Answer { moved, scheduled, stopped: cancelled, .. } =
+            call::<M, C, R, _>(self.states, child, setting, errand, self.context).answer;
         if !(moved | scheduled | cancelled) {
-            self.accepted.set_bit(slot, true);
+            agreed.set_bit(slot, true);
             return false;
         }
-        self.outcome |= Outcome::CANCELLED.when(cancelled);
         let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
-        let enters = if M::FOLDS_REQUESTS {
-            due.still_enters(Fixed::<R>::NEW, child, cancelled)
+        let is_due = if M::FOLDS_REQUESTS {
+            still_due::<M, Q, _>(due, Fixed::<R>::NEW, child, cancelled)
         } else {
-            still_enters_by_table(due, R::ROW, child, cancelled)
+            still_due_by_table::<M, Q>(due, R::ROW, child, cancelled)
         };
-        self.accepted.set_bit(slot, enters);
-        self.refusals += u32::from(!enters);
+        agreed.set_bit(slot, is_due);
+        self.outcome |= Outcome::CANCELLED.when(cancelled);
+        if !is_due {
+            self.refusals += 1;
+            self.store.prune_payloads(self.active, &self.pending, None);
+            self.store.observe(|info| Record::Refusal {
+                by: info(R::SHAPE.child_id::<M>(child)),
+                guard: Q::ASK.0,
+                cancelled,
+            });
+        }
         true
     }
 }
 
+#[inline(always)]
+fn still_due<M: Machine, Q: Question, P: Place<M>>(
+    due: Due<'_, M>,
+    place: P,
+    child: Child,
+    cancelled: bool,
+) -> bool {
+    if Q::LEAVES {
+        due.still_leaves(place, child, cancelled)
+    } else {
+        due.still_enters(place, child, cancelled)
+    }
+}
+
 #[inline(never)]
-fn still_enters_by_table<M: Machine>(
+fn still_due_by_table<M: Machine, Q: Question>(
     due: Due<'_, M>,
     row: usize,
     child: Child,
     cancelled: bool,
 ) -> bool {
-    due.still_enters(Found(&M::SHAPES[row]), child, cancelled)
+    still_due::<M, Q, _>(due, Found(&M::SHAPES[row]), child, cancelled)
 }
 
-/// Visits the states that are about to enter, outermost first.
+/// Visits the states that are about to leave, innermost first. Tells whether a guard answered.
+struct Departures<'v, 'a, M: Machine, C: ?Sized> {
+    asking: &'v mut Asking<'a, M, C>,
+    leaving: bool,
+}
+
+impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Departures<'_, '_, M, C> {
+    #[inline(always)]
+    fn region<R: Branches<M, C>>(self) -> bool {
+        let Self { asking, leaving } = self;
+        if const { !R::SHAPE.is_composite() } {
+            return any_branch::<M, C, R>(
+                #[inline(always)]
+                |child| asking.departure::<R>(child, leaving),
+            );
+        }
+        let old = R::SHAPE.get(asking.active);
+        if R::SHAPE.is_top() && old == NONE {
+            return false;
+        }
+        if !leaving {
+            asking.decide::<R>(false);
+        }
+        asking
+            .departure::<R>(old, leaving || asking.pending.next(R::SHAPE, asking.store, old) != old)
+    }
+}
+
+/// Visits the states that are about to enter, outermost first. Tells whether a guard answered.
 struct Arrivals<'v, 'a, M: Machine, C: ?Sized> {
     asking: &'v mut Asking<'a, M, C>,
     arriving: bool,
 }
 
-impl<M: Machine, C: ?Sized> Walk<M, C> for Arrivals<'_, '_, M, C> {
+impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Arrivals<'_, '_, M, C> {
     #[inline(always)]
     fn region<R: Branches<M, C>>(self) -> bool {
         let Self { asking, arriving } = self;
-        if const { R::SHAPE.is_composite() } {
-            let old = R::SHAPE.get(asking.active);
-            let next = asking.pending.resolve(R::SHAPE, asking.store, old, arriving);
-            asking.arrival::<R>(next, arriving || next != old)
-        } else {
-            any_branch::<M, C, R>(
+        if const { !R::SHAPE.is_composite() } {
+            return any_branch::<M, C, R>(
                 #[inline(always)]
                 |child| asking.arrival::<R>(child, arriving),
-            )
+            );
         }
+        asking.decide::<R>(arriving);
+        let old = R::SHAPE.get(asking.active);
+        let next = asking.pending.resolve(R::SHAPE, asking.store, old, arriving);
+        asking.arrival::<R>(next, arriving || next != old)
     }
 }

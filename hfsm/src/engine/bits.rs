@@ -11,6 +11,9 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// All bits clear.
     const ZERO: Self;
 
+    /// The number of words.
+    const LENGTH: usize;
+
     /// The word at `index`, widened.
     fn word(&self, index: usize) -> u64;
 
@@ -48,6 +51,7 @@ macro_rules! words {
         #[allow(clippy::cast_possible_truncation, clippy::cast_lossless)]
         impl<const N: usize> Words for [$word; N] {
             const ZERO: Self = [0; N];
+            const LENGTH: usize = N;
 
             #[inline(always)]
             fn word(&self, index: usize) -> u64 {

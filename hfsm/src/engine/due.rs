@@ -1,18 +1,11 @@
 //! What a guard's answer means for the state that gave it.
 
-use super::parts::Store;
+use super::forecast::{Fate, Forecast};
 use super::pending::Pending;
 use super::place::Place;
 use super::shape::{Child, FIRST, NONE, TopRegion};
+use super::store::Store;
 use crate::Machine;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
-    /// The state will be inactive.
-    Absent,
-    Stays,
-    Arrives,
-}
 
 pub struct Due<'a, M: Machine> {
     pub active: &'a M::Bits,
@@ -35,6 +28,42 @@ impl<M: Machine> Due<'_, M> {
         }
     }
 
+    /// Carries out a leave guard's cancel, if any. Tells whether the state is still due to leave.
+    #[inline(always)]
+    pub fn still_leaves<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
+        if cancelled {
+            self.keep_active(place, child);
+            return false;
+        }
+        self.forecast().fate(place, child) != Fate::Stays
+    }
+
+    /// Drops every switch on the way to the active `child`.
+    #[inline(always)]
+    fn keep_active<P: Place<M>>(&mut self, place: P, child: Child) {
+        let region = place.shape();
+        if P::MAY_CLIMB && !region.is_top() {
+            self.keep_active(place.parent(), region.place());
+        }
+        if self.pending.reenters(region, child) {
+            self.pending.set_reenters(region, child, false);
+            self.pending.clear(region.child::<M>(child));
+        }
+        if region.is_composite() {
+            let next = self.pending.next(region, self.store, child);
+            if next != child {
+                self.pending.clear(region.child::<M>(next));
+            }
+            self.pending.choose(region, NONE, false);
+        }
+    }
+
+    #[inline(always)]
+    fn forecast(&self) -> Forecast<'_, M> {
+        Forecast { active: self.active, store: self.store, pending: self.pending }
+    }
+
+    /// The forecast, which here also fixes each choice that it rests on.
     #[inline(always)]
     fn fate<P: Place<M>>(&mut self, place: P, child: Child) -> Fate {
         let region = place.shape();
@@ -43,18 +72,14 @@ impl<M: Machine> Due<'_, M> {
         } else {
             Fate::Stays
         };
-        if above == Fate::Absent {
-            return Fate::Absent;
+        let arriving = above == Fate::Arrives;
+        if above != Fate::Absent
+            && region.is_composite()
+            && self.pending.open_rule(region, self.store, arriving).is_none()
+        {
+            self.pending.resolve(region, self.store, NONE, arriving);
         }
-        let mut arrives = above == Fate::Arrives;
-        if region.is_composite() {
-            let old = region.get(self.active);
-            if self.pending.resolve(region, self.store, old, arrives) != child {
-                return Fate::Absent;
-            }
-            arrives |= old != child;
-        }
-        if arrives || self.pending.reenters(region, child) { Fate::Arrives } else { Fate::Stays }
+        self.forecast().below(above, region, child)
     }
 
     /// Tells whether there was a switch on the way to `child`.

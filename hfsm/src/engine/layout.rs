@@ -1,11 +1,17 @@
 //! The traits through which the macro describes a tree to the engine.
 
+use core::ops::Range;
+
 use super::bits::Words;
+use super::choose::Strategy;
 use super::hooks::Hook;
 use super::parts::Parts;
-use super::shape::{Child, Shape};
+use super::setting::Setting;
+use super::shape::{Child, FIRST, Shape};
+use super::slots::{FollowUps, Slots};
 use super::walk::Walk;
-use crate::{Machine, Outcome};
+use crate::plan::Step;
+use crate::{Machine, Observer, Outcome, StateId};
 
 /// Up to this many ids, a machine's walks are inlined into one function.
 const MOST_IDS_TO_INLINE: usize = 64;
@@ -14,7 +20,7 @@ const MOST_IDS_TO_INLINE: usize = 64;
 /// they share one routine that reads the tables, to keep builds quick.
 const MOST_IDS_TO_FOLD_REQUESTS: usize = 256;
 
-/// The storage and tables of one machine type.
+/// The storage and tables of one machine type. What belongs to an unused option has no size.
 pub trait Layout: Sized {
     /// A struct with a field for each state.
     type States;
@@ -24,6 +30,26 @@ pub trait Layout: Sized {
     type History: Words;
     /// A bit for each id.
     type Set: Words;
+    /// A `Set`, if states can report success.
+    type Reports: Words;
+    /// A word for each sub-state of the widest region, if regions can choose at random.
+    type Weights: Words;
+    /// One word for the id of the state being called, if there is an observer.
+    type Caller: Words;
+    /// An enum of all payload types.
+    type Payload;
+    /// A slot for each of `PAYLOAD_TARGETS`.
+    type Payloads: Slots<Self::Payload>;
+    /// The steps of all plans.
+    type Steps: Slots<Step<Self::Payload>>;
+    /// The queue of raised events.
+    type Queue: FollowUps;
+    /// The observer, or `()`.
+    type Watcher: Observer;
+    /// Borrows of the shared heads above the state being called.
+    type Heads<'a>
+    where
+        Self: 'a;
 
     /// A row for each id, then one for the top region.
     const SHAPES: &'static [Shape];
@@ -35,20 +61,43 @@ pub trait Layout: Sized {
     const HIGH_BITS: Self::Bits;
     /// The refusals allowed in one settling.
     const MAX_SUBSTITUTIONS: u32;
+    /// The raised events allowed in a row.
+    const MAX_FOLLOW_UPS: u32 = 1000;
+    /// The states that take a payload.
+    const PAYLOAD_TARGETS: &'static [StateId] = &[];
+    /// Each head that has a plan, and its part of `Steps`.
+    const PLANS: &'static [(StateId, Range<usize>)] = &[];
+    /// Whether any region can choose its sub-state by other means than order and history.
+    const CHOOSES: bool = false;
+    /// Whether any region can choose by score.
+    const SCORES: bool = false;
+    /// Whether events reach heads before their sub-states.
+    const PARENT_FIRST: bool = false;
     /// Whether the crate that declares the machine has debug assertions on.
     const DEBUG: bool;
 
     /// Whether to trade code size for speed.
     const INLINES: bool =
-        !Self::DEBUG && !cfg!(optimize_for_size) && Self::SHAPES.len() <= MOST_IDS_TO_INLINE;
+        !Self::DEBUG && !cfg!(compact) && Self::SHAPES.len() <= MOST_IDS_TO_INLINE;
     /// See `MOST_IDS_TO_FOLD_REQUESTS`.
     const FOLDS_REQUESTS: bool = !Self::DEBUG && Self::SHAPES.len() <= MOST_IDS_TO_FOLD_REQUESTS;
+    /// Whether there is an observer.
+    const OBSERVED: bool = Self::Caller::LENGTH > 0;
+    /// Whether states can report success and failure.
+    const COMPLETES: bool = Self::Reports::LENGTH > 0;
+    /// Whether any region can choose at random.
+    const ROLLS: bool = Self::Weights::LENGTH > 0;
 
     /// The machine's one field.
     fn parts(&self) -> &Parts<Self>;
 
     /// The machine's one field.
     fn parts_mut(&mut self) -> &mut Parts<Self>;
+
+    /// Returns `heads`. Generic code cannot see that their lifetime may shrink.
+    fn shorten<'short, 'long: 'short>(heads: Self::Heads<'long>) -> Self::Heads<'short>
+    where
+        Self: 'long;
 
     /// Matches the first word of the active plane against its commonest values.
     fn specialise<S: Specialised>(active: u64, step: S) -> Outcome {
@@ -66,11 +115,25 @@ pub trait Specialised {
     fn otherwise(self) -> Outcome;
 }
 
-/// A machine whose states all take the context `C`.
-#[diagnostic::on_unimplemented(message = "`{Self}` does not run with the context `{C}`")]
-pub trait Runs<C: ?Sized>: Machine {
+/// The part of a machine that depends on its context `C`.
+#[allow(unused_variables)]
+pub trait Dispatch<C: ?Sized>: Machine {
     /// The region above the root.
     type Top: Branches<Self, C>;
+
+    /// The context's next random number. Called only if `ROLLS`.
+    fn roll(context: &mut C) -> u32 {
+        0
+    }
+
+    /// Gives the next raised event to the active states, if there is one.
+    #[inline(always)]
+    fn react_to_follow_up(parts: &mut Parts<Self>, context: &mut C) -> Option<Outcome> {
+        None
+    }
+
+    /// Calls `query` on the state `id`. Only a machine with that option has a body here.
+    fn query_state(states: &Self::States, id: StateId, query: &mut Self::Query<'_>, context: &C) {}
 }
 
 /// The marker type of one region.
@@ -79,11 +142,14 @@ pub trait Region<M: Layout> {
     type Parent: Region<M>;
     /// The region's row in `Layout::SHAPES`.
     const ROW: usize;
+    /// How the region picks a sub-state when no request names one.
+    const STRATEGY: Strategy = Strategy::Initial;
     /// That row.
     const SHAPE: Shape = M::SHAPES[Self::ROW];
 }
 
 /// Reaches the sub-states of one region.
+#[allow(unused_variables)]
 pub trait Branches<M: Machine, C: ?Sized>: Region<M> {
     /// Runs `hook` on the state `child`, unless that is a region with no head.
     fn call<H: Hook<M>>(states: &mut M::States, child: Child, hook: &mut H, context: &mut C);
@@ -91,7 +157,11 @@ pub trait Branches<M: Machine, C: ?Sized>: Region<M> {
     /// Walks the region `child`. A leaf gives false.
     #[inline(always)]
     fn descend<W: Walk<M, C>>(child: Child, walk: W) -> bool {
-        let _ = (child, walk);
         false
+    }
+
+    /// Asks the head for a sub-state. Called only for a `Selectable`.
+    fn select(states: &mut M::States, setting: Setting<'_, M>, context: &mut C) -> Child {
+        FIRST
     }
 }

@@ -6,35 +6,48 @@
 mod ask;
 mod asked;
 mod bits;
+mod choose;
+mod complete;
 mod due;
+mod forecast;
 mod hooks;
 mod layout;
 mod parts;
+mod payloads;
 mod pending;
 mod place;
+mod requester;
 mod route;
+mod setting;
 mod settle;
 mod shape;
+mod slots;
 mod step;
+mod store;
 mod switch;
 mod view;
 mod visit;
 mod walk;
 
-pub use asked::{Answer, Asked};
-pub use layout::{Layout, Region};
-pub use parts::Store;
-pub use pending::Pending;
-pub use place::{Fixed, Found};
-pub use route::Route;
-pub use shape::{Branch, TopRegion};
+pub use asked::Asked;
+pub use forecast::{Fate, Forecast};
+pub use layout::{Dispatch, Layout, Region};
+pub use requester::{Requester, Source};
+pub use setting::Setting;
+pub use shape::{Branch, Child};
+pub use slots::{FollowUps, Slots};
+pub use step::{apply, enter, leave, react, update};
+pub use store::Store;
 pub use view::View;
 
 pub mod exports {
-    pub use super::hooks::Hook;
-    pub use super::layout::{Branches, Layout, Region, Runs, Specialised};
+    pub use super::choose::Strategy;
+    pub use super::hooks::{Hook, query};
+    pub use super::layout::{Branches, Dispatch, Layout, Region, Specialised};
     pub use super::parts::Parts;
+    pub use super::setting::Setting;
     pub use super::shape::{Shape, shape};
-    pub use super::step::{apply, enter, leave, react, update};
+    pub use super::slots::{NoPayload, Queue};
+    pub use super::step::{next_follow_up, react_once};
     pub use super::walk::{Walk, descend};
 }

@@ -6,7 +6,8 @@ use core::hash::{Hash, Hasher};
 use super::bits::Words;
 use super::layout::Layout;
 use super::pending::Pending;
-use super::shape::{Child, NONE, Shape, TopRegion};
+use super::shape::{NONE, TopRegion};
+use super::store::{FieldsOf, Store};
 use super::view::View;
 use crate::Machine;
 
@@ -17,16 +18,14 @@ pub struct Parts<M: Layout> {
     pub(crate) store: Store<M>,
     /// The owner's requests. Those of states live on the stack, where they can fold away.
     pub(crate) pending: Pending<M>,
-    /// The states' values.
-    pub states: M::States,
+    pub(crate) states: M::States,
 }
 
 impl<M: Machine> Parts<M> {
     /// A machine that has not been entered.
     #[inline]
-    pub const fn new(states: M::States) -> Self {
-        let store = Store { history: M::History::ZERO };
-        Self { active: M::Bits::ZERO, store, pending: Pending::NONE, states }
+    pub const fn new(states: M::States, observer: M::Watcher) -> Self {
+        Self { active: M::Bits::ZERO, store: Store::new(observer), pending: Pending::NONE, states }
     }
 
     /// Answers queries about the configuration.
@@ -41,60 +40,42 @@ impl<M: Machine> Parts<M> {
     }
 }
 
-/// The part of a machine that callbacks can change through their handles.
-pub struct Store<M: Layout> {
-    /// The sub-state that `resume` would pick for each composite. It is written on entry and by
-    /// `schedule`, so leaving costs nothing.
-    history: M::History,
-}
-
-impl<M: Layout> Store<M> {
-    #[inline(always)]
-    #[allow(clippy::cast_possible_truncation, reason = "history words are at most 16 bits wide")]
-    pub(crate) fn remembered(&self, region: Shape) -> Child {
-        if region.is_top() { NONE } else { self.history.word(region.history()) as Child }
-    }
-
-    #[inline(always)]
-    pub(crate) fn remember(&mut self, region: Shape, child: Child) {
-        if !region.is_top() {
-            self.history.set_word(region.history(), child as u64);
-        }
+impl<M: Layout> Parts<M> {
+    fn all(&self) -> ([M::Bits; 3], &FieldsOf<M>, &M::States) {
+        let [choices, marks] = self.pending.planes();
+        ([self.active, choices, marks], &self.store.0, &self.states)
     }
 }
 
-// These let derives on a machine pass through. Each asks only for what the states have.
-impl<M: Layout<States: Clone>> Clone for Parts<M> {
+// These let derives on a machine pass through.
+impl<M: Layout<States: Clone>> Clone for Parts<M>
+where
+    FieldsOf<M>: Clone,
+{
     fn clone(&self) -> Self {
-        let store = Store { history: self.store.history };
-        Self { active: self.active, store, pending: self.pending, states: self.states.clone() }
+        Self { store: self.store.clone(), states: self.states.clone(), ..*self }
     }
 }
 
-impl<M: Layout> Copy for Store<M> {}
+impl<M: Layout<States: Copy>> Copy for Parts<M> where FieldsOf<M>: Copy {}
 
-impl<M: Layout> Clone for Store<M> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<M: Layout<States: Copy>> Copy for Parts<M> {}
-
-impl<M: Layout<States: PartialEq>> PartialEq for Parts<M> {
+impl<M: Layout<States: PartialEq>> PartialEq for Parts<M>
+where
+    FieldsOf<M>: PartialEq,
+{
     fn eq(&self, other: &Self) -> bool {
-        self.active == other.active
-            && self.store.history == other.store.history
-            && self.pending.planes() == other.pending.planes()
-            && self.states == other.states
+        self.all() == other.all()
     }
 }
 
-impl<M: Layout<States: Eq>> Eq for Parts<M> {}
+impl<M: Layout<States: Eq>> Eq for Parts<M> where FieldsOf<M>: Eq {}
 
-impl<M: Layout<States: Hash>> Hash for Parts<M> {
+impl<M: Layout<States: Hash>> Hash for Parts<M>
+where
+    FieldsOf<M>: Hash,
+{
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.active, self.store.history, self.pending.planes(), &self.states).hash(hasher);
+        self.all().hash(hasher);
     }
 }
 

@@ -2,15 +2,27 @@
 
 use super::bits::{Words, mask_in_word};
 use super::layout::Layout;
-use super::parts::Store;
-use super::shape::{Child, FIRST, NONE, Shape};
+use super::shape::{Child, FIRST, NONE, SECOND, Shape};
+use super::store::Store;
+
+/// How a request tells a composite to pick its sub-state.
+#[derive(Clone, Copy)]
+pub enum Rule {
+    /// As its kind of region does.
+    Own = 1,
+    Utility = 2,
+    Random = 3,
+}
+
+const RULE_MASK: u64 = 3;
 
 /// One choice for each composite, so requests cannot overflow.
 pub struct Pending<M: Layout> {
     /// The sub-state that each composite is to take.
     choices: M::Bits,
     /// In a composite's field, the lowest bit re-enters its active sub-state and the highest resumes:
-    /// with no choice, history makes it. An orthogonal's bits re-enter its branches.
+    /// with no choice, history makes it. In a machine that chooses, two bits between them hold a
+    /// [`Rule`]. An orthogonal's bits re-enter its branches.
     marks: M::Bits,
 }
 
@@ -53,26 +65,43 @@ impl<M: Layout> Pending<M> {
             return FIRST;
         }
         if region.child_count() == 2 {
-            // Each of the two has a bit of its own, which is quicker to test than a field.
-            return if self.choices.bit(region.start() + 1) {
-                2
-            } else if self.choices.bit(region.start()) {
-                FIRST
-            } else if !self.resumes(region) {
-                stays
-            } else if store.remembered(region) == 2 {
-                2
-            } else {
-                FIRST
-            };
+            return self.next_of_two(region, store, stays);
         }
         match region.get(&self.choices) {
-            NONE if self.resumes(region) => match store.remembered(region) {
-                NONE => FIRST,
-                child => child,
-            },
+            NONE if self.resumes(region) => store.remembered(region).max(FIRST),
             NONE => stays,
             choice => choice,
+        }
+    }
+
+    /// `next`, where each sub-state has a bit of its own. A bit is quicker to test than a field.
+    #[inline(always)]
+    fn next_of_two(&self, region: Shape, store: &Store<M>, stays: Child) -> Child {
+        if self.choices.bit(region.start() + 1) {
+            SECOND
+        } else if self.choices.bit(region.start()) {
+            FIRST
+        } else if !self.resumes(region) {
+            stays
+        } else if store.remembered(region) == SECOND {
+            SECOND
+        } else {
+            FIRST
+        }
+    }
+
+    /// The rule by which a composite has yet to pick its sub-state, if `next` cannot tell.
+    #[inline(always)]
+    pub fn open_rule(&self, region: Shape, store: &Store<M>, arriving: bool) -> Option<Rule> {
+        if !M::CHOOSES || region.is_top() || region.get(&self.choices) != NONE {
+            return None;
+        }
+        match self.marks.field(region.start() + 1, RULE_MASK) {
+            0 if self.resumes(region) => (store.remembered(region) == NONE).then_some(Rule::Own),
+            0 => arriving.then_some(Rule::Own),
+            1 => Some(Rule::Own),
+            2 => Some(Rule::Utility),
+            _ => Some(Rule::Random),
         }
     }
 
@@ -93,6 +122,12 @@ impl<M: Layout> Pending<M> {
         if next == NONE { old } else { next }
     }
 
+    /// The sub-state that a request has named for a composite, if any.
+    #[inline(always)]
+    pub fn choice(&self, region: Shape) -> Child {
+        region.get(&self.choices)
+    }
+
     #[inline(always)]
     pub fn resumes(&self, region: Shape) -> bool {
         self.marks.bit(region.last_bit())
@@ -103,6 +138,9 @@ impl<M: Layout> Pending<M> {
     pub fn choose(&mut self, region: Shape, child: Child, resumes: bool) {
         if !region.is_top() {
             region.set(&mut self.choices, child);
+            if M::CHOOSES {
+                self.marks.set_field(region.start() + 1, RULE_MASK, 0);
+            }
         }
         self.marks.set_bit(region.last_bit(), resumes);
     }
@@ -140,13 +178,23 @@ impl<M: Layout> Pending<M> {
         });
     }
 
+    /// Gives `rule` to every composite at or below `node`, which must be clear.
+    #[inline(always)]
+    pub fn impose(&mut self, node: Shape, rule: Rule) {
+        each_word!(node, |index, mask| {
+            let rules = ((M::LOW_BITS.word(index) & mask) * rule as u64) << 1;
+            self.marks.set_word(index, self.marks.word(index) | rules);
+        });
+    }
+
     /// Resumes every composite at or below `node` that has nothing pending.
     #[inline(always)]
     pub fn resume_undecided(&mut self, node: Shape) {
         each_word!(node, |index, mask| {
             let high = M::HIGH_BITS.word(index);
             let rest = high - M::LOW_BITS.word(index);
-            let choices = self.choices.word(index);
+            let rules = if M::CHOOSES { (M::LOW_BITS.word(index) * RULE_MASK) << 1 } else { 0 };
+            let choices = self.choices.word(index) | self.marks.word(index) & rules;
             // Adding carries into a field's highest bit exactly when one of its other bits is set.
             let decided = ((choices & rest) + rest) | choices;
             self.marks.set_word(index, self.marks.word(index) | high & mask & !decided);

@@ -1,6 +1,6 @@
 //! Writes a request into the pending choices.
 
-use super::pending::Pending;
+use super::pending::{Pending, Rule};
 use super::place::Place;
 use super::shape::{Child, FIRST, NONE, Shape};
 use crate::{Kind, Machine, Request};
@@ -28,11 +28,14 @@ impl<M: Machine> Route<'_, M> {
     #[inline(always)]
     fn below(&mut self, target: Shape) {
         self.pending.clear(target);
-        if matches!(self.kind, Request::Resume) {
-            self.pending.resume_undecided(target);
-            return;
+        match self.kind {
+            Request::Resume => self.pending.resume_undecided(target),
+            Request::Utilize if M::CHOOSES => self.pending.impose(target, Rule::Utility),
+            Request::Randomize if M::CHOOSES => self.pending.impose(target, Rule::Random),
+            Request::Restart => self.pending.restart_all(target),
+            _ if M::CHOOSES => self.pending.impose(target, Rule::Own),
+            _ => self.pending.restart_all(target),
         }
-        self.pending.restart_all(target);
         if matches!(self.kind, Request::ResumeShallow) {
             if target.is_composite() {
                 self.pending.choose(target, NONE, true);

@@ -1,7 +1,7 @@
 //! Settling: ask, then switch.
 
 use super::ask::ask;
-use super::layout::Runs;
+use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::switch::switch;
@@ -16,14 +16,18 @@ pub struct Settled {
 
 /// `active` is the machine's active plane, passed apart so that it can be a constant.
 #[inline(always)]
-pub fn settle_inline<M: Runs<C>, C: ?Sized>(
+pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     active: M::Bits,
     pending: Pending<M>,
     context: &mut C,
 ) -> Settled {
     let verdict = ask(parts, active, pending, context);
+    if const { !M::PLANS.is_empty() } {
+        parts.store.retire_steps(&active, &verdict.pending);
+    }
     let changed = switch(parts, active, verdict.pending, context);
+    parts.store.end_moves();
     Settled {
         outcome: verdict.outcome | Outcome::CHANGED.when(changed),
         held: verdict.refused && !changed,
@@ -32,7 +36,7 @@ pub fn settle_inline<M: Runs<C>, C: ?Sized>(
 
 /// The one shared copy of [`settle_inline`].
 #[inline(never)]
-pub fn settle<M: Runs<C>, C: ?Sized>(
+pub fn settle<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     pending: Pending<M>,
     context: &mut C,

@@ -18,11 +18,14 @@ pub const NONE: Child = 0;
 /// The initial sub-state.
 pub const FIRST: Child = 1;
 
+/// The sub-state after it.
+pub const SECOND: Child = 2;
+
 /// The layout of one node. The table has a row for each id, then one for the top region.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub(crate) kind: Kind,
-    pub(crate) id: u16,
+    id: u16,
     /// The row of the region above. The top region names itself.
     parent: u16,
     place: u16,
@@ -56,6 +59,11 @@ impl Shape {
     }
 
     #[inline(always)]
+    pub(crate) const fn id(self) -> StateId {
+        StateId::new(self.id)
+    }
+
+    #[inline(always)]
     pub(crate) const fn parent(self) -> usize {
         self.parent as usize
     }
@@ -80,6 +88,11 @@ impl Shape {
     #[inline(always)]
     pub(crate) const fn child<M: Machine>(self, child: Child) -> Self {
         M::SHAPES[M::CHILDREN[self.slot(child)] as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn child_id<M: Machine>(self, child: Child) -> StateId {
+        StateId::new(M::CHILDREN[self.slot(child)])
     }
 
     #[inline(always)]
@@ -166,4 +179,13 @@ impl Branch {
             below = region;
         }
     }
+}
+
+/// The steps from `id` up to the top region: each region, and its sub-state that leads to `id`.
+pub fn path<M: Machine>(id: StateId) -> impl Iterator<Item = (Shape, Child)> {
+    let step = |below: Shape| (M::SHAPES[below.parent()], below.place());
+    let first = step(M::SHAPES[id.index()]);
+    core::iter::successors(Some(first), move |&(region, _)| {
+        (!region.is_top()).then(|| step(region))
+    })
 }

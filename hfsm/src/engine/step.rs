@@ -5,76 +5,123 @@
 //! folds to direct calls. Every other case shares one copy.
 
 use super::bits::Words;
-use super::layout::{Runs, Specialised};
+use super::layout::{Dispatch, Specialised};
 use super::parts::Parts;
 use super::pending::Pending;
 use super::settle::{Settled, settle, settle_inline};
 use super::shape::TopRegion;
+use super::slots::FollowUps;
 use super::switch::leave_all;
 use super::visit::Visit;
-use crate::{Machine, Outcome};
+use crate::{Call, Machine, Outcome, Record};
 
-/// The body of a machine's `enter`.
 #[inline]
-pub fn enter<M: Runs<C>, C: ?Sized>(machine: &mut M, context: &mut C) -> Outcome {
-    if machine.parts().is_entered() { Outcome::NONE } else { apply(machine, context) }
+pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    observed(parts, Call::Enter, |parts| {
+        if parts.is_entered() { Outcome::NONE } else { apply_requests(parts, context) }
+    })
 }
 
-/// The body of a machine's `apply`.
 #[inline]
-pub fn apply<M: Runs<C>, C: ?Sized>(machine: &mut M, context: &mut C) -> Outcome {
-    apply_requests(machine.parts_mut(), context)
+pub fn apply<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    observed(parts, Call::Apply, |parts| apply_requests(parts, context))
 }
 
-/// The body of a machine's `leave`.
 #[inline]
-pub fn leave<M: Runs<C>, C: ?Sized>(machine: &mut M, context: &mut C) {
-    let parts = machine.parts_mut();
-    parts.pending = Pending::NONE;
-    TopRegion::unflag_request::<M>(&mut parts.active);
-    if parts.is_entered() {
-        leave_all(parts, context);
-    }
+pub fn leave<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
+    observed(parts, Call::Leave, |parts| {
+        parts.pending = Pending::NONE;
+        parts.store.end_moves();
+        TopRegion::unflag_request::<M>(&mut parts.active);
+        if parts.is_entered() {
+            leave_all(parts, context);
+        }
+        parts.store.0.queue.reset();
+        Outcome::NONE
+    });
 }
 
-/// The body of a machine's `update`.
 #[inline(always)]
-pub fn update<M: Runs<C>, C: ?Sized>(machine: &mut M, context: &mut C) -> Outcome {
-    Step { parts: machine.parts_mut(), context, turn: Update }.run()
+pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    step(parts, context, Update)
 }
 
-/// The body of a machine's `react`.
 #[inline(always)]
-pub fn react<M: Runs<C>, C: ?Sized>(
-    machine: &mut M,
+pub fn react<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
     event: &M::Event<'_>,
     context: &mut C,
 ) -> Outcome {
-    Step { parts: machine.parts_mut(), context, turn: React::<M>(event) }.run()
+    step(parts, context, React::<M>(event))
+}
+
+/// Takes the next raised event. Generated code passes it to [`react_once`], since only there is its
+/// type known to be the machine's event.
+#[inline(always)]
+pub fn next_follow_up<M: Machine>(parts: &mut Parts<M>) -> Option<<M::Queue as FollowUps>::Event> {
+    parts.store.0.queue.pop()
+}
+
+/// Handles one raised event.
+#[inline]
+pub fn react_once<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    event: &M::Event<'_>,
+    context: &mut C,
+) -> Outcome {
+    parts.store.observe(|_| Record::FollowUp);
+    take_turn::<M, C, _, false>(parts, parts.active, context, React::<M>(event))
 }
 
 #[inline(always)]
-fn apply_requests<M: Runs<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+fn observed<M: Machine>(
+    parts: &mut Parts<M>,
+    call: Call,
+    body: impl FnOnce(&mut Parts<M>) -> Outcome,
+) -> Outcome {
+    parts.store.observe(|_| Record::Begin { call });
+    let outcome = body(parts);
+    parts.store.observe(|_| Record::End { outcome });
+    outcome
+}
+
+#[inline(always)]
+fn apply_requests<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
     if TopRegion::is_ready::<M>(&parts.active) {
         return Outcome::NONE;
     }
     TopRegion::unflag_request::<M>(&mut parts.active);
     let pending = parts.pending.take();
-    settle(parts, pending, context).outcome
+    settle(parts, pending, context).outcome | follow_up(parts, context)
+}
+
+/// Handles the raised events, and those that they raise in turn.
+#[inline(always)]
+pub(super) fn follow_up<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    context: &mut C,
+) -> Outcome {
+    #[inline(never)]
+    fn drain<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+        let handled = (0..M::MAX_FOLLOW_UPS).map_while(|_| M::react_to_follow_up(parts, context));
+        let outcome = handled.fold(Outcome::NONE, |all, one| all | one);
+        let queue = &mut parts.store.0.queue;
+        outcome | Outcome::LOOPED.when(!queue.is_empty()) | Outcome::OVERFLOWED.when(queue.reset())
+    }
+    if parts.store.0.queue.is_empty() { Outcome::NONE } else { drain(parts, context) }
 }
 
 /// What the active states get in a step.
-trait Turn<M: Runs<C>, C: ?Sized> {
-    /// Whether silenced states get another chance when guards refuse.
-    const RETRIES: bool;
+trait Turn<M: Dispatch<C>, C: ?Sized> {
+    const CALL: Call;
 
     fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome;
 }
 
 struct Update;
 
-impl<M: Runs<C>, C: ?Sized> Turn<M, C> for Update {
-    const RETRIES: bool = true;
+impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for Update {
+    const CALL: Call = Call::Update;
 
     #[inline(always)]
     fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
@@ -85,13 +132,35 @@ impl<M: Runs<C>, C: ?Sized> Turn<M, C> for Update {
 
 struct React<'a, 'e, M: Machine + 'e>(&'a M::Event<'e>);
 
-impl<M: Runs<C>, C: ?Sized> Turn<M, C> for React<'_, '_, M> {
-    const RETRIES: bool = false;
+impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for React<'_, '_, M> {
+    const CALL: Call = Call::React;
 
     #[inline(always)]
     fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
         Outcome::HANDLED.when(visit.react(self.0))
     }
+}
+
+#[inline(always)]
+fn step<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
+    parts: &mut Parts<M>,
+    context: &mut C,
+    turn: T,
+) -> Outcome {
+    observed(
+        parts,
+        T::CALL,
+        #[inline(always)]
+        |parts| {
+            // An observer's calls would be in every copy, and leave little to fold.
+            let outcome = if const { M::INLINES && !M::OBSERVED } {
+                M::specialise(parts.active.word(0), Step { parts, context, turn })
+            } else {
+                general_step(parts, context, turn)
+            };
+            outcome | follow_up(parts, context)
+        },
+    )
 }
 
 struct Step<'a, M: Machine, C: ?Sized, T> {
@@ -100,18 +169,7 @@ struct Step<'a, M: Machine, C: ?Sized, T> {
     turn: T,
 }
 
-impl<M: Runs<C>, C: ?Sized, T: Turn<M, C>> Step<'_, M, C, T> {
-    #[inline(always)]
-    fn run(self) -> Outcome {
-        if M::INLINES {
-            M::specialise(self.parts.active.word(0), self)
-        } else {
-            general_step(self.parts, self.context, self.turn)
-        }
-    }
-}
-
-impl<M: Runs<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T> {
+impl<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T> {
     #[inline(always)]
     fn known(self, mask: u64, value: u64) -> Outcome {
         let mut active = self.parts.active;
@@ -123,7 +181,7 @@ impl<M: Runs<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T> {
     fn otherwise(self) -> Outcome {
         #[cold]
         #[inline(never)]
-        fn cold<M: Runs<C>, C: ?Sized, T: Turn<M, C>>(
+        fn cold<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
             parts: &mut Parts<M>,
             context: &mut C,
             turn: T,
@@ -135,7 +193,7 @@ impl<M: Runs<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T> {
 }
 
 #[inline(always)]
-fn general_step<M: Runs<C>, C: ?Sized, T: Turn<M, C>>(
+fn general_step<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     parts: &mut Parts<M>,
     context: &mut C,
     turn: T,
@@ -145,14 +203,16 @@ fn general_step<M: Runs<C>, C: ?Sized, T: Turn<M, C>>(
 }
 
 #[inline(always)]
-fn take_turn<M: Runs<C>, C: ?Sized, T: Turn<M, C>, const KNOWN: bool>(
+fn take_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>, const KNOWN: bool>(
     parts: &mut Parts<M>,
     active: M::Bits,
     context: &mut C,
     turn: T,
 ) -> Outcome {
+    // A turn that panicked may have left payloads behind.
+    parts.store.end_moves();
     let mut visit = Visit::new(parts, &active, context);
-    let visited = turn.visit(&mut visit);
+    let visited = turn.visit(&mut visit) | visit.complete();
     let Visit { pending, moved: true, silencers, .. } = visit else {
         return visited;
     };
@@ -161,12 +221,15 @@ fn take_turn<M: Runs<C>, C: ?Sized, T: Turn<M, C>, const KNOWN: bool>(
     } else {
         settle(parts, pending, context)
     };
-    if T::RETRIES && held { outcome | retry(parts, silencers, context) } else { visited | outcome }
+    if const { matches!(T::CALL, Call::Update) } && held {
+        return visited | outcome | retry(parts, silencers, context);
+    }
+    visited | outcome
 }
 
 #[cold]
 #[inline(never)]
-fn retry<M: Runs<C>, C: ?Sized>(
+fn retry<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     silencers: M::Set,
     context: &mut C,
@@ -175,8 +238,9 @@ fn retry<M: Runs<C>, C: ?Sized>(
     let mut visit = Visit::new(parts, &active, context);
     visit.silencers = silencers;
     visit.retry();
+    let completed = visit.complete();
     let Visit { pending, moved: true, .. } = visit else {
-        return Outcome::NONE;
+        return completed;
     };
-    settle(parts, pending, context).outcome
+    completed | settle(parts, pending, context).outcome
 }

@@ -1,17 +1,20 @@
 //! The second half of settling: states leave and enter.
 
 use super::bits::Words;
-use super::hooks::{Enter, Leave};
-use super::layout::{Branches, Runs};
-use super::parts::{Parts, Store};
+use super::forecast::Journey;
+use super::hooks::{Call, Enter, Hook, Leave, call};
+use super::layout::{Branches, Dispatch};
+use super::parts::Parts;
 use super::pending::Pending;
+use super::setting::Setting;
 use super::shape::{Child, FIRST, NONE};
-use super::walk::{Walk, any_branch};
-use crate::{Machine, Scope};
+use super::store::Store;
+use super::walk::{Walk, each_branch, with_constant};
+use crate::{Callback, Machine, Record};
 
 /// Makes the pending moves, and tells whether any state was entered.
 #[inline(always)]
-pub fn switch<M: Runs<C>, C: ?Sized>(
+pub fn switch<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     active: M::Bits,
     pending: Pending<M>,
@@ -25,9 +28,10 @@ pub fn switch<M: Runs<C>, C: ?Sized>(
 
 /// Leaves every state of an entered machine.
 #[inline(always)]
-pub fn leave_all<M: Runs<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
-    let active = parts.active;
-    Leaving(&mut Switching::begin(parts, active, Pending::NONE, context)).region::<M::Top>();
+pub fn leave_all<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
+    let mut switching = Switching::begin(parts, parts.active, Pending::NONE, context);
+    switching.announce::<M::Top>(FIRST, NONE);
+    Leaving(&mut switching).region::<M::Top>();
 }
 
 struct Switching<'a, M: Machine, C: ?Sized> {
@@ -35,7 +39,7 @@ struct Switching<'a, M: Machine, C: ?Sized> {
     store: &'a mut Store<M>,
     states: &'a mut M::States,
     context: &'a mut C,
-    pending: Pending<M>,
+    journey: Journey<M>,
 }
 
 impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
@@ -48,46 +52,68 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
     ) -> Self {
         // Should a callback panic half way, the machine is left unentered instead of torn.
         parts.active = M::Bits::ZERO;
-        Self { active, store: &mut parts.store, states: &mut parts.states, context, pending }
+        let journey = Journey { before: active, pending, switch: [0; 3], resumed: false };
+        Self { active, store: &mut parts.store, states: &mut parts.states, context, journey }
     }
 
     #[inline(always)]
-    fn leave<R: Branches<M, C>>(&mut self, child: Child) {
+    #[allow(clippy::cast_possible_truncation, reason = "ids fit in 16 bits")]
+    fn announce<R: Branches<M, C>>(&mut self, old: Child, next: Child) {
+        self.journey.switch = [R::ROW as u16, old as u16, next as u16];
+        self.journey.resumed = false;
+        self.store.observe(|info| Record::Switch {
+            from: self.journey.source().map(info),
+            to: self.journey.destination().map(info),
+        });
+    }
+
+    #[inline(always)]
+    fn call<R: Branches<M, C>, E>(&mut self, child: Child, errand: (Callback, E))
+    where
+        for<'c> Call<'c, M, E>: Hook<M>,
+    {
+        let setting =
+            Setting { journey: Some(&self.journey), ..Setting::new(&self.active, self.store) };
+        call::<M, C, R, E>(self.states, child, setting, errand, self.context);
+    }
+
+    #[inline(always)]
+    fn leave<R: Branches<M, C>>(&mut self, child: Child) -> bool {
         R::descend(child, Leaving(self));
-        let mut hook = Leave(Scope::new(&self.active, self.store));
-        R::call(self.states, child, &mut hook, self.context);
+        self.call::<R, _>(child, (Callback::Leave, Leave));
+        false
     }
 
+    /// The branches of an orthogonal are resumed if it is: `inherited` says so.
     #[inline(always)]
-    fn enter<R: Branches<M, C>>(&mut self, child: Child, resumed: bool) {
-        if const { R::SHAPE.is_composite() } {
-            super::walk::with_constant::<M, C, R>(
-                child,
-                #[inline(always)]
-                |child| self.enter_constant::<R>(child, resumed),
-            );
-        } else {
-            self.enter_constant::<R>(child, resumed)
-        }
-    }
-    #[inline(always)]
-    fn enter_constant<R: Branches<M, C>>(&mut self, child: Child, mut resumed: bool) {
-        if const { R::SHAPE.is_composite() } {
-            R::SHAPE.set(&mut self.active, child);
-            self.store.remember(R::SHAPE, child);
-            resumed = self.pending.resumes(R::SHAPE);
-        }
-        let mut hook = Enter(Scope { resumed, ..Scope::new(&self.active, self.store) });
-        R::call(self.states, child, &mut hook, self.context);
-        R::descend(child, Entering { switching: self, resumed });
+    fn enter<R: Branches<M, C>>(&mut self, child: Child, inherited: bool) -> bool {
+        with_constant::<M, C, R>(
+            child,
+            #[inline(always)]
+            |child| {
+                let mut resumed = inherited;
+                if const { R::SHAPE.is_composite() } {
+                    R::SHAPE.set(&mut self.active, child);
+                    self.store.remember(R::SHAPE, child);
+                    resumed = self.journey.pending.resumes(R::SHAPE);
+                } else if !resumed {
+                    self.store.0.finished.set_bit(R::SHAPE.slot(child), false);
+                }
+                self.journey.resumed = resumed;
+                self.call::<R, _>(child, (Callback::Enter, Enter));
+                R::descend(child, Entering { switching: self, resumed });
+            },
+        );
+        false
     }
 
     /// Replaces `old` by `next` if they differ or `old` re-enters; else looks below it.
     #[inline(always)]
     fn seek<R: Branches<M, C>>(&mut self, old: Child, next: Child) -> bool {
-        if next == old && !self.pending.reenters(R::SHAPE, old) {
+        if next == old && !self.journey.pending.reenters(R::SHAPE, old) {
             return R::descend(old, Seeking(self));
         }
+        self.announce::<R>(old, next);
         if !R::SHAPE.is_top() || old != NONE {
             self.leave::<R>(old);
         }
@@ -103,20 +129,14 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Seeking<'_, '_, M, C> {
     #[inline(always)]
     fn region<R: Branches<M, C>>(self) -> bool {
         let switching = self.0;
-        if const { R::SHAPE.is_composite() } {
-            let old = R::SHAPE.get(&switching.active);
-            return switching
-                .seek::<R>(old, switching.pending.next(R::SHAPE, switching.store, old));
+        if const { !R::SHAPE.is_composite() } {
+            return each_branch::<M, C, R>(
+                #[inline(always)]
+                |child| switching.seek::<R>(child, child),
+            );
         }
-        let mut changed = false;
-        any_branch::<M, C, R>(
-            #[inline(always)]
-            |child| {
-                changed |= switching.seek::<R>(child, child);
-                false
-            },
-        );
-        changed
+        let old = R::SHAPE.get(&switching.active);
+        switching.seek::<R>(old, switching.journey.pending.next(R::SHAPE, switching.store, old))
     }
 }
 
@@ -126,18 +146,15 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Leaving<'_, '_, M, C> {
     #[inline(always)]
     fn region<R: Branches<M, C>>(self) -> bool {
         let switching = self.0;
-        if const { R::SHAPE.is_composite() } {
-            switching.leave::<R>(R::SHAPE.get(&switching.active));
-            R::SHAPE.set(&mut switching.active, NONE);
-            return false;
+        if const { !R::SHAPE.is_composite() } {
+            return each_branch::<M, C, R>(
+                #[inline(always)]
+                |child| switching.leave::<R>(child),
+            );
         }
-        any_branch::<M, C, R>(
-            #[inline(always)]
-            |child| {
-                switching.leave::<R>(child);
-                false
-            },
-        )
+        switching.leave::<R>(R::SHAPE.get(&switching.active));
+        R::SHAPE.set(&mut switching.active, NONE);
+        false
     }
 }
 
@@ -150,16 +167,13 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Entering<'_, '_, M, C> {
     #[inline(always)]
     fn region<R: Branches<M, C>>(self) -> bool {
         let Self { switching, resumed } = self;
-        if const { R::SHAPE.is_composite() } {
-            switching.enter::<R>(switching.pending.next(R::SHAPE, switching.store, FIRST), resumed);
-            return false;
+        if const { !R::SHAPE.is_composite() } {
+            return each_branch::<M, C, R>(
+                #[inline(always)]
+                |child| switching.enter::<R>(child, resumed),
+            );
         }
-        any_branch::<M, C, R>(
-            #[inline(always)]
-            |child| {
-                switching.enter::<R>(child, resumed);
-                false
-            },
-        )
+        let next = switching.journey.pending.next(R::SHAPE, switching.store, FIRST);
+        switching.enter::<R>(next, resumed)
     }
 }

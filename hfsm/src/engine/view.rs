@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::parts::Store;
 use super::shape::Branch;
+use super::store::Store;
 use crate::{Has, Machine, StateId};
 
 /// The active and remembered states of a machine.

@@ -1,18 +1,19 @@
 //! The passes that give the active states their turn: `update` with `transition`, and `react`.
 
-use super::Asked;
 use super::bits::Words;
-use super::hooks::{React, Transition, Update};
-use super::layout::{Branches, Runs};
-use super::parts::{Parts, Store};
+use super::hooks::{Ask, Call, Hook, React, Transition, Update, call};
+use super::layout::{Branches, Dispatch};
+use super::parts::Parts;
 use super::pending::Pending;
+use super::setting::Setting;
 use super::shape::Child;
+use super::store::Store;
 use super::walk::{Walk, each_active};
-use crate::{Machine, Scope};
+use crate::{Callback, Machine, Record, Report};
 
 pub struct Visit<'a, M: Machine, C: ?Sized> {
-    active: &'a M::Bits,
-    store: &'a mut Store<M>,
+    pub(super) active: &'a M::Bits,
+    pub(super) store: &'a mut Store<M>,
     states: &'a mut M::States,
     context: &'a mut C,
     pub pending: Pending<M>,
@@ -20,14 +21,16 @@ pub struct Visit<'a, M: Machine, C: ?Sized> {
     pub moved: bool,
     /// The slots of the states that silenced those below them.
     pub silencers: M::Set,
+    /// The slots of the states that reported success, and of those that reported failure.
+    pub(super) reports: [M::Reports; 2],
 }
 
-impl<'a, M: Runs<C>, C: ?Sized> Visit<'a, M, C> {
+impl<'a, M: Dispatch<C>, C: ?Sized> Visit<'a, M, C> {
     #[inline(always)]
     pub fn new(parts: &'a mut Parts<M>, active: &'a M::Bits, context: &'a mut C) -> Self {
         let Parts { store, states, .. } = parts;
-        let (pending, silencers) = (Pending::NONE, M::Set::ZERO);
-        Self { active, store, states, context, pending, moved: false, silencers }
+        let (pending, silencers, reports) = (Pending::NONE, Words::ZERO, [Words::ZERO; 2]);
+        Self { active, store, states, context, pending, moved: false, silencers, reports }
     }
 
     #[inline(always)]
@@ -49,13 +52,34 @@ impl<'a, M: Runs<C>, C: ?Sized> Visit<'a, M, C> {
 }
 
 impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
-    /// Tells whether the state silences those below it.
+    /// Runs a callback that has a `Control`. Tells whether it requested a move, reported or consumed.
     #[inline(always)]
-    fn transition<R: Branches<M, C>>(&mut self, child: Child) -> bool {
-        let mut hook = Transition(Asked::new(self.active, self.store, &mut self.pending));
-        R::call(self.states, child, &mut hook, self.context);
-        self.moved |= hook.0.answer.moved;
-        hook.0.answer.moved | hook.0.answer.stopped
+    pub(super) fn control<R: Branches<M, C>, K>(
+        &mut self,
+        child: Child,
+        callback: Callback,
+        kind: K,
+    ) -> bool
+    where
+        for<'c> Call<'c, M, Ask<'c, M, K>>: Hook<M>,
+    {
+        let setting = Setting::new(self.active, self.store);
+        let errand = (callback, Ask::new(kind, &mut self.pending));
+        let answer = call::<M, C, R, _>(self.states, child, setting, errand, self.context).answer;
+        self.moved |= answer.moved;
+        if let (true, Some(report)) = (M::COMPLETES, answer.report) {
+            self.report::<R>(child, report);
+            return true;
+        }
+        answer.moved | answer.stopped
+    }
+
+    pub(super) fn report<R: Branches<M, C>>(&mut self, child: Child, report: Report) {
+        let [succeeded, failed] = &mut self.reports;
+        succeeded.set_bit(R::SHAPE.slot(child), report == Report::Success);
+        failed.set_bit(R::SHAPE.slot(child), report == Report::Failure);
+        self.store
+            .observe(|info| Record::Report { by: info(R::SHAPE.child_id::<M>(child)), report });
     }
 }
 
@@ -72,9 +96,11 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Updating<'_, '_, M, C> {
             visit.active,
             #[inline(always)]
             |child| {
-                let mut hook = Update(Scope::new(visit.active, visit.store));
-                R::call(visit.states, child, &mut hook, visit.context);
-                let silences = !silenced && visit.transition::<R>(child);
+                let (setting, errand) =
+                    (Setting::new(visit.active, visit.store), (Callback::Update, Update));
+                call::<M, C, R, _>(visit.states, child, setting, errand, visit.context);
+                let silences =
+                    !silenced && visit.control::<R, _>(child, Callback::Transition, Transition);
                 if silences {
                     visit.silencers.set_bit(R::SHAPE.slot(child), true);
                 }
@@ -98,7 +124,7 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Retrying<'_, '_, M, C> {
             visit.active,
             #[inline(always)]
             |child| {
-                if released && visit.transition::<R>(child) {
+                if released && visit.control::<R, _>(child, Callback::Transition, Transition) {
                     return false;
                 }
                 let released = released || visit.silencers.bit(R::SHAPE.slot(child));
@@ -108,6 +134,7 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Retrying<'_, '_, M, C> {
     }
 }
 
+/// Tells whether the event was handled in or below the region.
 struct Reacting<'v, 'a, 'e, M: Machine + 'e, C: ?Sized> {
     visit: &'v mut Visit<'a, M, C>,
     event: &'v M::Event<'e>,
@@ -121,14 +148,9 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Reacting<'_, '_, '_, M, C> {
             visit.active,
             #[inline(always)]
             |child| {
-                if R::descend(child, Reacting { visit, event }) {
-                    return true;
-                }
-                let mut hook =
-                    React(Asked::new(visit.active, visit.store, &mut visit.pending), event);
-                R::call(visit.states, child, &mut hook, visit.context);
-                visit.moved |= hook.0.answer.moved;
-                hook.0.answer.moved | hook.0.answer.stopped
+                (!M::PARENT_FIRST && R::descend(child, Reacting { visit, event }))
+                    || visit.control::<R, _>(child, Callback::React, React::<M>(event))
+                    || (M::PARENT_FIRST && R::descend(child, Reacting { visit, event }))
             },
         )
     }

@@ -4,6 +4,9 @@ use super::layout::Branches;
 use super::shape::{Child, FIRST};
 use crate::Machine;
 
+/// How many sub-states of a region get code of their own in a small machine.
+const UNROLLED: usize = 8;
+
 /// A pass over the tree.
 pub trait Walk<M: Machine, C: ?Sized> {
     /// Walks the region `R`. Each walk gives the result its own meaning.
@@ -34,16 +37,24 @@ pub fn any_branch<M: Machine, C: ?Sized, R: Branches<M, C>>(
     if unrolled!(1 2 3 4 5 6 7 8) {
         return true;
     }
-    let mut child = if M::INLINES { 9 } else { FIRST };
-    if const { !M::INLINES || R::SHAPE.child_count() >= 9 } {
-        while child <= R::SHAPE.child_count() {
-            if visit(child) {
-                return true;
-            }
-            child += 1;
-        }
-    }
-    false
+    let rest = if M::INLINES { UNROLLED + 1 } else { FIRST }..R::SHAPE.child_count() + 1;
+    (const { !M::INLINES || R::SHAPE.child_count() > UNROLLED }) && rest.into_iter().any(visit)
+}
+
+/// Calls `visit` for every branch of the orthogonal `R`, and tells whether any call returned true.
+#[inline(always)]
+pub fn each_branch<M: Machine, C: ?Sized, R: Branches<M, C>>(
+    mut visit: impl FnMut(Child) -> bool,
+) -> bool {
+    let mut any = false;
+    any_branch::<M, C, R>(
+        #[inline(always)]
+        |child| {
+            any |= visit(child);
+            false
+        },
+    );
+    any
 }
 
 /// Calls `visit` for each active sub-state of `R`, and tells whether any call returned true.
@@ -57,15 +68,7 @@ pub fn each_active<M: Machine, C: ?Sized, R: Branches<M, C>>(
     } else if const { R::SHAPE.is_composite() } {
         visit(R::SHAPE.get(active))
     } else {
-        let mut any = false;
-        any_branch::<M, C, R>(
-            #[inline(always)]
-            |child| {
-                any |= visit(child);
-                false
-            },
-        );
-        any
+        each_branch::<M, C, R>(visit)
     }
 }
 
@@ -76,7 +79,7 @@ pub fn with_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
     child: Child,
     mut visit: impl FnMut(Child),
 ) {
-    if const { !M::INLINES || R::SHAPE.child_count() > 8 } {
+    if const { !M::INLINES || !R::SHAPE.is_composite() || R::SHAPE.child_count() > UNROLLED } {
         return visit(child);
     }
     macro_rules! unrolled {

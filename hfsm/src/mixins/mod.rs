@@ -1,9 +1,11 @@
 //! The built-in mixins.
 
+mod min_duration;
 mod timed;
 mod timeout;
 mod tracked;
 
+pub use min_duration::MinDuration;
 pub use timed::{Continuing, OnResume, Restarting, Timed};
 pub use timeout::Timeout;
 pub use tracked::Tracked;

@@ -1,0 +1,117 @@
+//! What the options add to a machine's layout, and the traits that then let states use it.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::tables::{bit_array, word_array};
+use super::{Expansion, at, number, state_id, with_lifetime};
+
+impl Expansion<'_> {
+    pub(super) fn option_layout(&self) -> TokenStream {
+        let Self { machine, layout, observer, .. } = self;
+        let options = &machine.options;
+        let reports = bit_array(if machine.completes() { layout.top() } else { 0 });
+        let widest = layout.rows.iter().map(|row| row.children.len()).max().unwrap_or(0);
+        let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
+        let caller = word_array(16, usize::from(options.observer.is_some()));
+        let queue = options.queue.map_or_else(
+            || quote!(()),
+            |length| {
+                let (event, length) = (with_lifetime(&self.event, "'static"), length as usize);
+                quote!(__hfsm::Queue<#event, #length>)
+            },
+        );
+        let max_follow_ups = (options.max_follow_ups)
+            .map(|(_, most)| quote!(const MAX_FOLLOW_UPS: ::core::primitive::u32 = #most;));
+        let (chooses, scores) = (machine.chooses(), machine.scores());
+        let (parent_first, plans) = (options.parent_first.is_some(), self.plan_layout());
+        quote! {
+            type Reports = #reports;
+            type Weights = #weights;
+            type Caller = #caller;
+            type Watcher = #observer;
+            type Queue = #queue;
+
+            const CHOOSES: ::core::primitive::bool = #chooses;
+            const SCORES: ::core::primitive::bool = #scores;
+            const PARENT_FIRST: ::core::primitive::bool = #parent_first;
+            #max_follow_ups
+            #plans
+        }
+    }
+
+    fn plan_layout(&self) -> TokenStream {
+        if self.machine.options.plans().is_empty() {
+            return quote!(
+                type Steps = ();
+            );
+        }
+        let mut total = 0;
+        let plans: Vec<_> = (self.plan_heads().into_iter().zip(self.machine.options.plans()))
+            .map(|(head, plan)| {
+                let (head, start) = (state_id(head), total);
+                total += plan.capacity as usize;
+                quote!((#head, #start..#total))
+            })
+            .collect();
+        let total = number(total);
+        quote! {
+            type Steps = [::core::option::Option<__hfsm::Step<Self::Payload>>; #total];
+
+            const PLANS: &'static [(::hfsm::StateId, ::core::ops::Range<::core::primitive::usize>)] =
+                &[#(#plans),*];
+        }
+    }
+
+    fn plan_heads(&self) -> Vec<usize> {
+        self.ids(self.machine.options.plans().iter().map(|plan| &plan.head))
+    }
+
+    pub(super) fn abilities(&self) -> TokenStream {
+        let Self { parameters, ty, bounds, machine, .. } = self;
+        let mut markers: Vec<_> = (machine.options.plans().iter())
+            .map(|plan| {
+                let head = &plan.head;
+                quote!(HasPlan<#head>)
+            })
+            .collect();
+        markers.extend(machine.completes().then(|| quote!(CanComplete)));
+        markers.extend(machine.scores().then(|| quote!(CanUtilize)));
+        markers.extend(machine.rolls().map(|_| quote!(CanRandomize)));
+        let raise = machine.options.queue.map(|_| {
+            let event = with_lifetime(&self.event, "'static");
+            quote! {
+                impl #parameters ::hfsm::CanRaise<#event> for #ty #bounds {
+                    #[inline(always)]
+                    fn __queued(event: #event) -> #event {
+                        event
+                    }
+                }
+            }
+        });
+        let sub_states = self.sub_states();
+        quote! {
+            #(impl #parameters ::hfsm::#markers for #ty #bounds {})*
+            #raise
+            #sub_states
+        }
+    }
+
+    /// Only heads that select or plan need to know their sub-states by type.
+    fn sub_states(&self) -> TokenStream {
+        let Self { parameters, ty, bounds, machine, .. } = self;
+        let planners = self.plan_heads();
+        let impls = machine.states().filter_map(|(id, state)| {
+            let parent = machine.nodes[id].parent?;
+            let is_asked = machine.nodes[parent].is("Selectable") || planners.contains(&parent);
+            let (head, state, id) =
+                (self.state(parent).filter(|_| is_asked)?, &state.ty, state_id(id));
+            Some(quote_spanned! {at(state)=>
+                impl #parameters ::hfsm::SubStateOf<#ty, #head> for #state #bounds {
+                    const ID: ::hfsm::StateId = #id;
+                }
+            })
+        });
+        quote!(#(#impls)*)
+    }
+}

@@ -1,0 +1,67 @@
+//! The calls that need the machine's own context, event or query type.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::{Expansion, at, number, region};
+
+impl Expansion<'_> {
+    pub(super) fn dispatch(&self) -> TokenStream {
+        let Self { ty, bounds, named_context: context, machine, .. } = self;
+        let (parameters, ..) = self.context_generics.split_for_impl();
+        let top = region(self.layout.top());
+        let roll = machine.rolls().map(|span| {
+            quote_spanned! {Span::call_site().located_at(span)=>
+                #[inline]
+                fn roll(context: &mut (#context)) -> ::core::primitive::u32 {
+                    ::hfsm::Dice::roll(context)
+                }
+            }
+        });
+        let follow_up = machine.options.queue.map(|_| {
+            quote! {
+                #[inline]
+                fn react_to_follow_up(
+                    parts: &mut __hfsm::Parts<Self>,
+                    context: &mut (#context),
+                ) -> ::core::option::Option<::hfsm::Outcome> {
+                    let event = __hfsm::next_follow_up(parts)?;
+                    ::core::option::Option::Some(__hfsm::react_once(parts, &event, context))
+                }
+            }
+        });
+        let query = machine.options.query.as_ref().map(|_| self.query());
+        quote! {
+            impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
+                type Top = #top;
+
+                #roll
+                #follow_up
+                #query
+            }
+        }
+    }
+
+    fn query(&self) -> TokenStream {
+        let context = &self.named_context;
+        let arms = self.machine.states().map(|(id, state)| {
+            let (field, id, state) = (self.field(id), number(id), &state.ty);
+            quote_spanned! {at(state)=>
+                #id => __hfsm::query::<Self, #state, #context>(&states.#field, query, context),
+            }
+        });
+        quote! {
+            fn query_state(
+                states: &Self::States,
+                id: ::hfsm::StateId,
+                query: &mut Self::Query<'_>,
+                context: &(#context),
+            ) {
+                match id.index() {
+                    #(#arms)*
+                    _ => {}
+                }
+            }
+        }
+    }
+}

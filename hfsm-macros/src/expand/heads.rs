@@ -1,0 +1,102 @@
+//! Lends the shared heads to the states below them.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::parse_quote;
+
+use super::{Expansion, at};
+
+impl Expansion<'_> {
+    fn shared(&self) -> Vec<usize> {
+        self.ids(self.machine.options.shared())
+    }
+
+    pub(super) fn heads_layout(&self) -> TokenStream {
+        let ty = &self.ty;
+        let heads = if self.shared().is_empty() {
+            quote!(())
+        } else {
+            let generics = self.heads_generics();
+            let (_, arguments, _) = generics.split_for_impl();
+            quote!(__Heads #arguments)
+        };
+        quote! {
+            type Heads<'__h> = #heads where #ty: '__h;
+
+            #[inline(always)]
+            fn shorten<'__short, '__long: '__short>(
+                heads: Self::Heads<'__long>,
+            ) -> Self::Heads<'__short> where Self: '__long {
+                heads
+            }
+        }
+    }
+
+    fn heads_generics(&self) -> syn::Generics {
+        let mut generics = self.machine.header.generics.clone();
+        generics.params.insert(0, parse_quote!('__h));
+        generics
+    }
+
+    /// The heads that the sub-states of the region in `row` can reach, borrowed from `states`.
+    pub(super) fn borrow_heads(&self, row: usize) -> TokenStream {
+        if self.shared().is_empty() {
+            return quote!(());
+        }
+        let fields = self.shared().into_iter().map(|head| {
+            let field = self.field(head);
+            if (head..self.machine.nodes[head].end).contains(&row) {
+                quote!(#field: ::core::option::Option::Some(&mut states.#field))
+            } else {
+                quote!(#field: ::core::option::Option::None)
+            }
+        });
+        quote!(__Heads { #(#fields,)* of: ::core::marker::PhantomData })
+    }
+
+    pub(super) fn heads(&self) -> TokenStream {
+        let Self { ty, bounds, .. } = self;
+        let shared = self.shared();
+        if shared.is_empty() {
+            return TokenStream::new();
+        }
+        let generics = self.heads_generics();
+        let (fields, heads) =
+            (shared.iter().map(|&id| self.field(id)), self.machine.options.shared());
+        let impls = shared.iter().map(|&head| self.below(head));
+        quote! {
+            pub struct __Heads #generics #bounds {
+                #(#fields: ::core::option::Option<&'__h mut #heads>,)*
+                of: ::core::marker::PhantomData<fn() -> #ty>,
+            }
+
+            #(#impls)*
+        }
+    }
+
+    fn below(&self, id: usize) -> TokenStream {
+        let Self { parameters, ty, bounds, .. } = self;
+        let (head, field) = (self.state(id), self.field(id));
+        let below = (id + 1..self.machine.nodes[id].end).filter_map(|id| self.state(id));
+        let impls = below.map(|state| {
+            quote_spanned! {at(state)=>
+                impl #parameters ::hfsm::Below<#ty, #head> for #state #bounds {
+                    #[inline(always)]
+                    fn __head<'__a>(
+                        heads: &'__a <#ty as __hfsm::Layout>::Heads<'_>,
+                    ) -> ::core::option::Option<&'__a #head> {
+                        heads.#field.as_deref()
+                    }
+
+                    #[inline(always)]
+                    fn __head_mut<'__a>(
+                        heads: &'__a mut <#ty as __hfsm::Layout>::Heads<'_>,
+                    ) -> ::core::option::Option<&'__a mut #head> {
+                        heads.#field.as_deref_mut()
+                    }
+                }
+            }
+        });
+        quote!(#(#impls)*)
+    }
+}

@@ -1,0 +1,127 @@
+//! What a machine's tree and options let its states do. Only the macro implements these traits.
+//!
+//! Each is the bound that a state for any machine writes to use one feature.
+
+use crate::engine::{FollowUps, Layout, Region};
+use crate::{Machine, StateId};
+
+/// A machine that has the state `S`.
+///
+/// Use it as a bound to write a state for any machine with the targets that it needs:
+/// `impl<M: Has<Firing>, C: Ammo> State<M, C> for Idle`.
+#[diagnostic::on_unimplemented(
+    message = "`{S}` is not a state of `{Self}`",
+    label = "this names a state that is not in the machine",
+    note = "add `{S}` to the tree of `{Self}`, or name one of its states"
+)]
+pub trait Has<S>: Machine {
+    /// The run-time id of `S`.
+    const ID: StateId;
+
+    #[doc(hidden)]
+    type Parent: Region<Self>;
+
+    #[doc(hidden)]
+    fn __state(states: &Self::States) -> &S;
+
+    #[doc(hidden)]
+    fn __state_mut(states: &mut Self::States) -> &mut S;
+}
+
+/// A machine that has the state `S` below a composite region, which can remember it.
+#[diagnostic::on_unimplemented(
+    message = "`{S}` cannot be scheduled in `{Self}`",
+    label = "not a state below a composite region of this machine",
+    note = "only a composite region remembers a sub-state: put `{S}` below one, or use `change_to`"
+)]
+pub trait CanSchedule<S>: Has<S> {}
+
+#[diagnostic::do_not_recommend]
+impl<M: Has<S, Parent: UnderComposite>, S> CanSchedule<S> for M {}
+
+/// A region that is a composite or has one above it.
+pub trait UnderComposite {}
+
+/// A machine in which requests for the state `S` can carry a payload.
+#[diagnostic::on_unimplemented(
+    message = "`{S}` takes no payload in `{Self}`",
+    note = "declare its type: `#[hfsm::machine(payloads({S}: Type))]`"
+)]
+pub trait HasPayload<S>: Has<S> {
+    /// The payload's type.
+    type Value;
+
+    #[doc(hidden)]
+    const SLOT: usize;
+
+    #[doc(hidden)]
+    fn __wrap(value: Self::Value) -> Self::Payload;
+
+    #[doc(hidden)]
+    fn __peek(payload: &Self::Payload) -> Option<&Self::Value>;
+
+    #[doc(hidden)]
+    fn __unwrap(payload: Self::Payload) -> Option<Self::Value>;
+}
+
+/// A machine in which the region of `Head` has a [`Plan`](crate::Plan).
+#[diagnostic::on_unimplemented(
+    message = "`{Head}` has no plan in `{Self}`",
+    note = "give it one, with a capacity: `#[hfsm::machine(plans({Head}: 4))]`"
+)]
+pub trait HasPlan<Head>: Has<Head> + CanComplete {}
+
+/// A machine whose states can report success and failure.
+#[diagnostic::on_unimplemented(
+    message = "the states of `{Self}` cannot report success or failure",
+    note = "add the option: `#[hfsm::machine(completion)]`"
+)]
+pub trait CanComplete: Machine {}
+
+/// A machine that can choose sub-states by score.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot choose by score",
+    note = "add the option: `#[hfsm::machine(utilize)]`"
+)]
+pub trait CanUtilize: Machine {}
+
+/// A machine that can choose sub-states at random.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot choose at random",
+    note = "add the option, and implement `hfsm::Dice` for the context: `#[hfsm::machine(randomize)]`"
+)]
+pub trait CanRandomize: Machine {}
+
+/// A machine whose states can raise events of type `E`.
+#[diagnostic::on_unimplemented(
+    message = "the states of `{Self}` cannot raise `{E}`",
+    note = "they can raise the machine's event type, once it has a queue: `#[hfsm::machine(queue = 4)]`"
+)]
+pub trait CanRaise<E>: Machine {
+    #[doc(hidden)]
+    fn __queued(event: E) -> <<Self as Layout>::Queue as FollowUps>::Event;
+}
+
+/// A state of `M` that lies directly below `Head`, which is a `Selectable` or has a plan.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a sub-state of `{Head}` in `{M}`",
+    label = "not directly below that head",
+    note = "name a state that the region of `{Head}` lists"
+)]
+pub trait SubStateOf<M: Machine, Head> {
+    #[doc(hidden)]
+    const ID: StateId;
+}
+
+/// A state of `M` that lies below the shared `Head`, at any depth.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot reach the data of `{Head}` in `{M}`",
+    note = "`{Head}` must be above `{Self}`, and be listed: `#[hfsm::machine(share({Head}))]`"
+)]
+pub trait Below<M: Machine, Head> {
+    #[doc(hidden)]
+    fn __head<'a>(heads: &'a M::Heads<'_>) -> Option<&'a Head>;
+
+    #[doc(hidden)]
+    fn __head_mut<'a>(heads: &'a mut M::Heads<'_>) -> Option<&'a mut Head>;
+}

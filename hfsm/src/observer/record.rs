@@ -1,0 +1,178 @@
+use core::fmt;
+
+use crate::{Outcome, Report, Request, StateInfo};
+
+/// One thing that a machine did. It displays as one line of a log.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Record<'a> {
+    /// The owner makes a call. All that follows belongs to it, up to [`End`](Self::End).
+    Begin {
+        /// Which one.
+        call: Call,
+    },
+    /// A state's callback is about to run, whether or not the state overrides it.
+    Callback {
+        /// The state.
+        state: StateInfo<'a>,
+        /// Which callback.
+        callback: Callback,
+    },
+    /// A request is made. The owner's come between calls.
+    Request {
+        /// The state that asks, or the head whose plan does; `None` for the owner.
+        from: Option<StateInfo<'a>>,
+        /// The target.
+        to: StateInfo<'a>,
+        /// The kind of request.
+        kind: Request,
+    },
+    /// A guard has kept its state from entering, or from leaving.
+    Refusal {
+        /// The guard's state.
+        by: StateInfo<'a>,
+        /// [`Callback::Substitute`] or [`Callback::LeaveGuard`].
+        guard: Callback,
+        /// Whether it cancelled. If not, it redirected.
+        cancelled: bool,
+    },
+    /// A region has picked a sub-state by history, selection, score or chance. This also happens
+    /// when it is only being scored, so it may not be entered.
+    Choice {
+        /// The region.
+        region: StateInfo<'a>,
+        /// Its pick.
+        to: StateInfo<'a>,
+    },
+    /// A region is about to switch. The calls of `leave` and `enter` for these two states, and for
+    /// those below them, follow.
+    Switch {
+        /// The sub-state that leaves; `None` when the machine is entered.
+        from: Option<StateInfo<'a>>,
+        /// The sub-state that enters; `None` when the machine is left.
+        to: Option<StateInfo<'a>>,
+    },
+    /// A state reports how its work ended.
+    Report {
+        /// The state.
+        by: StateInfo<'a>,
+        /// Success or failure.
+        report: Report,
+    },
+    /// An event that a state raised is about to be handled.
+    FollowUp,
+    /// The owner's call returns.
+    End {
+        /// What it returns.
+        outcome: Outcome,
+    },
+}
+
+/// A call that an owner makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Call {
+    /// [`Runs::enter`](crate::Runs::enter).
+    Enter,
+    /// [`Runs::apply`](crate::Runs::apply).
+    Apply,
+    /// [`Runs::update`](crate::Runs::update).
+    Update,
+    /// [`Runs::react`](crate::Runs::react).
+    React,
+    /// [`Runs::leave`](crate::Runs::leave).
+    Leave,
+    /// The restoring of a snapshot.
+    Restore,
+}
+
+impl Call {
+    /// The method's name.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Apply => "apply",
+            Self::Update => "update",
+            Self::React => "react",
+            Self::Leave => "leave",
+            Self::Restore => "restore",
+        }
+    }
+}
+
+/// A callback of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Callback {
+    /// [`State::substitute`](crate::State::substitute).
+    Substitute,
+    /// [`State::enter`](crate::State::enter).
+    Enter,
+    /// [`State::update`](crate::State::update).
+    Update,
+    /// [`State::transition`](crate::State::transition).
+    Transition,
+    /// [`State::react`](crate::State::react).
+    React,
+    /// [`State::leave_guard`](crate::State::leave_guard).
+    LeaveGuard,
+    /// [`State::leave`](crate::State::leave).
+    Leave,
+    /// [`State::succeeded`](crate::State::succeeded).
+    Succeeded,
+    /// [`State::failed`](crate::State::failed).
+    Failed,
+    /// [`Select::select`](crate::Select::select).
+    Select,
+    /// [`State::score`](crate::State::score).
+    Score,
+    /// [`State::rank`](crate::State::rank).
+    Rank,
+}
+
+impl Callback {
+    /// The method's name.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Substitute => "substitute",
+            Self::Enter => "enter",
+            Self::Update => "update",
+            Self::Transition => "transition",
+            Self::React => "react",
+            Self::LeaveGuard => "leave_guard",
+            Self::Leave => "leave",
+            Self::Succeeded => "succeeded",
+            Self::Failed => "failed",
+            Self::Select => "select",
+            Self::Score => "score",
+            Self::Rank => "rank",
+        }
+    }
+}
+
+impl fmt::Display for Record<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let or = |state: Option<_>, absent| state.map_or(absent, StateInfo::name);
+        match *self {
+            Self::Begin { call } => write!(f, "begin {}", call.name()),
+            Self::Callback { state, callback } => write!(f, "{} {state}", callback.name()),
+            Self::Request { from, to, kind } => {
+                write!(f, "{} requests {} {to}", or(from, "the owner"), kind.name())
+            }
+            Self::Refusal { by, guard, cancelled } => {
+                let verb = if cancelled { "cancels" } else { "redirects" };
+                write!(f, "{by} {verb} in {}", guard.name())
+            }
+            Self::Choice { region, to } => write!(f, "{region} chooses {to}"),
+            Self::Switch { from, to } => {
+                write!(f, "switch {} -> {}", or(from, "(outside)"), or(to, "(outside)"))
+            }
+            Self::Report { by, report: Report::Success } => write!(f, "{by} succeeds"),
+            Self::Report { by, report: Report::Failure } => write!(f, "{by} fails"),
+            Self::FollowUp => f.write_str("follow-up event"),
+            Self::End { outcome } => write!(f, "end: {outcome}"),
+        }
+    }
+}

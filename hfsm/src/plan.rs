@@ -1,0 +1,212 @@
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use crate::engine::{Slots, Store};
+use crate::{Has, HasPayload, HasPlan, Machine, Request, StateId, SubStateOf};
+
+/// How a state's work ended. See [`Control::succeed`](crate::Control::succeed).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Report {
+    /// The state did what it was for.
+    Success,
+    /// It could not.
+    Failure,
+}
+
+/// One step of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Step<P> {
+    pub(crate) origin: StateId,
+    pub(crate) kind: Request,
+    pub(crate) target: StateId,
+    pub(crate) payload: Option<P>,
+    /// The step has been requested, and the machine has not settled yet.
+    pub(crate) taken: bool,
+    /// Its payload is in the target's slot.
+    pub(crate) lent: bool,
+}
+
+/// The part of the machine's steps that belongs to `head`; empty if it has no plan.
+pub(crate) fn steps_of<M: Machine>(head: StateId) -> Range<usize> {
+    M::PLANS.iter().find(|(id, _)| *id == head).map_or(0..0, |(_, steps)| steps.clone())
+}
+
+/// The steps that the region of `Head` has yet to take.
+///
+/// When a sub-state [succeeds](crate::Control::succeed), the first step that starts at it is
+/// requested. If there is none, the head is told instead. A step leaves the plan once its move is
+/// made: one that a guard refuses, or another move supersedes, waits for the next success.
+///
+/// Nothing else removes steps. A plan survives failure, leaving and resuming, so a head that plans
+/// in `enter` should [`clear`](Self::clear) first, unless it [is resumed](crate::Scope::is_resume).
+pub struct Plan<'a, M: Machine, Head> {
+    /// The steps come first, and the free slots after them.
+    slots: &'a mut [Option<Step<M::Payload>>],
+    head: PhantomData<fn() -> Head>,
+}
+
+impl<'a, M: HasPlan<Head>, Head> Plan<'a, M, Head> {
+    pub(crate) fn of(store: &'a mut Store<M>) -> Self {
+        let slots = &mut store.0.steps.slots_mut()[steps_of::<M>(M::ID)];
+        Self { slots, head: PhantomData }
+    }
+}
+
+impl<M: Machine, Head> Plan<'_, M, Head> {
+    /// Appends a step: when `From` succeeds, `change_to::<To>()`.
+    ///
+    /// # Errors
+    /// If the plan is full.
+    pub fn change_to<From: SubStateOf<M, Head>, To>(&mut self) -> Result<&mut Self, PlanFull>
+    where
+        M: Has<To>,
+    {
+        self.push::<From, To, ()>(Request::ChangeTo, (), |()| None)
+    }
+
+    /// Appends a step: when `From` succeeds, `reenter::<To>()`. With `To` as `From`, it repeats.
+    ///
+    /// # Errors
+    /// If the plan is full.
+    pub fn reenter<From: SubStateOf<M, Head>, To>(&mut self) -> Result<&mut Self, PlanFull>
+    where
+        M: Has<To>,
+    {
+        self.push::<From, To, ()>(Request::Reenter, (), |()| None)
+    }
+
+    /// Appends a step: when `From` succeeds, `resume::<To>()`.
+    ///
+    /// # Errors
+    /// If the plan is full.
+    pub fn resume<From: SubStateOf<M, Head>, To>(&mut self) -> Result<&mut Self, PlanFull>
+    where
+        M: Has<To>,
+    {
+        self.push::<From, To, ()>(Request::Resume, (), |()| None)
+    }
+
+    /// Like [`change_to`](Self::change_to), with a payload for `To`.
+    ///
+    /// # Errors
+    /// If the plan is full. The error holds the payload.
+    pub fn change_to_with<From: SubStateOf<M, Head>, To>(
+        &mut self,
+        payload: M::Value,
+    ) -> Result<&mut Self, PlanFull<M::Value>>
+    where
+        M: HasPayload<To>,
+    {
+        self.push::<From, To, _>(Request::ChangeTo, payload, |value| Some(M::__wrap(value)))
+    }
+
+    /// Like [`reenter`](Self::reenter), with a payload for `To`.
+    ///
+    /// # Errors
+    /// If the plan is full. The error holds the payload.
+    pub fn reenter_with<From: SubStateOf<M, Head>, To>(
+        &mut self,
+        payload: M::Value,
+    ) -> Result<&mut Self, PlanFull<M::Value>>
+    where
+        M: HasPayload<To>,
+    {
+        self.push::<From, To, _>(Request::Reenter, payload, |value| Some(M::__wrap(value)))
+    }
+
+    /// Like [`resume`](Self::resume), with a payload for `To`.
+    ///
+    /// # Errors
+    /// If the plan is full. The error holds the payload.
+    pub fn resume_with<From: SubStateOf<M, Head>, To>(
+        &mut self,
+        payload: M::Value,
+    ) -> Result<&mut Self, PlanFull<M::Value>>
+    where
+        M: HasPayload<To>,
+    {
+        self.push::<From, To, _>(Request::Resume, payload, |value| Some(M::__wrap(value)))
+    }
+
+    fn push<From: SubStateOf<M, Head>, To, P>(
+        &mut self,
+        kind: Request,
+        value: P,
+        wrap: fn(P) -> Option<M::Payload>,
+    ) -> Result<&mut Self, PlanFull<P>>
+    where
+        M: Has<To>,
+    {
+        let Some(slot) = self.slots.iter_mut().find(|slot| slot.is_none()) else {
+            return Err(PlanFull { capacity: self.capacity(), payload: value });
+        };
+        let (origin, target, payload) = (From::ID, <M as Has<To>>::ID, wrap(value));
+        *slot = Some(Step { origin, kind, target, payload, taken: false, lent: false });
+        Ok(self)
+    }
+
+    /// Removes every step.
+    pub fn clear(&mut self) -> &mut Self {
+        self.slots.fill_with(|| None);
+        self
+    }
+
+    /// The origin, kind and target of each step, in order.
+    pub fn steps(&self) -> impl Iterator<Item = (StateId, Request, StateId)> {
+        self.slots.iter().flatten().map(|step| (step.origin, step.kind, step.target))
+    }
+
+    /// The number of steps.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.steps().count()
+    }
+
+    /// Whether there are no steps.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The most steps that the plan can hold, as the machine's options give it.
+    #[must_use]
+    pub fn capacity(&self) -> usize {
+        self.slots.len()
+    }
+}
+
+impl<M: Machine, Head> fmt::Debug for Plan<'_, M, Head> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = self.steps().map(|(from, kind, to)| (M::TREE.at(from), kind, M::TREE.at(to)));
+        f.debug_list().entries(named).finish()
+    }
+}
+
+/// A step did not fit in its plan, which is unchanged. `P` is the step's payload.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PlanFull<P = ()> {
+    capacity: usize,
+    payload: P,
+}
+
+impl<P> PlanFull<P> {
+    /// The payload that the step would have carried.
+    pub fn into_payload(self) -> P {
+        self.payload
+    }
+}
+
+impl<P> fmt::Debug for PlanFull<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlanFull").field("capacity", &self.capacity).finish_non_exhaustive()
+    }
+}
+
+impl<P> fmt::Display for PlanFull<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the plan is full: it holds {} steps", self.capacity)
+    }
+}
+
+impl<P> core::error::Error for PlanFull<P> {}

@@ -1,0 +1,54 @@
+use crate::engine::{self, Dispatch};
+use crate::{Machine, Outcome};
+
+/// A machine that runs with the context `C`.
+///
+/// A machine has the first five of these as inherent methods too. The trait is for code that steps
+/// any machine: `fn step<M: Runs<C>, C>(machine: &mut M, context: &mut C)`. It is sealed.
+#[diagnostic::on_unimplemented(message = "`{Self}` does not run with the context `{C}`")]
+pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
+    /// Enters the machine, at the requested states if there are any. Does nothing if it is already
+    /// entered.
+    #[inline]
+    fn enter(&mut self, context: &mut C) -> Outcome {
+        engine::enter(self.parts_mut(), context)
+    }
+
+    /// Enters the machine if need be, and settles the owner's requests.
+    #[inline]
+    fn apply(&mut self, context: &mut C) -> Outcome {
+        engine::apply(self.parts_mut(), context)
+    }
+
+    /// Runs one step: `apply`, then `update` and `transition` of each active state, outermost
+    /// first, then the moves that they requested.
+    #[inline(always)]
+    fn update(&mut self, context: &mut C) -> Outcome {
+        engine::update(self.parts_mut(), context)
+    }
+
+    /// Runs `apply`, gives the event to the active states, then makes the moves that they requested.
+    #[inline(always)]
+    fn react(&mut self, event: &Self::Event<'_>, context: &mut C) -> Outcome {
+        engine::react(self.parts_mut(), event, context)
+    }
+
+    /// Leaves every active state, without asking guards. Pending requests are dropped, as are events
+    /// that the leaving states raise. History and plans stay.
+    #[inline]
+    fn leave(&mut self, context: &mut C) {
+        engine::leave(self.parts_mut(), context);
+    }
+
+    /// Passes `query` to [`State::query`](crate::State::query) of each active state, outermost
+    /// first. It needs the option `query = Type`. The machine is only read, so its observer is not
+    /// told.
+    fn query(&self, query: &mut Self::Query<'_>, context: &C) {
+        for state in self.active_states() {
+            Self::query_state(&self.parts().states, state.id(), query, context);
+        }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Dispatch<C>, C: ?Sized> Runs<C> for M {}
