@@ -29,9 +29,7 @@ impl<F: Fn(StateId) -> bool> fmt::Display for Outline<'_, F> {
             let depth = iter::successors(state.parent(), |above| above.parent()).count();
             let line_break = if depth == 0 { "" } else { "\n" };
             let mark = if (self.is_active)(state.id()) { 'x' } else { ' ' };
-            let is_bare_root = depth == 0 && state.is_headless();
-            let name = if is_bare_root { self.tree.name() } else { state.name() };
-            write!(f, "{line_break}{:indent$}[{mark}] {name}", "", indent = depth * 2)?;
+            write!(f, "{line_break}{:indent$}[{mark}] {state}", "", indent = depth * 2)?;
             if state.kind() == Kind::Orthogonal {
                 f.write_str(" (orthogonal)")?;
             }

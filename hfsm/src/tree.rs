@@ -150,10 +150,15 @@ impl<'a> StateInfo<'a> {
         self.id
     }
 
-    /// The type as the declaration spells it, such as `walking::Idle`; `_` where there is no head.
+    /// The type as the declaration spells it, such as `walking::Idle`. A region with no head is
+    /// `_`, or at the root has the machine's name.
     #[must_use]
     pub const fn name(self) -> &'a str {
-        if self.is_headless() { "_" } else { self.spelling() }
+        match (self.is_headless(), self.id.0) {
+            (false, _) => self.spelling(),
+            (true, 0) => self.tree.name,
+            (true, _) => "_",
+        }
     }
 
     /// Whether this is a region with no head, and so no state.

@@ -32,9 +32,9 @@ fn the_tree_tells_kinds_parents_and_children() {
     assert_eq!(
         rows,
         [
-            "_ Composite None [A, O, B]",
-            "A Leaf Some(_) []",
-            "O Orthogonal Some(_) [X, Y]",
+            "Split Composite None [A, O, B]",
+            "A Leaf Some(Split) []",
+            "O Orthogonal Some(Split) [X, Y]",
             "X Composite Some(O) [X1, X2]"
         ]
     );
