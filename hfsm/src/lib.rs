@@ -48,6 +48,7 @@
 extern crate std;
 
 mod abilities;
+mod cadence;
 mod choice;
 mod control;
 mod engine;
@@ -71,6 +72,7 @@ pub use abilities::{
     Below, CanComplete, CanRaise, CanRandomize, CanSchedule, CanUtilize, Has, HasPayload, HasPlan,
     SubStateOf,
 };
+pub use cadence::{Cadence, Phase};
 pub use choice::{Choice, Dice, Select};
 pub use control::Control;
 pub use guard::Guard;

@@ -1,0 +1,3 @@
+//! Crowds, and the cadences that say when to step.
+
+mod cadence;
