@@ -43,11 +43,14 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
 
 /// Finds the mixins of a state `S`.
 pub trait MixinsOf<S, M: Machine, C: ?Sized> {
-    /// What takes the hooks; `None` when the state has no mixins.
+    /// Whether the state has any. If not, `of` is never called.
+    const ANY: bool;
+
+    /// What takes the hooks.
     type Hooks: Mixin<M, C>;
 
-    /// The receiver of the state's hooks, if it has one.
-    fn of(state: &mut S) -> Option<&mut Self::Hooks>;
+    /// The receiver of the state's hooks.
+    fn of(state: &mut S) -> &mut Self::Hooks;
 }
 
 /// Marks a state that derives `Mixins`.
@@ -68,21 +71,23 @@ pub trait NoMixins {
 impl<S> NoMixins for S {}
 
 impl<S: Mixin<M, C>, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Mixed {
+    const ANY: bool = true;
     type Hooks = S;
 
     #[inline(always)]
-    fn of(state: &mut S) -> Option<&mut S> {
-        Some(state)
+    fn of(state: &mut S) -> &mut S {
+        state
     }
 }
 
 impl<M: Machine, C: ?Sized> Mixin<M, C> for Plain {}
 
 impl<S, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Plain {
+    const ANY: bool = false;
     type Hooks = Self;
 
     #[inline(always)]
-    fn of(_: &mut S) -> Option<&mut Self> {
-        None
+    fn of(_: &mut S) -> &mut Self {
+        unreachable!()
     }
 }

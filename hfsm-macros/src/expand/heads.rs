@@ -11,25 +11,20 @@ impl Expansion<'_> {
         self.ids(self.machine.options.shared())
     }
 
+    pub(super) fn shares(&self) -> bool {
+        !self.machine.options.shared().is_empty()
+    }
+
     pub(super) fn heads_layout(&self) -> TokenStream {
         let ty = &self.ty;
-        let heads = if self.shared().is_empty() {
+        let heads = if !self.shares() {
             quote!(())
         } else {
             let generics = self.heads_generics();
             let (_, arguments, _) = generics.split_for_impl();
             quote!(__Heads #arguments)
         };
-        quote! {
-            type Heads<'__h> = #heads where #ty: '__h;
-
-            #[inline(always)]
-            fn shorten<'__short, '__long: '__short>(
-                heads: Self::Heads<'__long>,
-            ) -> Self::Heads<'__short> where Self: '__long {
-                heads
-            }
-        }
+        quote!(type Heads<'__h> = #heads where #ty: '__h;)
     }
 
     fn heads_generics(&self) -> syn::Generics {
@@ -40,7 +35,7 @@ impl Expansion<'_> {
 
     /// The heads that the sub-states of the region in `row` can reach, borrowed from `states`.
     pub(super) fn borrow_heads(&self, row: usize) -> TokenStream {
-        if self.shared().is_empty() {
+        if !self.shares() {
             return quote!(());
         }
         let fields = self.shared().into_iter().map(|head| {
@@ -63,11 +58,20 @@ impl Expansion<'_> {
         let generics = self.heads_generics();
         let (fields, heads) =
             (shared.iter().map(|&id| self.field(id)), self.machine.options.shared());
+        let (parameters, arguments, _) = generics.split_for_impl();
+        let none = self.borrow_heads(self.layout.top());
         let impls = shared.iter().map(|&head| self.below(head));
         quote! {
             pub struct __Heads #generics #bounds {
                 #(#fields: ::core::option::Option<&'__h mut #heads>,)*
                 of: ::core::marker::PhantomData<fn() -> #ty>,
+            }
+
+            impl #parameters ::core::default::Default for __Heads #arguments #bounds {
+                #[inline(always)]
+                fn default() -> Self {
+                    #none
+                }
             }
 
             #(#impls)*

@@ -55,7 +55,8 @@ impl Expansion<'_> {
     /// Each state is named in this one place, so a missing impl gives one error.
     fn call(&self, id: usize, row: &Row) -> TokenStream {
         let Self { ty, named_context, .. } = self;
-        let heads = self.borrow_heads(id);
+        let lend =
+            self.shares().then(|| self.borrow_heads(id)).map(|heads| quote!(hook.lend(#heads);));
         let arms = arms(row).map(|(pattern, id)| {
             let Some(state) = self.state(id) else {
                 return quote!(#pattern => {});
@@ -63,20 +64,20 @@ impl Expansion<'_> {
             let field = self.field(id);
             quote_spanned! {at(state)=>
                 #pattern => hook.run::<#state, _, #named_context>(
-                    &mut states.#field, <#state>::__HFSM_MIXINS, heads, context,
+                    &mut states.#field, <#state>::__HFSM_MIXINS, context,
                 ),
             }
         });
         quote! {
             #[inline(always)]
             #[allow(unused_variables)]
-            fn call<__H: __hfsm::Hook<#ty>>(
-                states: &mut <#ty as __hfsm::Layout>::States,
+            fn call<'__a, __H: __hfsm::Hook<'__a, #ty>>(
+                states: &'__a mut <#ty as __hfsm::Layout>::States,
                 child: ::core::primitive::usize,
                 hook: &mut __H,
                 context: &mut (#named_context),
-            ) {
-                let heads: <#ty as __hfsm::Layout>::Heads<'_> = #heads;
+            ) where #ty: '__a {
+                #lend
                 match child {
                     #(#arms)*
                 }
@@ -90,9 +91,9 @@ impl Expansion<'_> {
         let (field, heads) = (self.field(id), self.borrow_heads(row.parent));
         Some(quote_spanned! {at(head)=>
             #[inline]
-            fn select(
-                states: &mut <#ty as __hfsm::Layout>::States,
-                setting: __hfsm::Setting<'_, #ty>,
+            fn select<'__a>(
+                states: &'__a mut <#ty as __hfsm::Layout>::States,
+                setting: __hfsm::Setting<'__a, #ty>,
                 context: &mut (#named_context),
             ) -> ::core::primitive::usize {
                 setting.select::<#head, #named_context>(&mut states.#field, #heads, context)

@@ -1,15 +1,14 @@
 //! The first half of settling: guards are asked, and nothing moves.
 
-use super::asked::Answer;
+use super::asked::{Question, consult};
 use super::bits::Words;
 use super::choose::Chooser;
 use super::due::Due;
-use super::hooks::{Ask, Call, Hook, LeaveGuard, Substitute, call};
+use super::hooks::{LeaveGuard, Substitute};
 use super::layout::{Branches, Dispatch};
 use super::parts::Parts;
 use super::pending::Pending;
 use super::place::{Fixed, Found, Place};
-use super::setting::Setting;
 use super::shape::{Child, NONE};
 use super::store::Store;
 use super::walk::{Walk, any_branch, descend};
@@ -71,22 +70,6 @@ struct Asking<'a, M: Machine, C: ?Sized> {
     outcome: Outcome,
 }
 
-/// One of the two kinds of guard.
-trait Question {
-    const LEAVES: bool;
-    const ASK: (Callback, Self);
-}
-
-impl Question for Substitute {
-    const LEAVES: bool = false;
-    const ASK: (Callback, Self) = (Callback::Substitute, Self);
-}
-
-impl Question for LeaveGuard {
-    const LEAVES: bool = true;
-    const ASK: (Callback, Self) = (Callback::LeaveGuard, Self);
-}
-
 impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
     /// Asks until some guard answers, and tells whether one did. Its answer may change anything, so
     /// the next pass starts from the top.
@@ -108,77 +91,70 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
     fn departure<R: Branches<M, C>>(&mut self, child: Child, leaving: bool) -> bool {
         let leaving = leaving || self.pending.reenters(R::SHAPE, child);
         R::descend(child, Departures { asking: self, leaving })
-            || (leaving && self.guard::<R, LeaveGuard>(child))
+            || (leaving && self.guard::<R, _>(child, LeaveGuard))
     }
 
     #[inline(always)]
     fn arrival<R: Branches<M, C>>(&mut self, child: Child, arriving: bool) -> bool {
         let arriving = arriving || self.pending.reenters(R::SHAPE, child);
-        (arriving && self.guard::<R, Substitute>(child))
+        (arriving && self.guard::<R, _>(child, Substitute))
             || R::descend(child, Arrivals { asking: self, arriving })
     }
 
     /// Tells whether the guard answered.
     #[inline(always)]
-    fn guard<R: Branches<M, C>, Q: Question>(&mut self, child: Child) -> bool
-    where
-        for<'c> Call<'c, M, Ask<'c, M, Q>>: Hook<M>,
-    {
-        let (agreed, slot) = (&mut self.agreed[usize::from(Q::LEAVES)], R::SHAPE.slot(child));
+    fn guard<R: Branches<M, C>, Q: Question<M>>(&mut self, child: Child, question: Q) -> bool {
+        let (agreed, slot) =
+            (&mut self.agreed[const { leaves(Q::CALLBACK) as usize }], R::SHAPE.slot(child));
         if agreed.bit(slot) {
             return false;
         }
-        let setting = Setting::new(self.active, self.store);
-        let errand = (Q::ASK.0, Ask::new(Q::ASK.1, &mut self.pending));
-        let Answer { moved, scheduled, stopped: cancelled, .. } =
-            call::<M, C, R, _>(self.states, child, setting, errand, self.context).answer;
-        if !(moved | scheduled | cancelled) {
+        let (planes, data) =
+            ((self.active, &mut self.pending), (&mut *self.store, &mut *self.states));
+        let answer = consult::<M, C, R, Q>(planes, data, child, question, self.context);
+        if !(answer.moved | answer.scheduled | answer.stopped) {
             agreed.set_bit(slot, true);
             return false;
         }
-        let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
-        let is_due = if M::FOLDS_REQUESTS {
-            still_due::<M, Q, _>(due, Fixed::<R>::NEW, child, cancelled)
+        if M::FOLDS_REQUESTS {
+            self.weigh(Fixed::<R>::NEW, child, Q::CALLBACK, answer.stopped);
         } else {
-            still_due_by_table::<M, Q>(due, R::ROW, child, cancelled)
+            self.weigh_by_table(R::ROW, child, Q::CALLBACK, answer.stopped);
+        }
+        true
+    }
+
+    /// Counts a guard's answer as agreement or refusal.
+    #[inline(always)]
+    fn weigh<P: Place<M>>(&mut self, place: P, child: Child, guard: Callback, cancelled: bool) {
+        let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
+        let is_due = if leaves(guard) {
+            due.still_leaves(place, child, cancelled)
+        } else {
+            due.still_enters(place, child, cancelled)
         };
-        agreed.set_bit(slot, is_due);
+        self.agreed[usize::from(leaves(guard))].set_bit(place.shape().slot(child), is_due);
         self.outcome |= Outcome::CANCELLED.when(cancelled);
         if !is_due {
             self.refusals += 1;
             self.store.prune_payloads(self.active, &self.pending, None);
             self.store.observe(|info| Record::Refusal {
-                by: info(R::SHAPE.child_id::<M>(child)),
-                guard: Q::ASK.0,
+                by: info(place.shape().child_id::<M>(child)),
+                guard,
                 cancelled,
             });
         }
-        true
+    }
+
+    #[inline(never)]
+    fn weigh_by_table(&mut self, row: usize, child: Child, guard: Callback, cancelled: bool) {
+        self.weigh(Found(&M::SHAPES[row]), child, guard, cancelled);
     }
 }
 
 #[inline(always)]
-fn still_due<M: Machine, Q: Question, P: Place<M>>(
-    due: Due<'_, M>,
-    place: P,
-    child: Child,
-    cancelled: bool,
-) -> bool {
-    if Q::LEAVES {
-        due.still_leaves(place, child, cancelled)
-    } else {
-        due.still_enters(place, child, cancelled)
-    }
-}
-
-#[inline(never)]
-fn still_due_by_table<M: Machine, Q: Question>(
-    due: Due<'_, M>,
-    row: usize,
-    child: Child,
-    cancelled: bool,
-) -> bool {
-    still_due::<M, Q, _>(due, Found(&M::SHAPES[row]), child, cancelled)
+const fn leaves(guard: Callback) -> bool {
+    matches!(guard, Callback::LeaveGuard)
 }
 
 /// Visits the states that are about to leave, innermost first. Tells whether a guard answered.

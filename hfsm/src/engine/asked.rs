@@ -1,9 +1,11 @@
 //! What `Control` and `Guard` have in common.
 
+use super::layout::{Branches, Region};
 use super::pending::Pending;
 use super::setting::Setting;
+use super::shape::Child;
 use super::store::Store;
-use crate::{Machine, Report, Scope};
+use crate::{Callback, Machine, Report, Scope};
 
 /// What a callback did with its handle.
 #[derive(Clone, Copy)]
@@ -26,39 +28,70 @@ pub struct Asked<'a, M: Machine> {
     pub answer: Answer,
 }
 
-/// Runs a callback that can request.
+/// A callback that can request.
+pub trait Question<M: Machine> {
+    const CALLBACK: Callback;
+
+    /// Runs it on the sub-state `child` of `R`.
+    fn put<'a, R: Branches<M, C>, C: ?Sized>(
+        self,
+        states: &'a mut M::States,
+        child: Child,
+        asked: Asked<'a, M>,
+        context: &mut C,
+    ) -> Answer;
+}
+
+/// Puts `question` to the sub-state `child` of `R`.
 ///
-/// One with several requests looks too large to inline until the configuration is known. So a small
-/// machine calls it from one relay, which takes the planes by value: LLVM inlines the callback into
-/// its only caller, and then prices the relay with constant arguments.
+/// A callback with several requests looks too large to inline until the configuration is known. So a
+/// small machine calls it from one relay, which takes the planes by value: LLVM inlines the callback
+/// into its only caller, and then prices the relay with constant arguments.
 #[inline(always)]
-pub fn ask_state<'h, M: Machine, F: FnOnce(Asked<'_, M>) -> Answer>(
-    setting: &'h mut Setting<'_, M>,
-    pending: &'h mut Pending<M>,
-    heads: M::Heads<'h>,
-    callback: F,
+pub fn consult<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
+    (active, pending): (&M::Bits, &mut Pending<M>),
+    (store, states): (&mut Store<M>, &mut M::States),
+    child: Child,
+    question: Q,
+    context: &mut C,
 ) -> Answer {
     #[inline]
-    fn relay<M: Machine, F: FnOnce(Asked<'_, M>) -> Answer>(
+    fn relay<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
         active: M::Bits,
         mut pending: Pending<M>,
         store: &mut Store<M>,
-        caller: M::Caller,
-        heads: M::Heads<'_>,
-        callback: F,
+        states: &mut M::States,
+        child: Child,
+        question: Q,
+        context: &mut C,
     ) -> (Pending<M>, Answer) {
-        let setting = Setting { caller, ..Setting::new(&active, store) };
-        let scope = Scope { setting, heads: M::shorten(heads) };
-        let answer = callback(Asked { scope, pending: &mut pending, answer: Answer::NONE });
+        let asked = Asked::new::<R, Q>(&active, store, &mut pending, child);
+        let answer = question.put::<R, C>(states, child, asked, context);
         (pending, answer)
     }
     if !M::INLINES {
-        return callback(Asked { scope: setting.scope(heads), pending, answer: Answer::NONE });
+        let asked = Asked::new::<R, Q>(active, store, pending, child);
+        return question.put::<R, C>(states, child, asked, context);
     }
     // As a pointer, the relay is not dissolved before it reaches LLVM.
-    let relay: fn(_, _, _, _, M::Heads<'h>, F) -> _ = relay::<M, F>;
+    let relay: fn(_, _, _, _, _, Q, _) -> _ = relay::<M, C, R, Q>;
     let answer;
-    (*pending, answer) =
-        relay(*setting.active, *pending, setting.store, setting.caller, heads, callback);
+    (*pending, answer) = relay(*active, *pending, store, states, child, question, context);
     answer
+}
+
+impl<'a, M: Machine> Asked<'a, M> {
+    #[inline(always)]
+    fn new<R: Region<M>, Q: Question<M>>(
+        active: &'a M::Bits,
+        store: &'a mut Store<M>,
+        pending: &'a mut Pending<M>,
+        child: Child,
+    ) -> Self {
+        let mut setting = Setting::new(active, store);
+        if M::OBSERVED {
+            setting.announce(R::SHAPE.child_id::<M>(child), Q::CALLBACK);
+        }
+        Self { scope: setting.into_scope(), pending, answer: Answer::NONE }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::bits::Words;
 use super::forecast::{Fate, Forecast};
-use super::hooks::Told;
+use super::hooks::{Failed, Succeeded};
 use super::layout::{Branches, Dispatch};
 use super::pending::Pending;
 use super::requester::Requester;
@@ -12,7 +12,7 @@ use super::store::Store;
 use super::visit::Visit;
 use super::walk::{Walk, each_active};
 use crate::plan::{Step, steps_of};
-use crate::{Callback, Machine, Outcome, Report, Request};
+use crate::{Machine, Outcome, Report, Request};
 
 impl<M: Dispatch<C>, C: ?Sized> Visit<'_, M, C> {
     /// Acts on this turn's reports. The outcome tells what reached the top.
@@ -40,11 +40,10 @@ impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
             if M::TREE.at(R::SHAPE.child_id::<M>(child)).is_headless() {
                 return below;
             }
-            let callback = match report {
-                Report::Success => Callback::Succeeded,
-                Report::Failure => Callback::Failed,
+            match report {
+                Report::Success => self.control::<R>(child, Succeeded),
+                Report::Failure => self.control::<R>(child, Failed),
             };
-            self.control::<R, _>(child, callback, Told(report));
         }
         match self.reports.map(|set| set.bit(R::SHAPE.slot(child))) {
             [true, _] => Some(Report::Success),

@@ -1,53 +1,100 @@
 //! Each callback as a value, so that a region needs just one generated `match` for all of them.
+//!
+//! `Hook::run` is compiled for every state and callback, so all that can be is done before it.
 
-use super::asked::{Answer, ask_state};
+use super::asked::{Answer, Asked, Question};
 use super::layout::Branches;
-use super::pending::Pending;
 use super::setting::Setting;
 use super::shape::Child;
 use crate::mixin::MixinsOf;
-use crate::{Callback, Control, Guard, Machine, Mixin, Report, State};
+use crate::{Callback, Control, Guard, Machine, Mixin, Scope, State};
 
-/// One callback of a state, together with those of its mixins.
-pub trait Hook<M: Machine> {
-    /// Runs it. `mixins` is only a marker.
-    fn run<'h, S, X, C>(
-        &'h mut self,
-        state: &mut S,
-        mixins: X,
-        heads: M::Heads<'h>,
-        context: &mut C,
-    ) where
+/// A handle and a callback, ready to run on whichever state the generated `match` picks.
+pub trait Hook<'a, M: Machine + 'a> {
+    /// Gives the handle the shared heads above that state.
+    fn lend(&mut self, heads: M::Heads<'a>);
+
+    /// Runs the callback, and those of the state's mixins. `mixins` is only a marker.
+    fn run<S, X, C>(&mut self, state: &mut S, mixins: X, context: &mut C)
+    where
         S: State<M, C>,
         X: MixinsOf<S, M, C>,
         C: ?Sized;
 }
 
-/// A callback that is ready to run on whichever state the generated `match` picks. `E` says which
-/// callback, and holds what it needs and gives back.
-pub struct Call<'a, M: Machine, E> {
-    setting: Setting<'a, M>,
-    errand: E,
-}
-
-/// Runs one callback on the sub-state `child` of `R`, and gives the errand back with its result.
+/// Runs a callback that only has a [`Scope`] on the sub-state `child` of `R`. The errand comes back
+/// with its result.
 #[inline(always)]
 pub fn call<'a, M: Machine, C: ?Sized, R: Branches<M, C>, E>(
-    states: &mut M::States,
+    states: &'a mut M::States,
     child: Child,
     mut setting: Setting<'a, M>,
     (callback, errand): (Callback, E),
     context: &mut C,
 ) -> E
 where
-    Call<'a, M, E>: Hook<M>,
+    (Scope<'a, M>, E): Hook<'a, M>,
 {
     if M::OBSERVED {
         setting.announce(R::SHAPE.child_id::<M>(child), callback);
     }
-    let mut call = Call { setting, errand };
-    R::call(states, child, &mut call, context);
-    call.errand
+    let mut hook = (setting.into_scope(), errand);
+    R::call(states, child, &mut hook, context);
+    hook.1
+}
+
+macro_rules! hook {
+    ($handle:ident, $errand:ty, |$hook:pat_param, $state:ident, $context:ident| $body:block) => {
+        impl<'a, M: Machine> Hook<'a, M> for ($handle<'a, M>, $errand) {
+            #[inline(always)]
+            fn lend(&mut self, heads: M::Heads<'a>) {
+                self.0.heads = heads;
+            }
+
+            #[inline(always)]
+            fn run<S, X, C>(&mut self, $state: &mut S, _: X, $context: &mut C)
+            where
+                S: State<M, C>,
+                X: MixinsOf<S, M, C>,
+                C: ?Sized,
+            {
+                let $hook = self;
+                $body
+            }
+        }
+    };
+    ($handle:ident, $errand:ty, $($before:ident)?, $callback:ident, $($after:ident)?) => {
+        hook!($handle, $errand, |(handle, _), state, context| {
+            $(if X::ANY {
+                X::of(state).$before(handle, context);
+            })?
+            state.$callback(handle, context);
+            $(if X::ANY {
+                X::of(state).$after(handle, context);
+            })?
+        });
+    };
+}
+
+macro_rules! question {
+    ($handle:ident, $errand:ty, $callback:ident) => {
+        impl<M: Machine> Question<M> for $errand {
+            const CALLBACK: Callback = Callback::$callback;
+
+            #[inline(always)]
+            fn put<'a, R: Branches<M, C>, C: ?Sized>(
+                self,
+                states: &'a mut M::States,
+                child: Child,
+                asked: Asked<'a, M>,
+                context: &mut C,
+            ) -> Answer {
+                let mut hook = ($handle(asked), self);
+                R::call(states, child, &mut hook, context);
+                hook.0.0.answer
+            }
+        }
+    };
 }
 
 pub struct Enter;
@@ -55,105 +102,36 @@ pub struct Update;
 pub struct Leave;
 pub struct Score(pub f32);
 pub struct Rank(pub i32);
-
-/// A callback that can request. `K` is one of the types below.
-pub struct Ask<'a, M: Machine, K> {
-    pending: &'a mut Pending<M>,
-    kind: K,
-    pub answer: Answer,
-}
-
-impl<'a, M: Machine, K> Ask<'a, M, K> {
-    #[inline(always)]
-    pub fn new(kind: K, pending: &'a mut Pending<M>) -> Self {
-        Self { pending, kind, answer: Answer::NONE }
-    }
-}
-
 pub struct LeaveGuard;
 pub struct Substitute;
 pub struct Transition;
-pub struct Told(pub Report);
 pub struct React<'a, 'e, M: Machine + 'e>(pub &'a M::Event<'e>);
+pub struct Succeeded;
+pub struct Failed;
 
-macro_rules! hook {
-    ($errand:ty, |$call:ident, $state:ident, $heads:ident, $context:ident| $body:block) => {
-        impl<M: Machine> Hook<M> for Call<'_, M, $errand> {
-            #[inline(always)]
-            fn run<'h, S, X, C>(&'h mut self, $state: &mut S, _: X, $heads: M::Heads<'h>, $context: &mut C)
-            where
-                S: State<M, C>,
-                X: MixinsOf<S, M, C>,
-                C: ?Sized,
-            {
-                let $call = self;
-                $body
-            }
-        }
-    };
-    ($kind:ty, $handle:ident, $before:ident, $callback:ident $(, $event:ident)?) => {
-        hook!(Ask<'_, M, $kind>, |call, state, heads, context| {
-            $(let $event = call.errand.kind.0;)?
-            call.errand.answer = ask_state(&mut call.setting, call.errand.pending, heads, #[inline(always)] |asked| {
-                let mut handle = $handle(asked);
-                if let Some(mixins) = X::of(state) {
-                    mixins.$before($($event,)? &mut handle, context);
-                }
-                state.$callback($($event,)? &mut handle, context);
-                handle.0.answer
-            });
-        });
-    };
-}
-
-hook!(LeaveGuard, Guard, pre_leave_guard, leave_guard);
-hook!(Substitute, Guard, pre_substitute, substitute);
-hook!(Transition, Control, pre_transition, transition);
-hook!(React<'_, '_, M>, Control, pre_react, react, event);
-
-hook!(Ask<'_, M, Told>, |call, state, heads, context| {
-    let Ask { pending, kind: Told(report), answer } = &mut call.errand;
-    *answer = ask_state(&mut call.setting, pending, heads, |asked| {
-        let mut control = Control(asked);
-        match report {
-            Report::Success => state.succeeded(&mut control, context),
-            Report::Failure => state.failed(&mut control, context),
-        }
-        control.0.answer
-    });
-});
-
-hook!(Enter, |call, state, heads, context| {
-    let scope = &mut call.setting.scope(heads);
-    if let Some(mixins) = X::of(state) {
-        mixins.pre_enter(scope, context);
+hook!(Scope, Enter, pre_enter, enter,);
+hook!(Scope, Update, pre_update, update,);
+hook!(Scope, Leave, , leave, post_leave);
+hook!(Scope, Score, |(scope, score), state, context| { score.0 = state.score(scope, context) });
+hook!(Scope, Rank, |(scope, rank), state, context| { rank.0 = state.rank(scope, context) });
+hook!(Guard, LeaveGuard, pre_leave_guard, leave_guard,);
+hook!(Guard, Substitute, pre_substitute, substitute,);
+hook!(Control, Transition, pre_transition, transition,);
+hook!(Control, Succeeded, , succeeded,);
+hook!(Control, Failed, , failed,);
+hook!(Control, React<'_, '_, M>, |(control, React(event)), state, context| {
+    if X::ANY {
+        X::of(state).pre_react(event, control, context);
     }
-    state.enter(scope, context);
+    state.react(event, control, context);
 });
 
-hook!(Update, |call, state, heads, context| {
-    let scope = &mut call.setting.scope(heads);
-    if let Some(mixins) = X::of(state) {
-        mixins.pre_update(scope, context);
-    }
-    state.update(scope, context);
-});
-
-hook!(Leave, |call, state, heads, context| {
-    let scope = &mut call.setting.scope(heads);
-    state.leave(scope, context);
-    if let Some(mixins) = X::of(state) {
-        mixins.post_leave(scope, context);
-    }
-});
-
-hook!(Score, |call, state, heads, context| {
-    call.errand.0 = state.score(&call.setting.scope(heads), context);
-});
-
-hook!(Rank, |call, state, heads, context| {
-    call.errand.0 = state.rank(&call.setting.scope(heads), context);
-});
+question!(Guard, LeaveGuard, LeaveGuard);
+question!(Guard, Substitute, Substitute);
+question!(Control, Transition, Transition);
+question!(Control, Succeeded, Succeeded);
+question!(Control, Failed, Failed);
+question!(Control, React<'_, '_, M>, React);
 
 /// Runs `query` on one state. It borrows the machine only to read, so it is no [`Hook`].
 #[inline(always)]

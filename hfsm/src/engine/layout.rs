@@ -47,7 +47,7 @@ pub trait Layout: Sized {
     /// The observer, or `()`.
     type Watcher: Observer;
     /// Borrows of the shared heads above the state being called.
-    type Heads<'a>
+    type Heads<'a>: Default
     where
         Self: 'a;
 
@@ -93,11 +93,6 @@ pub trait Layout: Sized {
 
     /// The machine's one field.
     fn parts_mut(&mut self) -> &mut Parts<Self>;
-
-    /// Returns `heads`. Generic code cannot see that their lifetime may shrink.
-    fn shorten<'short, 'long: 'short>(heads: Self::Heads<'long>) -> Self::Heads<'short>
-    where
-        Self: 'long;
 
     /// Matches the first word of the active plane against its commonest values.
     fn specialise<S: Specialised>(active: u64, step: S) -> Outcome {
@@ -152,7 +147,13 @@ pub trait Region<M: Layout> {
 #[allow(unused_variables)]
 pub trait Branches<M: Machine, C: ?Sized>: Region<M> {
     /// Runs `hook` on the state `child`, unless that is a region with no head.
-    fn call<H: Hook<M>>(states: &mut M::States, child: Child, hook: &mut H, context: &mut C);
+    fn call<'a, H: Hook<'a, M>>(
+        states: &'a mut M::States,
+        child: Child,
+        hook: &mut H,
+        context: &mut C,
+    ) where
+        M: 'a;
 
     /// Walks the region `child`. A leaf gives false.
     #[inline(always)]
@@ -161,7 +162,7 @@ pub trait Branches<M: Machine, C: ?Sized>: Region<M> {
     }
 
     /// Asks the head for a sub-state. Called only for a `Selectable`.
-    fn select(states: &mut M::States, setting: Setting<'_, M>, context: &mut C) -> Child {
+    fn select<'a>(states: &'a mut M::States, setting: Setting<'a, M>, context: &mut C) -> Child {
         FIRST
     }
 }

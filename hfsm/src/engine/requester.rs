@@ -81,12 +81,17 @@ impl<'a, M: Machine> Requester<'a, M> {
     #[inline(always)]
     pub(crate) fn request_id(&mut self, kind: Request, target: StateId) {
         #[inline(never)]
-        fn by_table<M: Machine>(route: Route<'_, M>, target: StateId) {
+        fn by_table<M: Machine>(
+            active: &M::Bits,
+            pending: &mut Pending<M>,
+            kind: Request,
+            overrules: bool,
+            target: StateId,
+        ) {
             let target = M::SHAPES[target.index()];
-            route.to(Found::parent_of::<M>(target), target);
+            Route { active, pending, kind, overrules }.to(Found::parent_of::<M>(target), target);
         }
-        let Self { active, overrules, .. } = *self;
-        by_table(Route { active, pending: self.pending, kind, overrules }, target);
+        by_table(self.active, self.pending, kind, self.overrules, target);
         self.note_move(kind, target);
     }
 

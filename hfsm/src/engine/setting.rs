@@ -22,9 +22,8 @@ impl<'a, M: Machine> Setting<'a, M> {
     }
 
     #[inline(always)]
-    pub(super) fn scope<'h>(&'h mut self, heads: M::Heads<'h>) -> Scope<'h, M> {
-        let Self { active, store, journey, caller } = self;
-        Scope { setting: Setting { active, store, journey: *journey, caller: *caller }, heads }
+    pub(super) fn into_scope(self) -> Scope<'a, M> {
+        Scope { setting: self, heads: Default::default() }
     }
 
     /// The state being called. Known only if there is an observer.
@@ -46,11 +45,11 @@ impl<'a, M: Machine> Setting<'a, M> {
     /// Asks the head of a `Selectable` for its sub-state.
     #[inline(always)]
     pub fn select<S: Select<M, C>, C: ?Sized>(
-        mut self,
+        self,
         head: &mut S,
-        heads: M::Heads<'_>,
+        heads: M::Heads<'a>,
         context: &mut C,
     ) -> Child {
-        head.select(&self.scope(M::shorten(heads)), context).child
+        head.select(&Scope { setting: self, heads }, context).child
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bits::Words;
 use super::forecast::Journey;
-use super::hooks::{Call, Enter, Hook, Leave, call};
+use super::hooks::{Enter, Hook, Leave, call};
 use super::layout::{Branches, Dispatch};
 use super::parts::Parts;
 use super::pending::Pending;
@@ -10,7 +10,7 @@ use super::setting::Setting;
 use super::shape::{Child, FIRST, NONE};
 use super::store::Store;
 use super::walk::{Walk, each_branch, with_constant};
-use crate::{Callback, Machine, Record};
+use crate::{Callback, Machine, Record, Scope};
 
 /// Makes the pending moves, and tells whether any state was entered.
 #[inline(always)]
@@ -70,7 +70,7 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
     #[inline(always)]
     fn call<R: Branches<M, C>, E>(&mut self, child: Child, errand: (Callback, E))
     where
-        for<'c> Call<'c, M, E>: Hook<M>,
+        for<'c> (Scope<'c, M>, E): Hook<'c, M>,
     {
         let setting =
             Setting { journey: Some(&self.journey), ..Setting::new(&self.active, self.store) };

@@ -1,7 +1,8 @@
 //! The passes that give the active states their turn: `update` with `transition`, and `react`.
 
+use super::asked::{Question, consult};
 use super::bits::Words;
-use super::hooks::{Ask, Call, Hook, React, Transition, Update, call};
+use super::hooks::{React, Transition, Update, call};
 use super::layout::{Branches, Dispatch};
 use super::parts::Parts;
 use super::pending::Pending;
@@ -54,18 +55,14 @@ impl<'a, M: Dispatch<C>, C: ?Sized> Visit<'a, M, C> {
 impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
     /// Runs a callback that has a `Control`. Tells whether it requested a move, reported or consumed.
     #[inline(always)]
-    pub(super) fn control<R: Branches<M, C>, K>(
+    pub(super) fn control<R: Branches<M, C>>(
         &mut self,
         child: Child,
-        callback: Callback,
-        kind: K,
-    ) -> bool
-    where
-        for<'c> Call<'c, M, Ask<'c, M, K>>: Hook<M>,
-    {
-        let setting = Setting::new(self.active, self.store);
-        let errand = (callback, Ask::new(kind, &mut self.pending));
-        let answer = call::<M, C, R, _>(self.states, child, setting, errand, self.context).answer;
+        question: impl Question<M>,
+    ) -> bool {
+        let (planes, data) =
+            ((self.active, &mut self.pending), (&mut *self.store, &mut *self.states));
+        let answer = consult::<M, C, R, _>(planes, data, child, question, self.context);
         self.moved |= answer.moved;
         if let (true, Some(report)) = (M::COMPLETES, answer.report) {
             self.report::<R>(child, report);
@@ -99,8 +96,7 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Updating<'_, '_, M, C> {
                 let (setting, errand) =
                     (Setting::new(visit.active, visit.store), (Callback::Update, Update));
                 call::<M, C, R, _>(visit.states, child, setting, errand, visit.context);
-                let silences =
-                    !silenced && visit.control::<R, _>(child, Callback::Transition, Transition);
+                let silences = !silenced && visit.control::<R>(child, Transition);
                 if silences {
                     visit.silencers.set_bit(R::SHAPE.slot(child), true);
                 }
@@ -124,7 +120,7 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Retrying<'_, '_, M, C> {
             visit.active,
             #[inline(always)]
             |child| {
-                if released && visit.control::<R, _>(child, Callback::Transition, Transition) {
+                if released && visit.control::<R>(child, Transition) {
                     return false;
                 }
                 let released = released || visit.silencers.bit(R::SHAPE.slot(child));
@@ -149,7 +145,7 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Reacting<'_, '_, '_, M, C> {
             #[inline(always)]
             |child| {
                 (!M::PARENT_FIRST && R::descend(child, Reacting { visit, event }))
-                    || visit.control::<R, _>(child, Callback::React, React::<M>(event))
+                    || visit.control::<R>(child, React::<M>(event))
                     || (M::PARENT_FIRST && R::descend(child, Reacting { visit, event }))
             },
         )
