@@ -17,10 +17,10 @@ pub struct Known {
 }
 
 impl Known {
-    /// Takes composites from the outside in, while the copies stay few. `None` if a plane has more
-    /// than one word.
+    /// Takes composites from the outside in, while the copies stay few. `None` if the machine is
+    /// large, or a plane has more than one word.
     pub fn of(layout: &Layout) -> Option<Self> {
-        if layout.bits > 64 {
+        if !layout.is_small() || layout.bits > 64 {
             return None;
         }
         let most = MOST_COPIES.min(MOST_COPIED_IDS / layout.top()).max(1);

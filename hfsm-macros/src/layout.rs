@@ -31,6 +31,9 @@ const LEAST_WIDTH: usize = 2;
 /// In a machine that chooses, it also has room for a rule.
 const LEAST_WIDTH_WITH_RULE: usize = 4;
 
+/// Up to this many ids, a machine's walks are inlined into one function.
+const MOST_IDS_TO_INLINE: usize = 64;
+
 impl Layout {
     pub fn of(machine: &Machine) -> Self {
         let top = machine.nodes.len();
@@ -55,6 +58,10 @@ impl Layout {
 
     pub fn top(&self) -> usize {
         self.rows.len() - 1
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.top() <= MOST_IDS_TO_INLINE
     }
 
     /// The rows of all regions, the top one included.

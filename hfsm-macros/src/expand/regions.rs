@@ -68,8 +68,10 @@ impl Expansion<'_> {
                 ),
             }
         });
+        // Forcing it in a large machine would copy the empty callbacks before they are found empty.
+        let inline = if self.layout.is_small() { quote!(inline(always)) } else { quote!(inline) };
         quote! {
-            #[inline(always)]
+            #[#inline]
             #[allow(unused_variables)]
             fn call<'__a, __H: __hfsm::Hook<'__a, #ty>>(
                 states: &'__a mut <#ty as __hfsm::Layout>::States,

@@ -60,6 +60,7 @@ impl Expansion<'_> {
             None => number(machine.states().count().max(4)),
         };
         let options = [self.option_layout(), self.payload_layout(), self.heads_layout()];
+        let small = layout.is_small();
         let specialise = Known::of(layout).map(|known| specialise(&known));
         quote! {
             impl #parameters __hfsm::Layout for #ty #bounds {
@@ -74,6 +75,7 @@ impl Expansion<'_> {
                 const HIGH_BITS: Self::Bits = [#(#high),*];
                 const MAX_SUBSTITUTIONS: ::core::primitive::u32 = #max_substitutions;
                 const DEBUG: ::core::primitive::bool = ::core::cfg!(debug_assertions);
+                const SMALL: ::core::primitive::bool = #small;
 
                 #[inline(always)]
                 fn parts(&self) -> &__hfsm::Parts<Self> {

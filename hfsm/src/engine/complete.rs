@@ -60,7 +60,7 @@ impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
         };
         let Some(index) = steps_of::<M>(head).find(is_next) else { return false };
         let Some(mut step) = self.store.0.steps.slots_mut()[index].take() else { return false };
-        Requester::for_plan(self.active, self.store, &mut self.pending, head)
+        Requester::for_plan(self.active, self.store, self.pending, head)
             .request_id(step.kind, step.target);
         (step.taken, step.lent) = (true, step.payload.is_some());
         if let Some(slot) = self.store.payload_slot(step.target) {

@@ -13,9 +13,6 @@ use super::walk::Walk;
 use crate::plan::Step;
 use crate::{Machine, Observer, Outcome, StateId};
 
-/// Up to this many ids, a machine's walks are inlined into one function.
-const MOST_IDS_TO_INLINE: usize = 64;
-
 /// Up to this many ids, each request compiles to a few bit operations where it is made. Beyond it
 /// they share one routine that reads the tables, to keep builds quick.
 const MOST_IDS_TO_FOLD_REQUESTS: usize = 256;
@@ -75,10 +72,12 @@ pub trait Layout: Sized {
     const PARENT_FIRST: bool = false;
     /// Whether the crate that declares the machine has debug assertions on.
     const DEBUG: bool;
+    /// Whether the machine has few enough states for its walks to be inlined into one function.
+    const SMALL: bool;
 
     /// Whether to trade code size for speed.
     const INLINES: bool =
-        !Self::DEBUG && !cfg!(compact) && Self::SHAPES.len() <= MOST_IDS_TO_INLINE;
+        !Self::DEBUG && !cfg!(compact) && Self::SMALL;
     /// See `MOST_IDS_TO_FOLD_REQUESTS`.
     const FOLDS_REQUESTS: bool = !Self::DEBUG && Self::SHAPES.len() <= MOST_IDS_TO_FOLD_REQUESTS;
     /// Whether there is an observer.

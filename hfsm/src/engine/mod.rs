@@ -25,6 +25,7 @@ mod slots;
 mod step;
 mod store;
 mod switch;
+mod turn;
 mod view;
 mod visit;
 mod walk;

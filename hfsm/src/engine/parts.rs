@@ -16,7 +16,7 @@ pub struct Parts<M: Layout> {
     /// The active sub-state of each composite; none while the composite is inactive.
     pub(crate) active: M::Bits,
     pub(crate) store: Store<M>,
-    /// The owner's requests. Those of states live on the stack, where they can fold away.
+    /// Between calls, the owner's requests.
     pub(crate) pending: Pending<M>,
     pub(crate) states: M::States,
 }

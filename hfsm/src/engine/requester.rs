@@ -25,6 +25,14 @@ impl<M: Machine> Source<M> for M {
     }
 }
 
+/// A request in one register, which keeps a thousand places that make one small.
+#[derive(Clone, Copy)]
+struct Order {
+    target: StateId,
+    kind: Request,
+    overrules: bool,
+}
+
 pub struct Requester<'a, M: Machine> {
     active: &'a M::Bits,
     store: &'a mut Store<M>,
@@ -58,9 +66,18 @@ impl<'a, M: Machine> Requester<'a, M> {
     where
         M: Has<S>,
     {
-        if !M::FOLDS_REQUESTS {
-            return self.request_id(kind, M::ID);
+        if M::FOLDS_REQUESTS {
+            self.request_folded::<S>(kind);
+        } else {
+            self.request_id(kind, M::ID);
         }
+    }
+
+    #[inline(always)]
+    fn request_folded<S>(&mut self, kind: Request)
+    where
+        M: Has<S>,
+    {
         // On copies the compiler can see that the planes do not overlap.
         let (active, mut pending) = (*self.active, *self.pending);
         Route { active: &active, pending: &mut pending, kind, overrules: self.overrules }
@@ -81,17 +98,12 @@ impl<'a, M: Machine> Requester<'a, M> {
     #[inline(always)]
     pub(crate) fn request_id(&mut self, kind: Request, target: StateId) {
         #[inline(never)]
-        fn by_table<M: Machine>(
-            active: &M::Bits,
-            pending: &mut Pending<M>,
-            kind: Request,
-            overrules: bool,
-            target: StateId,
-        ) {
+        fn by_table<M: Machine>(active: &M::Bits, pending: &mut Pending<M>, order: Order) {
+            let Order { target, kind, overrules } = order;
             let target = M::SHAPES[target.index()];
             Route { active, pending, kind, overrules }.to(Found::parent_of::<M>(target), target);
         }
-        by_table(self.active, self.pending, kind, self.overrules, target);
+        by_table(self.active, self.pending, Order { target, kind, overrules: self.overrules });
         self.note_move(kind, target);
     }
 

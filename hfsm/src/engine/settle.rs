@@ -4,6 +4,7 @@ use super::ask::ask;
 use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
+use super::shape::TopRegion;
 use super::switch::switch;
 use crate::Outcome;
 
@@ -34,12 +35,10 @@ pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
     }
 }
 
-/// The one shared copy of [`settle_inline`].
+/// The one shared copy of [`settle_inline`], for the requests that the machine holds.
 #[inline(never)]
-pub fn settle<M: Dispatch<C>, C: ?Sized>(
-    parts: &mut Parts<M>,
-    pending: Pending<M>,
-    context: &mut C,
-) -> Settled {
+pub fn settle<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Settled {
+    TopRegion::unflag_request::<M>(&mut parts.active);
+    let pending = parts.pending.take();
     settle_inline(parts, parts.active, pending, context)
 }

@@ -1,18 +1,17 @@
 //! The calls that an owner makes.
 //!
-//! `update` and `react` are each written once, with `KNOWN` saying whether the configuration is a
-//! constant. A small machine gets a copy for each of its configurations, settling included, which
-//! folds to direct calls. Every other case shares one copy.
+//! A small machine gets a copy of `update` and `react` for each of its configurations, settling
+//! included, which folds to direct calls. Every other case shares one copy.
 
 use super::bits::Words;
 use super::layout::{Dispatch, Specialised};
 use super::parts::Parts;
 use super::pending::Pending;
-use super::settle::{Settled, settle, settle_inline};
+use super::settle::settle;
 use super::shape::TopRegion;
 use super::slots::FollowUps;
 use super::switch::leave_all;
-use super::visit::Visit;
+use super::turn::{React, Turn, Update, general_turn, known_turn};
 use crate::{Call, Machine, Outcome, Record};
 
 #[inline]
@@ -70,7 +69,7 @@ pub fn react_once<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> Outcome {
     parts.store.observe(|_| Record::FollowUp);
-    take_turn::<M, C, _, false>(parts, parts.active, context, React::<M>(event))
+    general_turn(parts, React::<M>(event), &mut None, context)
 }
 
 #[inline(always)]
@@ -90,9 +89,7 @@ fn apply_requests<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut
     if TopRegion::is_ready::<M>(&parts.active) {
         return Outcome::NONE;
     }
-    TopRegion::unflag_request::<M>(&mut parts.active);
-    let pending = parts.pending.take();
-    settle(parts, pending, context).outcome | follow_up(parts, context)
+    settle(parts, context).outcome | follow_up(parts, context)
 }
 
 /// Handles the raised events, and those that they raise in turn.
@@ -109,36 +106,6 @@ pub(super) fn follow_up<M: Dispatch<C>, C: ?Sized>(
         outcome | Outcome::LOOPED.when(!queue.is_empty()) | Outcome::OVERFLOWED.when(queue.reset())
     }
     if parts.store.0.queue.is_empty() { Outcome::NONE } else { drain(parts, context) }
-}
-
-/// What the active states get in a step.
-trait Turn<M: Dispatch<C>, C: ?Sized> {
-    const CALL: Call;
-
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome;
-}
-
-struct Update;
-
-impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for Update {
-    const CALL: Call = Call::Update;
-
-    #[inline(always)]
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
-        visit.update();
-        Outcome::NONE
-    }
-}
-
-struct React<'a, 'e, M: Machine + 'e>(&'a M::Event<'e>);
-
-impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for React<'_, '_, M> {
-    const CALL: Call = Call::React;
-
-    #[inline(always)]
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
-        Outcome::HANDLED.when(visit.react(self.0))
-    }
 }
 
 #[inline(always)]
@@ -174,7 +141,7 @@ impl<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T>
     fn known(self, mask: u64, value: u64) -> Outcome {
         let mut active = self.parts.active;
         active.set_word(0, active.word(0) & !mask | value);
-        take_turn::<M, C, T, true>(self.parts, active, self.context, self.turn)
+        known_turn(self.parts, active, self.turn, self.context)
     }
 
     #[inline(always)]
@@ -198,49 +165,5 @@ fn general_step<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     context: &mut C,
     turn: T,
 ) -> Outcome {
-    let applied = apply_requests(parts, context);
-    applied | take_turn::<M, C, T, false>(parts, parts.active, context, turn)
-}
-
-#[inline(always)]
-fn take_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>, const KNOWN: bool>(
-    parts: &mut Parts<M>,
-    active: M::Bits,
-    context: &mut C,
-    turn: T,
-) -> Outcome {
-    // A turn that panicked may have left payloads behind.
-    parts.store.end_moves();
-    let mut visit = Visit::new(parts, &active, context);
-    let visited = turn.visit(&mut visit) | visit.complete();
-    let Visit { pending, moved: true, silencers, .. } = visit else {
-        return visited;
-    };
-    let Settled { outcome, held } = if KNOWN {
-        settle_inline(parts, active, pending, context)
-    } else {
-        settle(parts, pending, context)
-    };
-    if const { matches!(T::CALL, Call::Update) } && held {
-        return visited | outcome | retry(parts, silencers, context);
-    }
-    visited | outcome
-}
-
-#[cold]
-#[inline(never)]
-fn retry<M: Dispatch<C>, C: ?Sized>(
-    parts: &mut Parts<M>,
-    silencers: M::Set,
-    context: &mut C,
-) -> Outcome {
-    let active = parts.active;
-    let mut visit = Visit::new(parts, &active, context);
-    visit.silencers = silencers;
-    visit.retry();
-    let completed = visit.complete();
-    let Visit { pending, moved: true, .. } = visit else {
-        return completed;
-    };
-    completed | settle(parts, pending, context).outcome
+    apply_requests(parts, context) | general_turn(parts, turn, &mut None, context)
 }

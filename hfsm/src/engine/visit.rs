@@ -4,7 +4,6 @@ use super::asked::{Question, consult};
 use super::bits::Words;
 use super::hooks::{React, Transition, Update, call};
 use super::layout::{Branches, Dispatch};
-use super::parts::Parts;
 use super::pending::Pending;
 use super::setting::Setting;
 use super::shape::Child;
@@ -14,35 +13,25 @@ use crate::{Callback, Machine, Record, Report};
 
 pub struct Visit<'a, M: Machine, C: ?Sized> {
     pub(super) active: &'a M::Bits,
+    pub(super) pending: &'a mut Pending<M>,
     pub(super) store: &'a mut Store<M>,
-    states: &'a mut M::States,
-    context: &'a mut C,
-    pub pending: Pending<M>,
+    pub(super) states: &'a mut M::States,
+    pub(super) context: &'a mut C,
     /// Some state requested a move.
-    pub moved: bool,
-    /// The slots of the states that silenced those below them.
-    pub silencers: M::Set,
+    pub(super) moved: bool,
+    /// The first bit of each region whose head silenced it; `None` spares idle steps the clearing.
+    pub(super) silencers: &'a mut Option<M::Bits>,
     /// The slots of the states that reported success, and of those that reported failure.
     pub(super) reports: [M::Reports; 2],
 }
 
-impl<'a, M: Dispatch<C>, C: ?Sized> Visit<'a, M, C> {
+impl<M: Dispatch<C>, C: ?Sized> Visit<'_, M, C> {
+    /// With `RETRY`, nothing is updated, and only the states that `silencers` has silenced get their
+    /// `transition`.
     #[inline(always)]
-    pub fn new(parts: &'a mut Parts<M>, active: &'a M::Bits, context: &'a mut C) -> Self {
-        let Parts { store, states, .. } = parts;
-        let (pending, silencers, reports) = (Pending::NONE, Words::ZERO, [Words::ZERO; 2]);
-        Self { active, store, states, context, pending, moved: false, silencers, reports }
-    }
-
-    #[inline(always)]
-    pub fn update(&mut self) {
-        Updating { visit: self, silenced: false }.region::<M::Top>();
-    }
-
-    /// Gives the states that `silencers` silenced their `transition` after all.
-    #[inline(always)]
-    pub fn retry(&mut self) {
-        Retrying { visit: self, released: false }.region::<M::Top>();
+    pub fn update<const RETRY: bool>(&mut self) {
+        let above = if RETRY { Above::Silent } else { Above::Open };
+        Updating::<M, C, RETRY> { visit: self, above }.region::<M::Top>();
     }
 
     /// Tells whether the event was handled.
@@ -61,7 +50,7 @@ impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
         question: impl Question<M>,
     ) -> bool {
         let (planes, data) =
-            ((self.active, &mut self.pending), (&mut *self.store, &mut *self.states));
+            ((self.active, &mut *self.pending), (&mut *self.store, &mut *self.states));
         let answer = consult::<M, C, R, _>(planes, data, child, question, self.context);
         self.moved |= answer.moved;
         if let (true, Some(report)) = (M::COMPLETES, answer.report) {
@@ -80,51 +69,51 @@ impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
     }
 }
 
-struct Updating<'v, 'a, M: Machine, C: ?Sized> {
-    visit: &'v mut Visit<'a, M, C>,
-    silenced: bool,
+/// What the heads above a region did with their `transition`.
+#[derive(Clone, Copy)]
+enum Above {
+    Open,
+    /// The region's own head has just silenced it.
+    Silences,
+    /// Its head was not asked either.
+    Silent,
 }
 
-impl<M: Machine, C: ?Sized> Walk<M, C> for Updating<'_, '_, M, C> {
+struct Updating<'v, 'a, M: Machine, C: ?Sized, const RETRY: bool> {
+    visit: &'v mut Visit<'a, M, C>,
+    above: Above,
+}
+
+impl<M: Machine, C: ?Sized, const RETRY: bool> Walk<M, C> for Updating<'_, '_, M, C, RETRY> {
+    const EVERY_STEP: bool = !RETRY;
+
     #[inline(always)]
     fn region<R: Branches<M, C>>(self) -> bool {
-        let Self { visit, silenced } = self;
+        let Self { visit, above } = self;
+        let asks = match above {
+            Above::Open => true,
+            Above::Silences => {
+                visit.silencers.get_or_insert(Words::ZERO).set_bit(R::SHAPE.start(), true);
+                false
+            }
+            Above::Silent => RETRY && matches!(visit.silencers, Some(set) if set.bit(R::SHAPE.start())),
+        };
         each_active::<M, C, R>(
             visit.active,
             #[inline(always)]
             |child| {
-                let (setting, errand) =
-                    (Setting::new(visit.active, visit.store), (Callback::Update, Update));
-                call::<M, C, R, _>(visit.states, child, setting, errand, visit.context);
-                let silences = !silenced && visit.control::<R>(child, Transition);
-                if silences {
-                    visit.silencers.set_bit(R::SHAPE.slot(child), true);
+                if !RETRY {
+                    let (setting, errand) = (Setting::new(visit.active, visit.store), (Callback::Update, Update));
+                    call::<M, C, R, _>(visit.states, child, setting, errand, visit.context);
                 }
-                R::descend(child, Updating { visit, silenced: silenced | silences })
-            },
-        )
-    }
-}
-
-struct Retrying<'v, 'a, M: Machine, C: ?Sized> {
-    visit: &'v mut Visit<'a, M, C>,
-    /// A silencer is above.
-    released: bool,
-}
-
-impl<M: Machine, C: ?Sized> Walk<M, C> for Retrying<'_, '_, M, C> {
-    #[inline(always)]
-    fn region<R: Branches<M, C>>(self) -> bool {
-        let Self { visit, released } = self;
-        each_active::<M, C, R>(
-            visit.active,
-            #[inline(always)]
-            |child| {
-                if released && visit.control::<R>(child, Transition) {
-                    return false;
-                }
-                let released = released || visit.silencers.bit(R::SHAPE.slot(child));
-                R::descend(child, Retrying { visit, released })
+                let above = if !asks {
+                    Above::Silent
+                } else if visit.control::<R>(child, Transition) {
+                    Above::Silences
+                } else {
+                    Above::Open
+                };
+                R::descend(child, Updating::<M, C, RETRY> { visit, above })
             },
         )
     }
@@ -137,6 +126,8 @@ struct Reacting<'v, 'a, 'e, M: Machine + 'e, C: ?Sized> {
 }
 
 impl<M: Machine, C: ?Sized> Walk<M, C> for Reacting<'_, '_, '_, M, C> {
+    const EVERY_STEP: bool = true;
+
     #[inline(always)]
     fn region<R: Branches<M, C>>(self) -> bool {
         let Self { visit, event } = self;

@@ -9,6 +9,9 @@ const UNROLLED: usize = 8;
 
 /// A pass over the tree.
 pub trait Walk<M: Machine, C: ?Sized> {
+    /// Whether the walk runs in steps where nothing moves.
+    const EVERY_STEP: bool = false;
+
     /// Walks the region `R`. Each walk gives the result its own meaning.
     fn region<R: Branches<M, C>>(self) -> bool;
 }
@@ -20,7 +23,11 @@ pub fn descend<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W)
     fn apart<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
         walk.region::<R>()
     }
-    if M::INLINES { walk.region::<R>() } else { apart::<M, C, R, W>(walk) }
+    #[inline(never)]
+    fn far<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
+        walk.region::<R>()
+    }
+    if M::INLINES { walk.region::<R>() } else if const { !W::EVERY_STEP && M::SHAPES.len() > 256 && R::SHAPE.end() - R::SHAPE.start() > LIM } { far::<M, C, R, W>(walk) } else { apart::<M, C, R, W>(walk) }
 }
 
 /// Calls `visit` for each branch of the orthogonal `R` until it returns true, and tells if it did.
@@ -92,3 +99,4 @@ pub fn with_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
     unrolled!(2 3 4 5 6 7 8);
     visit(FIRST);
 }
+const LIM: usize = 16;
