@@ -13,9 +13,8 @@ use super::walk::Walk;
 use crate::plan::Step;
 use crate::{Machine, Observer, Outcome, StateId};
 
-/// Up to this many ids, each request compiles to a few bit operations where it is made. Beyond it
-/// they share one routine that reads the tables, to keep builds quick.
-const MOST_IDS_TO_FOLD_REQUESTS: usize = 256;
+/// Beyond this many ids, a machine is compiled for a quick build.
+const HUGE_IDS: usize = 256;
 
 /// The storage and tables of one machine type. What belongs to an unused option has no size.
 pub trait Layout: Sized {
@@ -76,10 +75,12 @@ pub trait Layout: Sized {
     const SMALL: bool;
 
     /// Whether to trade code size for speed.
-    const INLINES: bool =
-        !Self::DEBUG && !cfg!(compact) && Self::SMALL;
-    /// See `MOST_IDS_TO_FOLD_REQUESTS`.
-    const FOLDS_REQUESTS: bool = !Self::DEBUG && Self::SHAPES.len() <= MOST_IDS_TO_FOLD_REQUESTS;
+    const INLINES: bool = !Self::DEBUG && !cfg!(compact) && Self::SMALL;
+    /// See `HUGE_IDS`.
+    const HUGE: bool = Self::SHAPES.len() > HUGE_IDS;
+    /// Whether each request compiles to a few bit operations where it is made. If not, all share one
+    /// routine that reads the tables.
+    const FOLDS_REQUESTS: bool = !Self::DEBUG && !Self::HUGE;
     /// Whether there is an observer.
     const OBSERVED: bool = Self::Caller::LENGTH > 0;
     /// Whether states can report success and failure.

@@ -96,14 +96,17 @@ impl<M: Machine, C: ?Sized, const RETRY: bool> Walk<M, C> for Updating<'_, '_, M
                 visit.silencers.get_or_insert(Words::ZERO).set_bit(R::SHAPE.start(), true);
                 false
             }
-            Above::Silent => RETRY && matches!(visit.silencers, Some(set) if set.bit(R::SHAPE.start())),
+            Above::Silent => {
+                RETRY && matches!(visit.silencers, Some(set) if set.bit(R::SHAPE.start()))
+            }
         };
         each_active::<M, C, R>(
             visit.active,
             #[inline(always)]
             |child| {
                 if !RETRY {
-                    let (setting, errand) = (Setting::new(visit.active, visit.store), (Callback::Update, Update));
+                    let (setting, errand) =
+                        (Setting::new(visit.active, visit.store), (Callback::Update, Update));
                     call::<M, C, R, _>(visit.states, child, setting, errand, visit.context);
                 }
                 let above = if !asks {

@@ -7,6 +7,9 @@ use crate::Machine;
 /// How many sub-states of a region get code of their own in a small machine.
 const UNROLLED: usize = 8;
 
+/// A region with more bits than this has several regions below it.
+const LARGE_REGION_BITS: usize = 16;
+
 /// A pass over the tree.
 pub trait Walk<M: Machine, C: ?Sized> {
     /// Whether the walk runs in steps where nothing moves.
@@ -20,14 +23,22 @@ pub trait Walk<M: Machine, C: ?Sized> {
 #[inline(always)]
 pub fn descend<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
     #[inline]
-    fn apart<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
+    fn near<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
         walk.region::<R>()
     }
     #[inline(never)]
-    fn far<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
+    fn apart<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
         walk.region::<R>()
     }
-    if M::INLINES { walk.region::<R>() } else if const { !W::EVERY_STEP && M::SHAPES.len() > 256 && R::SHAPE.end() - R::SHAPE.start() > LIM } { far::<M, C, R, W>(walk) } else { apart::<M, C, R, W>(walk) }
+    if M::INLINES {
+        walk.region::<R>()
+    } else if const { M::HUGE && !W::EVERY_STEP && R::SHAPE.end() - R::SHAPE.start() > LARGE_REGION_BITS }
+    {
+        // LLVM would merge the whole tree into one function, and then take long over it.
+        apart::<M, C, R, W>(walk)
+    } else {
+        near::<M, C, R, W>(walk)
+    }
 }
 
 /// Calls `visit` for each branch of the orthogonal `R` until it returns true, and tells if it did.
@@ -99,4 +110,3 @@ pub fn with_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
     unrolled!(2 3 4 5 6 7 8);
     visit(FIRST);
 }
-const LIM: usize = 16;
