@@ -97,14 +97,33 @@ impl Machine {
         self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.state.as_ref()?)))
     }
 
-    /// The id of the state that `ty` spells.
+    /// The id of the state that `ty` spells. Another crate cannot repeat the `crate::` path of a
+    /// sub-tree, so any path finds such a state, if no other ends alike.
     pub fn find(&self, ty: &Type) -> Option<usize> {
         let name = spell(ty);
-        self.states().find(|(_, state)| state.name == name).map(|(id, _)| id)
+        let exact = self.states().find(|(_, state)| state.name == name);
+        let below_crate = || {
+            let (_, path) = name.split_once("::")?;
+            self.states().find(|(_, state)| state.name.strip_prefix("crate::") == Some(path))
+        };
+        let by_ending = || {
+            let mut alike = self.states().filter(|(_, state)| ending(&state.name) == ending(&name));
+            alike
+                .next()
+                .filter(|(_, state)| state.name.contains("crate::") && alike.next().is_none())
+        };
+        exact.or_else(below_crate).or_else(by_ending).map(|(id, _)| id)
     }
 
     /// The ids above `id`, nearest first.
     pub fn ancestors(&self, id: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.nodes[id].parent, |&above| self.nodes[above].parent)
     }
+}
+
+/// A type's spelling without the modules in its paths.
+fn ending(name: &str) -> String {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (modules, last) = name.rsplit_once("::").unwrap_or(("", name));
+    modules.split("::").map(|part| part.trim_end_matches(is_word)).chain([last]).collect()
 }

@@ -6,6 +6,7 @@ use syn::{Attribute, Error, GenericArgument, Generics, Ident, PathArguments, Res
 use syn::{Type, Visibility};
 
 use crate::model::{Keyword, Kind, Machine, Node, State};
+use crate::splice::{Halt, Work};
 use crate::types;
 
 /// The most regions that may lie one inside another.
@@ -40,15 +41,16 @@ impl Parse for Header {
     }
 }
 
-pub fn machine(options: TokenStream, item: TokenStream) -> Result<Machine> {
-    let options = syn::parse2(options)?;
-    let (header, tree) = alias(item)?;
+pub fn machine(work: &Work) -> std::result::Result<Machine, Halt> {
+    let options = syn::parse2(work.options.clone())?;
+    let (header, mut tree) = alias(work.item.clone())?;
+    work.complete(&mut tree)?;
     let mut nodes = Vec::new();
     add_node(&mut nodes, &tree, None, 1)?;
     Ok(Machine { header, options, nodes })
 }
 
-fn alias(item: TokenStream) -> Result<(Header, Type)> {
+pub fn alias(item: TokenStream) -> Result<(Header, Type)> {
     types::refuse_runaway_nesting(item.clone())?;
     let parser = |input: ParseStream<'_>| {
         let mut header: Header = input.parse()?;
@@ -105,7 +107,7 @@ fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usiz
 }
 
 /// The keyword and arguments of `ty`, if it is a region.
-fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
+pub fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
     let Type::Path(path) = types::ungroup(ty) else { return Ok(None) };
     let segment = match path.path.segments.iter().collect::<Vec<_>>()[..] {
         [segment] => segment,

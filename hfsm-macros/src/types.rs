@@ -17,7 +17,7 @@ pub fn ungroup(mut ty: &Type) -> &Type {
 }
 
 /// The type as people write it, the same with every compiler: `walking::Idle`, `Pair<A, 3>`.
-pub fn spell(ty: &Type) -> String {
+pub fn spell(ty: &impl ToTokens) -> String {
     fn write(tokens: TokenStream, text: &mut String) {
         use proc_macro2::Delimiter::{Brace, Bracket, None, Parenthesis};
         for token in tokens {
@@ -43,7 +43,7 @@ pub fn spell(ty: &Type) -> String {
                     if text.ends_with(|last: char| last.is_alphanumeric() || last == '_') {
                         text.push(' ');
                     }
-                    text.push_str(&word.to_string());
+                    text.push_str(word.to_string().trim_start_matches('$'));
                 }
             }
         }

@@ -120,8 +120,12 @@ pub trait SubStateOf<M: Machine, Head> {
 )]
 pub trait Below<M: Machine, Head> {
     #[doc(hidden)]
-    fn __head<'a>(heads: &'a M::Heads<'_>) -> Option<&'a Head>;
+    fn __head<'a, 'h>(heads: &'a M::Heads<'h>) -> Option<&'a Head>
+    where
+        M: 'h;
 
     #[doc(hidden)]
-    fn __head_mut<'a>(heads: &'a mut M::Heads<'_>) -> Option<&'a mut Head>;
+    fn __head_mut<'a, 'h>(heads: &'a mut M::Heads<'h>) -> Option<&'a mut Head>
+    where
+        M: 'h;
 }

@@ -80,10 +80,18 @@ pub use guard::Guard;
 pub use hfsm_macros::Mixins;
 #[doc = include_str!("machine.md")]
 pub use hfsm_macros::machine;
+#[doc = include_str!("subtree.md")]
+pub use hfsm_macros::subtree;
 pub use machine::Machine;
 pub use mixin::Mixin;
 pub use mixins::{Continuing, MinDuration, OnResume, Restarting, Timed, Timeout, Tracked};
-pub use observer::{Call, Callback, Observer, Record};
+#[cfg(feature = "defmt")]
+pub use observer::DefmtObserver;
+#[cfg(feature = "log")]
+pub use observer::LogObserver;
+#[cfg(feature = "tracing")]
+pub use observer::TracingObserver;
+pub use observer::{Call, Callback, Observer, Recent, Record, Transition};
 pub use outcome::Outcome;
 pub use plan::{Plan, PlanFull, Report};
 pub use request::{Request, RequestError, Requests};
@@ -104,6 +112,8 @@ pub mod prelude {
 /// What generated code calls. Not part of the API: it may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use hfsm_macros::splice;
+
     pub use crate::abilities::UnderComposite;
     pub use crate::engine::exports::*;
     pub use crate::machine::{

@@ -3,7 +3,9 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use crate::engine::{Slots, Store};
-use crate::{Has, HasPayload, HasPlan, Machine, Request, StateId, SubStateOf};
+use crate::{
+    CanRandomize, CanUtilize, Has, HasPayload, HasPlan, Machine, Request, StateId, SubStateOf,
+};
 
 /// How a state's work ended. See [`Control::succeed`](crate::Control::succeed).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +87,39 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         M: Has<To>,
     {
         self.push::<From, To, ()>(Request::Resume, (), |()| None)
+    }
+
+    /// Appends a step: when `From` succeeds, `restart::<To>()`.
+    ///
+    /// # Errors
+    /// If the plan is full.
+    pub fn restart<From: SubStateOf<M, Head>, To>(&mut self) -> Result<&mut Self, PlanFull>
+    where
+        M: Has<To>,
+    {
+        self.push::<From, To, ()>(Request::Restart, (), |()| None)
+    }
+
+    /// Appends a step: when `From` succeeds, `utilize::<To>()`.
+    ///
+    /// # Errors
+    /// If the plan is full.
+    pub fn utilize<From: SubStateOf<M, Head>, To>(&mut self) -> Result<&mut Self, PlanFull>
+    where
+        M: Has<To> + CanUtilize,
+    {
+        self.push::<From, To, ()>(Request::Utilize, (), |()| None)
+    }
+
+    /// Appends a step: when `From` succeeds, `randomize::<To>()`.
+    ///
+    /// # Errors
+    /// If the plan is full.
+    pub fn randomize<From: SubStateOf<M, Head>, To>(&mut self) -> Result<&mut Self, PlanFull>
+    where
+        M: Has<To> + CanRandomize,
+    {
+        self.push::<From, To, ()>(Request::Randomize, (), |()| None)
     }
 
     /// Like [`change_to`](Self::change_to), with a payload for `To`.

@@ -3,11 +3,13 @@
 //! A test binary takes this in with `#[path = "../support/mod.rs"] mod support;`.
 //!
 //! In a trace `?A` is `substitute`, `+A` is `enter`, `u:A` is `update`, `t:A` is `transition`,
-//! `r:A` is `react` and `-A` is `leave`.
+//! `r:A` is `react` and `-A` is `leave`. `!A` is `leave_guard`, `ok:A` is `succeeded`, `no:A` is
+//! `failed`, `s:A` is `score` and `k:A` is `rank`.
 
 #![allow(dead_code, unused_imports, unused_macros, reason = "each binary uses its own part")]
 
-use std::mem;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use hfsm::prelude::*;
 
@@ -17,7 +19,11 @@ type OnGuard<M> = dyn FnMut(&mut Guard<'_, M>);
 
 /// The context of a machine of [`Probe`]s: their trace, and what they do at every call.
 pub struct Script<M: Machine> {
-    calls: Vec<String>,
+    pub scores: HashMap<&'static str, f32>,
+    pub ranks: HashMap<&'static str, i32>,
+    /// What every roll gives.
+    pub roll: u32,
+    calls: RefCell<Vec<String>>,
     on_scope: Vec<(String, Box<OnScope<M>>)>,
     on_control: Vec<(String, Box<OnControl<M>>)>,
     on_guard: Vec<(String, Box<OnGuard<M>>)>,
@@ -25,17 +31,31 @@ pub struct Script<M: Machine> {
 
 impl<M: Machine> Script<M> {
     pub fn new() -> Self {
-        Self { calls: vec![], on_scope: vec![], on_control: vec![], on_guard: vec![] }
+        Self {
+            scores: HashMap::new(),
+            ranks: HashMap::new(),
+            roll: 0,
+            calls: RefCell::default(),
+            on_scope: vec![],
+            on_control: vec![],
+            on_guard: vec![],
+        }
     }
 
     /// Takes the trace so far.
+    pub fn everything(&mut self) -> String {
+        self.calls.take().join(" ")
+    }
+
+    /// Takes the trace so far, without `leave_guard`, which every move would repeat.
     pub fn calls(&mut self) -> String {
-        mem::take(&mut self.calls).join(" ")
+        self.calls.get_mut().retain(|call| !call.starts_with('!'));
+        self.everything()
     }
 
     /// Takes the trace so far, and keeps only `enter` and `leave`.
     pub fn moves(&mut self) -> String {
-        self.calls.retain(|call| call.starts_with(['+', '-']));
+        self.calls.get_mut().retain(|call| call.starts_with(['+', '-']));
         self.calls()
     }
 
@@ -64,7 +84,23 @@ actions! {
     on_transition "t:" on_control Control;
     on_react "r:" on_control Control;
     on_leave "-" on_scope Scope;
+    on_leave_guard "!" on_guard Guard;
+    on_succeeded "ok:" on_control Control;
+    on_failed "no:" on_control Control;
 }
+
+impl<M: Machine> Dice for Script<M> {
+    fn roll(&mut self) -> u32 {
+        self.calls.get_mut().push("roll".to_owned());
+        self.roll
+    }
+}
+
+/// A state with the default of every callback.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Plain<const TAG: u16>;
+
+impl<M: Machine, C, const TAG: u16> State<M, C> for Plain<TAG> {}
 
 /// A state that follows a [`Script`], under the name that the machine's declaration gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,43 +112,70 @@ impl<const TAG: u16> Probe<TAG> {
         handle: &mut H,
         calls: &mut Vec<String>,
         actions: &mut [(String, Box<F>)],
-    ) {
-        run(format!("{mark}{}", M::TREE.get(M::ID).unwrap()), handle, calls, actions);
+    ) -> bool {
+        run(&format!("{mark}{}", Self::name::<M>()), handle, calls, actions)
+    }
+
+    fn name<M: Has<Self>>() -> &'static str {
+        M::TREE.get(M::ID).unwrap().name()
     }
 }
 
+/// Tells whether there was an action.
 fn run<H, F: FnMut(&mut H) + ?Sized>(
-    call: String,
+    call: &str,
     handle: &mut H,
     calls: &mut Vec<String>,
     actions: &mut [(String, Box<F>)],
-) {
-    calls.push(call);
-    for (when, act) in actions {
-        if calls.last() == Some(when) {
-            act(handle);
-        }
+) -> bool {
+    calls.push(call.to_owned());
+    let mut acted = false;
+    for (_, act) in actions.iter_mut().filter(|(when, _)| when == call) {
+        acted = true;
+        act(handle);
     }
+    acted
 }
 
 impl<M: Has<Self>, const TAG: u16> State<M, Script<M>> for Probe<TAG> {
     fn substitute(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("?", guard, &mut script.calls, &mut script.on_guard);
+        Self::call::<M, _, _>("?", guard, script.calls.get_mut(), &mut script.on_guard);
     }
     fn enter(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("+", scope, &mut script.calls, &mut script.on_scope);
+        Self::call::<M, _, _>("+", scope, script.calls.get_mut(), &mut script.on_scope);
     }
     fn update(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("u:", scope, &mut script.calls, &mut script.on_scope);
+        Self::call::<M, _, _>("u:", scope, script.calls.get_mut(), &mut script.on_scope);
     }
     fn transition(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("t:", control, &mut script.calls, &mut script.on_control);
+        Self::call::<M, _, _>("t:", control, script.calls.get_mut(), &mut script.on_control);
     }
     fn react(&mut self, _: &M::Event<'_>, control: &mut Control<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("r:", control, &mut script.calls, &mut script.on_control);
+        Self::call::<M, _, _>("r:", control, script.calls.get_mut(), &mut script.on_control);
     }
     fn leave(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("-", scope, &mut script.calls, &mut script.on_scope);
+        Self::call::<M, _, _>("-", scope, script.calls.get_mut(), &mut script.on_scope);
+    }
+    fn leave_guard(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
+        Self::call::<M, _, _>("!", guard, script.calls.get_mut(), &mut script.on_guard);
+    }
+    fn succeeded(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
+        if !Self::call::<M, _, _>("ok:", control, script.calls.get_mut(), &mut script.on_control) {
+            Plain::<0>.succeeded(control, script);
+        }
+    }
+    fn failed(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
+        if !Self::call::<M, _, _>("no:", control, script.calls.get_mut(), &mut script.on_control) {
+            Plain::<0>.failed(control, script);
+        }
+    }
+    fn score(&self, _: &Scope<M>, script: &Script<M>) -> f32 {
+        script.calls.borrow_mut().push(format!("s:{}", Self::name::<M>()));
+        script.scores.get(Self::name::<M>()).copied().unwrap_or(1.0)
+    }
+    fn rank(&self, _: &Scope<M>, script: &Script<M>) -> i32 {
+        script.calls.borrow_mut().push(format!("k:{}", Self::name::<M>()));
+        script.ranks.get(Self::name::<M>()).copied().unwrap_or(0)
     }
 }
 
@@ -151,6 +214,9 @@ pub fn flags(outcome: Outcome) -> String {
         ("handled", outcome.handled()),
         ("cancelled", outcome.cancelled()),
         ("looped", outcome.looped()),
+        ("overflowed", outcome.overflowed()),
+        ("succeeded", outcome.succeeded()),
+        ("failed", outcome.failed()),
     ];
     flags.iter().filter(|(_, set)| *set).map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
 }

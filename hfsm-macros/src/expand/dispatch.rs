@@ -51,12 +51,12 @@ impl Expansion<'_> {
             }
         });
         quote! {
-            fn query_state(
+            fn query_state<'__q>(
                 states: &Self::States,
                 id: ::hfsm::StateId,
-                query: &mut Self::Query<'_>,
+                query: &mut Self::Query<'__q>,
                 context: &(#context),
-            ) {
+            ) where Self: '__q {
                 match id.index() {
                     #(#arms)*
                     _ => {}

@@ -86,16 +86,16 @@ impl Expansion<'_> {
             quote_spanned! {at(state)=>
                 impl #parameters ::hfsm::Below<#ty, #head> for #state #bounds {
                     #[inline(always)]
-                    fn __head<'__a>(
-                        heads: &'__a <#ty as __hfsm::Layout>::Heads<'_>,
-                    ) -> ::core::option::Option<&'__a #head> {
+                    fn __head<'__a, '__h>(
+                        heads: &'__a <#ty as __hfsm::Layout>::Heads<'__h>,
+                    ) -> ::core::option::Option<&'__a #head> where #ty: '__h {
                         heads.#field.as_deref()
                     }
 
                     #[inline(always)]
-                    fn __head_mut<'__a>(
-                        heads: &'__a mut <#ty as __hfsm::Layout>::Heads<'_>,
-                    ) -> ::core::option::Option<&'__a mut #head> {
+                    fn __head_mut<'__a, '__h>(
+                        heads: &'__a mut <#ty as __hfsm::Layout>::Heads<'__h>,
+                    ) -> ::core::option::Option<&'__a mut #head> where #ty: '__h {
                         heads.#field.as_deref_mut()
                     }
                 }

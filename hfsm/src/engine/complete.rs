@@ -6,7 +6,7 @@ use super::hooks::{Failed, Succeeded};
 use super::layout::{Branches, Dispatch};
 use super::pending::Pending;
 use super::requester::Requester;
-use super::shape::{Child, FIRST};
+use super::shape::{Child, FIRST, Shape};
 use super::slots::Slots;
 use super::store::Store;
 use super::visit::Visit;
@@ -98,8 +98,12 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Completing<'_, '_, M, C> {
             false
         });
         if !R::SHAPE.is_composite() && *result == Some(Report::Success) {
-            let finished = &visit.store.0.finished;
-            if !(FIRST..=R::SHAPE.child_count()).all(|child| finished.bit(R::SHAPE.slot(child))) {
+            let finished = &mut visit.store.0.finished;
+            let slots = (FIRST..=R::SHAPE.child_count()).map(|child| R::SHAPE.slot(child));
+            if slots.clone().all(|slot| finished.bit(slot)) {
+                // A head that stays active waits for all its branches again.
+                slots.for_each(|slot| finished.set_bit(slot, false));
+            } else {
                 *result = None;
             }
         }
@@ -108,6 +112,20 @@ impl<M: Machine, C: ?Sized> Walk<M, C> for Completing<'_, '_, M, C> {
 }
 
 impl<M: Machine> Store<M> {
+    /// A branch keeps its success only if it goes on where it left off.
+    pub(super) fn enter_branch(
+        &mut self,
+        region: Shape,
+        child: Child,
+        resumed: bool,
+        pending: &Pending<M>,
+    ) {
+        let branch = region.child::<M>(child);
+        if !resumed || (branch.is_composite() && !pending.resumes(branch)) {
+            self.0.finished.set_bit(region.slot(child), false);
+        }
+    }
+
     /// Removes from the plans each step that was taken and is about to reach its target. One that a
     /// guard refused, or another move superseded, stays.
     #[inline(always)]

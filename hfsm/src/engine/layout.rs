@@ -128,7 +128,11 @@ pub trait Dispatch<C: ?Sized>: Machine {
     }
 
     /// Calls `query` on the state `id`. Only a machine with that option has a body here.
-    fn query_state(states: &Self::States, id: StateId, query: &mut Self::Query<'_>, context: &C) {}
+    fn query_state<'q>(states: &Self::States, id: StateId, query: &mut Self::Query<'q>, context: &C)
+    where
+        Self: 'q,
+    {
+    }
 }
 
 /// The marker type of one region.

@@ -1,5 +1,6 @@
 //! How long a payload lives.
 
+use super::forecast::{Fate, Forecast};
 use super::pending::Pending;
 use super::shape::path;
 use super::slots::Slots;
@@ -32,6 +33,19 @@ impl<M: Machine> Store<M> {
             });
             strays || replaced.is_some_and(|above| M::TREE.at(above).contains(target))
         });
+    }
+
+    /// Lets go of each payload whose move an outer one has superseded. Until the guards have spoken,
+    /// a cancel of the outer move could bring it back.
+    #[inline(always)]
+    pub(super) fn drop_superseded_payloads(&mut self, active: &M::Bits, pending: &Pending<M>) {
+        for (slot, &target) in M::PAYLOAD_TARGETS.iter().enumerate() {
+            if self.0.payloads.slots()[slot].is_some()
+                && (Forecast { active, store: self, pending }).of(target) == Fate::Absent
+            {
+                self.release_payloads(|done| done == target);
+            }
+        }
     }
 
     #[inline(always)]

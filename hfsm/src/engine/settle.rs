@@ -24,6 +24,9 @@ pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> Settled {
     let verdict = ask(parts, active, pending, context);
+    if const { !M::PAYLOAD_TARGETS.is_empty() } {
+        parts.store.drop_superseded_payloads(&active, &verdict.pending);
+    }
     if const { !M::PLANS.is_empty() } {
         parts.store.retire_steps(&active, &verdict.pending);
     }

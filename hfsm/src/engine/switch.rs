@@ -96,8 +96,8 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
                     R::SHAPE.set(&mut self.active, child);
                     self.store.remember(R::SHAPE, child);
                     resumed = self.journey.pending.resumes(R::SHAPE);
-                } else if !resumed {
-                    self.store.0.finished.set_bit(R::SHAPE.slot(child), false);
+                } else if const { M::COMPLETES } {
+                    self.store.enter_branch(R::SHAPE, child, resumed, &self.journey.pending);
                 }
                 self.journey.resumed = resumed;
                 self.call::<R, _>(child, (Callback::Enter, Enter));

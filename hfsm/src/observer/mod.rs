@@ -1,8 +1,24 @@
 //! One hook that sees all that a machine does.
 
+#[cfg(feature = "defmt")]
+mod defmt;
+#[cfg(any(feature = "defmt", feature = "log", feature = "tracing"))]
+mod level;
+#[cfg(feature = "log")]
+mod log;
+mod recent;
 mod record;
+#[cfg(feature = "tracing")]
+mod tracing;
 
+#[cfg(feature = "defmt")]
+pub use defmt::DefmtObserver;
+#[cfg(feature = "log")]
+pub use log::LogObserver;
+pub use recent::{Recent, Transition};
 pub use record::{Call, Callback, Record};
+#[cfg(feature = "tracing")]
+pub use tracing::TracingObserver;
 
 /// Sees every call, request, refusal, choice and switch of a machine, at any depth.
 ///

@@ -63,3 +63,14 @@ impl State<Lamp> for Off {
 }
 
 impl State<Lamp> for On {}
+
+/// Sub-trees for other crates.
+pub mod parts {
+    /// A region that waits, and then ends in `End`.
+    #[hfsm::subtree]
+    pub type Fuse<End, const UPDATES: u32 = 1> = Composite<_, crate::Wait<UPDATES, End>, End>;
+
+    /// A sub-tree that holds another.
+    #[hfsm::subtree]
+    pub type Bomb = Orthogonal<_, crate::parts::Fuse!(crate::Done, 2)>;
+}

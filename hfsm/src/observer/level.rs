@@ -1,0 +1,19 @@
+//! How much a record matters. The adapters share this.
+
+use crate::Record;
+
+pub enum Level {
+    Warn,
+    Debug,
+    Trace,
+}
+
+impl Level {
+    pub fn of(record: &Record<'_>) -> Self {
+        match record {
+            Record::End { outcome } if outcome.looped() || outcome.overflowed() => Self::Warn,
+            Record::Begin { .. } | Record::Callback { .. } | Record::End { .. } => Self::Trace,
+            _ => Self::Debug,
+        }
+    }
+}

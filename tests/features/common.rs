@@ -1,0 +1,25 @@
+//! What most of these tests use.
+
+use std::cell::RefCell;
+
+pub use hfsm::prelude::*;
+
+pub use crate::support::*;
+
+#[hfsm::machine(context = Script<Nested>)]
+pub type Nested = Composite<R, A, Composite<P, P1, P2, Composite<D, D1, D2>>, Composite<Q, Q1, Q2>>;
+
+#[hfsm::machine(context = Script<Split>, completion)]
+pub type Split = CompositeRoot<Orthogonal<O, Composite<X, X1, X2>, Composite<Y, Y1, Y2>>, A>;
+
+thread_local!(static NOTES: RefCell<Vec<String>> = RefCell::default());
+
+/// Keeps what an action saw, for [`notes`].
+pub fn note(seen: impl std::fmt::Debug) {
+    NOTES.with_borrow_mut(|notes| notes.push(format!("{seen:?}")));
+}
+
+/// Takes the notes so far.
+pub fn notes() -> String {
+    NOTES.take().join(" ")
+}
