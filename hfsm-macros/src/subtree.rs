@@ -13,15 +13,9 @@ use crate::parse::{self, Header};
 use crate::types;
 
 pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    if !options.is_empty() {
-        let message = "a sub-tree has no options: give them to the machine that uses it";
-        return Err(Error::new_spanned(options, message));
-    }
     let (Header { attributes, visibility, name, generics }, tree) = parse::alias(item)?;
-    if parse::region(&tree)?.is_none() && !matches!(types::ungroup(&tree), Type::Macro(_)) {
-        let message = "a sub-tree must be a region: write `Composite<Head, A, B>`";
-        return Err(Error::new_spanned(tree, message));
-    }
+    // The macro is defined all the same, so that its uses add no second error.
+    let error = check(options, &tree).err().map(Error::into_compile_error);
     let definition = with_dollar_crate(quote!(type #name #generics = #tree;));
 
     // Exported macros share the crate's root, and others may not shadow each other.
@@ -31,6 +25,8 @@ pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let misuse = format!("`{name}!` is a sub-tree: use it in the tree of an `#[hfsm::machine]`");
     Ok(quote! {
+        #error
+
         #[doc(hidden)]
         #[allow(non_local_definitions)]
         #export
@@ -45,6 +41,18 @@ pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         #[doc(inline)]
         #visibility use #unique as #name;
     })
+}
+
+fn check(options: TokenStream, tree: &Type) -> Result<()> {
+    if !options.is_empty() {
+        let message = "a sub-tree has no options: give them to the machine that uses it";
+        return Err(Error::new_spanned(options, message));
+    }
+    if parse::region(tree)?.is_none() && !matches!(types::ungroup(tree), Type::Macro(_)) {
+        let message = "a sub-tree must be a region: write `Composite<Head, A, B>`";
+        return Err(Error::new_spanned(tree, message));
+    }
+    Ok(())
 }
 
 /// Makes each `crate::` path mean the declaring crate wherever the sub-tree is used.

@@ -15,6 +15,10 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    choices: "docs/choices.md",
+    moves: "docs/moves.md",
+    observer: "docs/observer.md",
+    plans: "docs/plans.md",
     performance: "docs/performance.md",
     porting: "docs/porting.md",
     rules: "docs/rules.md",

@@ -1,0 +1,23 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine(observer = String)]
+type Fsm = CompositeRoot<Idle, Composite<Hunt, Chase>>;
+
+#[derive(Default)]
+struct Idle;
+
+#[derive(Default)]
+struct Hunt;
+
+#[derive(Default)]
+struct Chase;
+
+impl State<Fsm> for Idle {}
+
+impl State<Fsm> for Hunt {}
+
+impl State<Fsm> for Chase {}
+
+fn main() {
+    Fsm::default().update(&mut ());
+}

@@ -1,0 +1,27 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine(completion)]
+type Fsm = CompositeRoot<Idle, Composite<Hunt, Chase>>;
+
+#[derive(Default)]
+struct Idle;
+
+#[derive(Default)]
+struct Hunt;
+
+#[derive(Default)]
+struct Chase;
+
+impl State<Fsm> for Idle {
+    fn transition(&mut self, control: &mut Control<Fsm>, _: &mut ()) {
+        control.plan::<Hunt>().clear();
+    }
+}
+
+impl State<Fsm> for Hunt {}
+
+impl State<Fsm> for Chase {}
+
+fn main() {
+    Fsm::default().update(&mut ());
+}

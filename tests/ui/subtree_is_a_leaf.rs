@@ -1,0 +1,26 @@
+use hfsm::prelude::*;
+
+#[hfsm::subtree]
+type Resting = Idle;
+
+#[hfsm::machine]
+type Fsm = CompositeRoot<Resting!(), Composite<Hunt, Chase>>;
+
+#[derive(Default)]
+struct Idle;
+
+#[derive(Default)]
+struct Hunt;
+
+#[derive(Default)]
+struct Chase;
+
+impl State<Fsm> for Idle {}
+
+impl State<Fsm> for Hunt {}
+
+impl State<Fsm> for Chase {}
+
+fn main() {
+    Fsm::default().update(&mut ());
+}
