@@ -94,7 +94,7 @@ pub trait CanRandomize: Machine {}
 
 /// A machine whose states can raise events of type `E`.
 #[diagnostic::on_unimplemented(
-    message = "the states of `{Self}` cannot raise `{E}`",
+    message = "the states of `{Self}` cannot raise this event",
     note = "they can raise the machine's event type, once it has a queue: `#[hfsm::machine(queue = 4)]`"
 )]
 pub trait CanRaise<E>: Machine {
@@ -104,9 +104,9 @@ pub trait CanRaise<E>: Machine {
 
 /// A state of `M` that lies directly below `Head`, which is a `Selectable` or has a plan.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a sub-state of `{Head}` in `{M}`",
-    label = "not directly below that head",
-    note = "name a state that the region of `{Head}` lists"
+    message = "`{Self}` is not a sub-state of the region that selects or plans here",
+    label = "not directly below that region's head",
+    note = "name a state that the region itself lists"
 )]
 pub trait SubStateOf<M: Machine, Head> {
     #[doc(hidden)]

@@ -11,7 +11,7 @@ use super::shape::{Child, FIRST, Shape};
 use super::slots::{FollowUps, Slots};
 use super::walk::Walk;
 use crate::plan::Step;
-use crate::{Machine, Observer, Outcome, StateId};
+use crate::{Machine, Outcome, StateId};
 
 /// Beyond this many ids, a machine is compiled for a quick build.
 const HUGE_IDS: usize = 256;
@@ -40,8 +40,8 @@ pub trait Layout: Sized {
     type Steps: Slots<Step<Self::Payload>>;
     /// The queue of raised events.
     type Queue: FollowUps;
-    /// The observer, or `()`.
-    type Watcher: Observer;
+    /// The observer, or `()`. Only `Machine` bounds it, so that a wrong type gives one error.
+    type Watcher;
     /// Borrows of the shared heads above the state being called.
     type Heads<'a>: Default
     where
