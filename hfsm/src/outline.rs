@@ -30,9 +30,13 @@ impl<F: Fn(StateId) -> bool> fmt::Display for Outline<'_, F> {
             let line_break = if depth == 0 { "" } else { "\n" };
             let mark = if (self.is_active)(state.id()) { 'x' } else { ' ' };
             write!(f, "{line_break}{:indent$}[{mark}] {state}", "", indent = depth * 2)?;
-            if state.kind() == Kind::Orthogonal {
-                f.write_str(" (orthogonal)")?;
-            }
+            f.write_str(match state.kind() {
+                Kind::Leaf | Kind::Composite => "",
+                Kind::Orthogonal => " (orthogonal)",
+                Kind::Pseudo => " (pseudo-state)",
+                Kind::ShallowHistory => " (history)",
+                Kind::DeepHistory => " (deep history)",
+            })?;
         }
         Ok(())
     }

@@ -35,6 +35,21 @@ pub enum Kind {
     Composite,
     /// All sub-states are active.
     Orthogonal,
+    /// A chart's junction, which transitions pass through. It is never active.
+    Pseudo,
+    /// A chart's way back to the sub-state that its parent was last in. It is never active.
+    ShallowHistory,
+    /// A chart's way back to all the states that its parent was last in. It is never active.
+    DeepHistory,
+}
+
+impl Kind {
+    /// Whether a node of this kind can be active. Only charts have nodes that cannot.
+    #[must_use]
+    #[inline]
+    pub const fn is_state(self) -> bool {
+        matches!(self, Self::Leaf | Self::Composite | Self::Orthogonal)
+    }
 }
 
 /// One row of a tree, in declaration order.

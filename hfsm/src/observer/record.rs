@@ -61,6 +61,22 @@ pub enum Record<'a> {
     },
     /// An event that a state raised is about to be handled.
     FollowUp,
+    /// A chart is about to handle an event. A synchronous step lists each pending one.
+    Event {
+        /// The event's name.
+        name: &'a str,
+    },
+    /// A chart takes a declared transition. A [`Request`](Self::Request) follows for each target.
+    Transition {
+        /// The state or pseudo-state that holds it.
+        from: StateInfo<'a>,
+        /// Its place among the chart's transitions.
+        index: usize,
+        /// Its events as the file spells them; empty if it needs none.
+        event: &'a str,
+        /// Its condition as the file spells it; empty if it has none.
+        condition: &'a str,
+    },
     /// The owner's call returns.
     End {
         /// What it returns.
@@ -172,6 +188,16 @@ impl fmt::Display for Record<'_> {
             Self::Report { by, report: Report::Success } => write!(f, "{by} succeeds"),
             Self::Report { by, report: Report::Failure } => write!(f, "{by} fails"),
             Self::FollowUp => f.write_str("follow-up event"),
+            Self::Event { name } => write!(f, "event {name}"),
+            Self::Transition { from, event, condition, .. } => {
+                write!(f, "{from} takes a transition")?;
+                for (word, text) in [("on", event), ("if", condition)] {
+                    if !text.is_empty() {
+                        write!(f, " {word} {text}")?;
+                    }
+                }
+                Ok(())
+            }
             Self::End { outcome } => write!(f, "end: {outcome}"),
         }
     }

@@ -1,0 +1,73 @@
+use std::error::Error;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::content::Place;
+
+/// A chart has no state, event or property of the name that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownName {
+    pub(crate) file: Arc<str>,
+    pub(crate) kind: &'static str,
+    pub(crate) name: String,
+    pub(crate) suggestion: Option<String>,
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} has no {} `{}`", self.file, self.kind, self.name)?;
+        self.suggestion.iter().try_for_each(|near| write!(f, "; did you mean `{near}`?"))
+    }
+}
+
+impl Error for UnknownName {}
+
+/// A synchronous chart cannot start, because its root does not resolve. Nothing was entered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EnterError {
+    pub(crate) file: Arc<str>,
+    pub(crate) stuck_at: String,
+}
+
+impl fmt::Display for EnterError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} cannot start: `{}` does not resolve with no events and the present properties",
+            self.file, self.stuck_at
+        )
+    }
+}
+
+impl Error for EnterError {}
+
+/// Why an SCXML chart raised `error.execution` or `error.communication`. It displays as
+/// `file:line:column: reason`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExecutionError {
+    pub(crate) file: Arc<str>,
+    pub(crate) place: Place,
+    pub(crate) reason: String,
+}
+
+impl ExecutionError {
+    /// The line of the element that failed, from 1.
+    #[must_use]
+    pub fn line(&self) -> u32 {
+        self.place.line
+    }
+
+    /// What went wrong.
+    #[must_use]
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+impl fmt::Display for ExecutionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: {}", self.file, self.place.line, self.place.column, self.reason)
+    }
+}
+
+impl Error for ExecutionError {}
