@@ -42,6 +42,14 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
             ) {
                 #(::hfsm::Mixin::<__M, __C>::pre_react(&mut self.#forwards, event, handle, context);)*
             }
+
+            fn save_timers(&self, timers: &mut ::hfsm::TimerWriter<'_, '_>, context: &__C) {
+                #(::hfsm::Mixin::<__M, __C>::save_timers(&self.#forwards, timers, context);)*
+            }
+
+            fn restore_timers(&mut self, timers: &mut ::hfsm::TimerReader<'_>, context: &__C) {
+                #(::hfsm::Mixin::<__M, __C>::restore_timers(&mut self.#forwards, timers, context);)*
+            }
         }
 
         impl #own_parameters #name #arguments #own_bounds {

@@ -7,7 +7,7 @@ use syn::{Error, Ident, LitInt, Result, Token, Type, parenthesized, token};
 
 const NAMES: &str = "`context`, `event`, `query`, `new`, `const_new`, `max_substitutions`, \
     `parent_first`, `payloads`, `share`, `queue`, `max_follow_ups`, `utilize`, `randomize`, \
-    `completion`, `plans` and `observer`";
+    `completion`, `plans`, `observer` and `snapshot`";
 
 /// Far above any real use; it keeps a loop among guards or events from hanging the program.
 const MAX_BOUND: u32 = 1_000_000;
@@ -30,6 +30,7 @@ pub struct Options {
     pub utilize: Option<Span>,
     pub randomize: Option<Span>,
     pub completion: Option<Span>,
+    pub snapshot: Option<Span>,
     pub payloads: Option<Vec<Payload>>,
     pub share: Option<Vec<Type>>,
     pub plans: Option<Vec<Plan>>,
@@ -114,6 +115,11 @@ impl Options {
             "utilize" => set(&mut self.utilize, &name, name.span()),
             "randomize" => set(&mut self.randomize, &name, name.span()),
             "completion" => set(&mut self.completion, &name, name.span()),
+            "snapshot" if cfg!(feature = "serde") => set(&mut self.snapshot, &name, name.span()),
+            "snapshot" => {
+                let message = "the option `snapshot` needs the feature `serde` of `hfsm`: turn it on in Cargo.toml";
+                Err(Error::new(name.span(), message))
+            }
             "payloads" => set(&mut self.payloads, &name, list(input, &name)?),
             "share" => set(&mut self.share, &name, list(input, &name)?),
             "plans" => set(&mut self.plans, &name, list(input, &name)?),

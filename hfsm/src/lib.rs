@@ -44,6 +44,8 @@
     reason = "the walks fold to hand-written code only when inlined into their constant callers"
 )]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
@@ -64,6 +66,7 @@ mod plan;
 mod request;
 mod runs;
 mod scope;
+mod snapshot;
 mod state;
 mod time;
 mod tree;
@@ -97,15 +100,22 @@ pub use plan::{Plan, PlanFull, Report};
 pub use request::{Request, RequestError, Requests};
 pub use runs::Runs;
 pub use scope::Scope;
+#[cfg(feature = "serde")]
+pub use snapshot::Snapshots;
+pub use snapshot::{
+    CompactSnapshot, Restore, SnapshotError, SnapshotKind, StateNames, TimerReader, TimerWriter,
+};
 pub use state::State;
 pub use time::{Clock, Instant};
 pub use tree::{Kind, StateId, StateInfo, Tree};
 
 /// What a module that declares a machine or writes states needs.
 pub mod prelude {
+    #[cfg(feature = "serde")]
+    pub use crate::Snapshots;
     pub use crate::{
         Choice, Clock, Continuing, Control, Dice, Guard, Has, Machine, MinDuration, Mixin, Mixins,
-        Outcome, Request, Requests, Runs, Scope, Select, State, Timed, Timeout, Tracked,
+        Outcome, Request, Requests, Restore, Runs, Scope, Select, State, Timed, Timeout, Tracked,
     };
 }
 
@@ -122,6 +132,7 @@ pub mod __private {
     pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::owner::*;
     pub use crate::plan::Step;
+    pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;
     pub use crate::tree::{Node, node, tree};
 }

@@ -1,5 +1,5 @@
-use crate::engine::Layout;
-use crate::{Has, HasPlan, Observer, Plan, StateId, StateInfo, Tree};
+use crate::engine::{Configuration, Layout};
+use crate::{CompactSnapshot, Has, HasPlan, Observer, Plan, StateId, StateInfo, Tree};
 
 /// A type declared with [`machine`](macro@crate::machine), which alone implements this trait.
 ///
@@ -59,6 +59,12 @@ pub trait Machine: Layout<Watcher = <Self as Machine>::Observer> {
     /// The active states, outermost first. Regions with no head are left out.
     fn active_states(&self) -> impl Iterator<Item = StateInfo<'static>> {
         Self::TREE.active(|id| self.is_active_id(id))
+    }
+
+    /// The active and remembered states, to send or keep. See
+    /// [`Runs::restore_compact`](crate::Runs::restore_compact).
+    fn compact_snapshot(&self) -> CompactSnapshot<Self> {
+        CompactSnapshot(Configuration::of(self.parts()))
     }
 
     /// The plan of the region of `Head`.

@@ -1,4 +1,4 @@
-use crate::{Control, Guard, Machine, Scope};
+use crate::{Control, Guard, Machine, Scope, TimerReader, TimerWriter};
 
 /// Behaviour that states share: a field with hooks of its own.
 ///
@@ -39,6 +39,14 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Runs after [`State::leave`](crate::State::leave).
     #[inline]
     fn post_leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
+
+    /// Runs when a full snapshot is taken. A mixin that holds timers and passes the other hooks on to
+    /// them passes this one on too, or they are not rebased on the clock at a restore.
+    fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, context: &C) {}
+
+    /// Runs at a restore, perhaps twice. Pass it on to the same timers as
+    /// [`save_timers`](Self::save_timers), in the same order.
+    fn restore_timers(&mut self, timers: &mut TimerReader<'_>, context: &C) {}
 }
 
 /// Finds the mixins of a state `S`.
@@ -51,6 +59,9 @@ pub trait MixinsOf<S, M: Machine, C: ?Sized> {
 
     /// The receiver of the state's hooks.
     fn of(state: &mut S) -> &mut Self::Hooks;
+
+    /// The same, to read.
+    fn of_ref(state: &S) -> &Self::Hooks;
 }
 
 /// Marks a state that derives `Mixins`.
@@ -78,6 +89,10 @@ impl<S: Mixin<M, C>, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Mixed {
     fn of(state: &mut S) -> &mut S {
         state
     }
+
+    fn of_ref(state: &S) -> &S {
+        state
+    }
 }
 
 impl<M: Machine, C: ?Sized> Mixin<M, C> for Plain {}
@@ -88,6 +103,10 @@ impl<S, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Plain {
 
     #[inline(always)]
     fn of(_: &mut S) -> &mut Self {
+        unreachable!()
+    }
+
+    fn of_ref(_: &S) -> &Self {
         unreachable!()
     }
 }

@@ -1,5 +1,5 @@
 use crate::engine::{self, Dispatch};
-use crate::{Machine, Outcome};
+use crate::{CompactSnapshot, Machine, Outcome, Restore};
 
 /// A machine that runs with the context `C`.
 ///
@@ -38,6 +38,16 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
     #[inline]
     fn leave(&mut self, context: &mut C) {
         engine::leave(self.parts_mut(), context);
+    }
+
+    /// Takes on the active and remembered states of `snapshot`, and drops pending requests.
+    ///
+    /// The states' data and the plans stay. Even in a silent restore, the timers of states that become
+    /// active start from zero, and those of states that become inactive stop.
+    fn restore_compact(&mut self, snapshot: &CompactSnapshot<Self>, how: Restore, context: &mut C) {
+        engine::restoring(self.parts_mut(), |parts| {
+            engine::go_to(parts, &snapshot.0, how, &mut |_| {}, context)
+        });
     }
 
     /// Passes `query` to [`State::query`](crate::State::query) of each active state, outermost

@@ -1,3 +1,5 @@
+use core::convert::identity;
+use core::ops::{Add, Sub};
 use core::time::Duration;
 
 /// A context that tells the time, for [`Timed`](crate::Timed) and the other timing mixins.
@@ -42,29 +44,97 @@ pub trait Instant: Copy {
 
     /// The sum of two spans, saturating where it could overflow.
     fn sum(first: Self::Duration, second: Self::Duration) -> Self::Duration;
+
+    /// A span as a number, for snapshots. It must lose nothing, and mean the same in every run.
+    fn encode_duration(duration: Self::Duration) -> u128;
+
+    /// The span that [`encode_duration`](Self::encode_duration) gave `number` for; `None` if there is
+    /// no such span.
+    fn decode_duration(number: u128) -> Option<Self::Duration>;
+
+    /// This instant as a number, for snapshots; by default `None`, for one that means nothing in
+    /// another run.
+    ///
+    /// With it, a timer that is restored at the time of its save is the same bit for bit. Without it,
+    /// the timer counts on from its elapsed time, which differs only where sums round.
+    fn encode(self) -> Option<u128> {
+        None
+    }
+
+    /// The instant that [`encode`](Self::encode) gave `number` for; `None` if there is no such instant.
+    #[must_use]
+    fn decode(number: u128) -> Option<Self> {
+        let _ = number;
+        None
+    }
 }
 
+/// Implements `Instant` for types that are their own duration.
 macro_rules! instants {
-    ($($instant:ty),+ => $duration:ty, $zero:expr, $since:expr, $sum:expr) => {$(
+    ($($instant:ty),+ => $zero:expr, $since:expr, $sum:expr, $encode:expr, $decode:expr) => {$(
         impl Instant for $instant {
-            type Duration = $duration;
-            const ZERO: $duration = $zero;
+            type Duration = Self;
+            const ZERO: Self = $zero;
 
             #[inline]
-            fn since(self, earlier: Self) -> $duration {
+            fn since(self, earlier: Self) -> Self {
                 $since(self, earlier)
             }
 
             #[inline]
-            fn sum(first: $duration, second: $duration) -> $duration {
+            fn sum(first: Self, second: Self) -> Self {
                 $sum(first, second)
+            }
+
+            #[allow(clippy::cast_lossless, reason = "`usize` has no `From`")]
+            fn encode_duration(duration: Self) -> u128 {
+                $encode(duration) as u128
+            }
+
+            fn decode_duration(number: u128) -> Option<Self> {
+                $decode(number.try_into().ok()?).into()
+            }
+
+            fn encode(self) -> Option<u128> {
+                Some(Self::encode_duration(self))
+            }
+
+            fn decode(number: u128) -> Option<Self> {
+                Self::decode_duration(number)
             }
         }
     )+};
 }
 
-instants!(f32, f64 => Self, 0.0, core::ops::Sub::sub, core::ops::Add::add);
-instants!(u8, u16, u32, u64, u128, usize => Self, 0, Self::wrapping_sub, Self::saturating_add);
-instants!(Duration => Self, Self::ZERO, Self::saturating_sub, Self::saturating_add);
+instants!(f32, f64 => 0.0, Sub::sub, Add::add, Self::to_bits, Self::from_bits);
+instants!(u8, u16, u32, u64, u128, usize => 0, Self::wrapping_sub, Self::saturating_add, identity, identity::<Self>);
+instants!(Duration => Self::ZERO, Self::saturating_sub, Self::saturating_add, |span: Self| span.as_nanos(), from_nanos);
+
+fn from_nanos(nanos: u128) -> Option<Duration> {
+    const SECOND: u128 = 1_000_000_000;
+    Some(Duration::new((nanos / SECOND).try_into().ok()?, (nanos % SECOND).try_into().ok()?))
+}
+
 #[cfg(feature = "std")]
-instants!(std::time::Instant => Duration, Duration::ZERO, core::ops::Sub::sub, Duration::saturating_add);
+impl Instant for std::time::Instant {
+    type Duration = Duration;
+    const ZERO: Duration = Duration::ZERO;
+
+    #[inline]
+    fn since(self, earlier: Self) -> Duration {
+        self - earlier
+    }
+
+    #[inline]
+    fn sum(first: Duration, second: Duration) -> Duration {
+        first.saturating_add(second)
+    }
+
+    fn encode_duration(duration: Duration) -> u128 {
+        duration.as_nanos()
+    }
+
+    fn decode_duration(number: u128) -> Option<Duration> {
+        from_nanos(number)
+    }
+}

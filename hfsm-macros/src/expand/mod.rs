@@ -7,6 +7,7 @@ mod heads;
 mod methods;
 mod payloads;
 mod regions;
+mod snapshot;
 mod states;
 mod tables;
 
@@ -34,6 +35,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
         expansion.regions(),
         expansion.constructor(),
         expansion.methods(),
+        expansion.snapshot(),
     ];
     quote! {
         #(#attributes)*

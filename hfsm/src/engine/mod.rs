@@ -8,6 +8,7 @@ mod asked;
 mod bits;
 mod choose;
 mod complete;
+mod configuration;
 mod due;
 mod forecast;
 mod hooks;
@@ -16,7 +17,10 @@ mod parts;
 mod payloads;
 mod pending;
 mod place;
+#[cfg(feature = "serde")]
+mod position;
 mod requester;
+mod restore;
 mod route;
 mod setting;
 mod settle;
@@ -31,9 +35,13 @@ mod visit;
 mod walk;
 
 pub use asked::Asked;
+pub use configuration::Configuration;
 pub use forecast::{Fate, Forecast};
 pub use layout::{Dispatch, Layout, Region};
+#[cfg(feature = "serde")]
+pub use position::Position;
 pub use requester::{Requester, Source};
+pub use restore::{go_to, restoring};
 pub use setting::Setting;
 pub use shape::{Branch, Child};
 pub use slots::{FollowUps, Slots};

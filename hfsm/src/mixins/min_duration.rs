@@ -1,4 +1,7 @@
-use crate::{Clock, Guard, Instant, Machine, Mixin, OnResume, Restarting, Scope, Timed};
+use crate::{
+    Clock, Guard, Instant, Machine, Mixin, OnResume, Restarting, Scope, Timed, TimerReader,
+    TimerWriter,
+};
 
 /// A mixin that keeps its state from leaving until it has been active for a while.
 ///
@@ -6,8 +9,8 @@ use crate::{Clock, Guard, Instant, Machine, Mixin, OnResume, Restarting, Scope, 
 /// moves through, write a [`leave_guard`](crate::State::leave_guard) with a [`Timed`] instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MinDuration<I: Instant, R: OnResume = Restarting> {
-    timer: Timed<I, R>,
-    least: I::Duration,
+    pub(super) timer: Timed<I, R>,
+    pub(super) least: I::Duration,
 }
 
 impl<I: Instant, R: OnResume> MinDuration<I, R> {
@@ -47,5 +50,13 @@ where
     #[inline]
     fn post_leave(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
         self.timer.post_leave(scope, clock);
+    }
+
+    fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
+        Mixin::<M, C>::save_timers(&self.timer, timers, clock);
+    }
+
+    fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
+        Mixin::<M, C>::restore_timers(&mut self.timer, timers, clock);
     }
 }

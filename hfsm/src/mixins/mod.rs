@@ -1,6 +1,8 @@
 //! The built-in mixins.
 
 mod min_duration;
+#[cfg(feature = "serde")]
+mod serialize;
 mod timed;
 mod timeout;
 mod tracked;

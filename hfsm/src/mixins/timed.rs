@@ -1,6 +1,7 @@
 use core::marker::PhantomData;
 
-use crate::{Clock, Instant, Machine, Mixin, Scope};
+use crate::snapshot::{Malformed, Reader, TimerSource};
+use crate::{Clock, Instant, Machine, Mixin, Scope, TimerReader, TimerWriter};
 
 /// What a timer does when its state is resumed: [`Restarting`] or [`Continuing`].
 ///
@@ -39,10 +40,10 @@ impl sealed::Policy for Continuing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timed<I: Instant, R: OnResume = Restarting> {
     /// `None` while the state is inactive.
-    running_since: Option<I>,
+    pub(super) running_since: Option<I>,
     /// The time that had passed before `running_since`.
-    carried: I::Duration,
-    on_resume: PhantomData<R>,
+    pub(super) carried: I::Duration,
+    pub(super) on_resume: PhantomData<R>,
 }
 
 impl<I: Instant, R: OnResume> Timed<I, R> {
@@ -68,7 +69,33 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         self.running_since = self.running_since.map(|_| clock.now());
         self.carried = I::ZERO;
     }
+
+    /// Takes a saved timer, and makes it read at `now` what it read at the save.
+    fn rebased(reader: &mut Reader<'_>, now: I) -> Result<Self, Malformed> {
+        let elapsed = reader.duration::<I>()?;
+        let (running_since, carried) = match reader.byte()? {
+            STOPPED => (None, elapsed),
+            RUNNING => (Some(now), elapsed),
+            RUNNING_SINCE => {
+                let start = I::decode(reader.number()?).ok_or(Malformed)?;
+                let carried = reader.duration::<I>()?;
+                // Floats round differently from another start, so the old one stays if the clock has.
+                if now.encode() == Some(reader.number()?) {
+                    (Some(start), carried)
+                } else {
+                    (Some(now), elapsed)
+                }
+            }
+            _ => return Err(Malformed),
+        };
+        Ok(Self { running_since, carried, on_resume: PhantomData })
+    }
 }
+
+// What follows the elapsed time of a saved timer.
+const STOPPED: u8 = 0;
+const RUNNING: u8 = 1;
+const RUNNING_SINCE: u8 = 2;
 
 impl<I: Instant, R: OnResume> Default for Timed<I, R> {
     fn default() -> Self {
@@ -95,5 +122,31 @@ where
     fn post_leave(&mut self, _: &mut Scope<'_, M>, clock: &mut C) {
         self.carried = self.elapsed(clock);
         self.running_since = None;
+    }
+
+    fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
+        timers.duration::<I>(self.elapsed(clock));
+        match self.running_since.map(|start| start.encode().zip(clock.now().encode())) {
+            None => timers.0.byte(STOPPED),
+            Some(None) => timers.0.byte(RUNNING),
+            Some(Some((start, now))) => {
+                timers.0.byte(RUNNING_SINCE);
+                timers.0.number(start);
+                timers.duration::<I>(self.carried);
+                timers.0.number(now);
+            }
+        }
+    }
+
+    fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
+        match timers.0 {
+            TimerSource::Start => (self.running_since, self.carried) = (Some(clock.now()), I::ZERO),
+            TimerSource::Stop => (self.running_since, self.carried) = (None, self.elapsed(clock)),
+            TimerSource::Saved(_) => {
+                if let Some(saved) = timers.take(|reader| Self::rebased(reader, clock.now())) {
+                    *self = saved;
+                }
+            }
+        }
     }
 }

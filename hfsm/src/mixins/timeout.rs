@@ -1,7 +1,11 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::{Clock, Control, Has, Instant, Mixin, OnResume, Restarting, Scope, Timed};
+use crate::snapshot::{Reader, TimerSource};
+use crate::{
+    Clock, Control, Has, Instant, Mixin, OnResume, Restarting, Scope, Timed, TimerReader,
+    TimerWriter,
+};
 
 /// A mixin that requests the state `Target` once its own state has been active for a while.
 ///
@@ -9,11 +13,11 @@ use crate::{Clock, Control, Has, Instant, Mixin, OnResume, Restarting, Scope, Ti
 /// replaces this one. The request is a `reenter`: a state can time out to itself or to one of its
 /// heads, which then starts over.
 pub struct Timeout<I: Instant, Target, R: OnResume = Restarting> {
-    timer: Timed<I, R>,
+    pub(super) timer: Timed<I, R>,
     /// The limit that each fresh entry starts with.
-    usual: I::Duration,
-    limit: I::Duration,
-    target: PhantomData<fn() -> Target>,
+    pub(super) usual: I::Duration,
+    pub(super) limit: I::Duration,
+    pub(super) target: PhantomData<fn() -> Target>,
 }
 
 impl<I: Instant, Target, R: OnResume> Timeout<I, Target, R> {
@@ -63,6 +67,19 @@ where
     #[inline]
     fn post_leave(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
         self.timer.post_leave(scope, clock);
+    }
+
+    fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
+        Mixin::<M, C>::save_timers(&self.timer, timers, clock);
+        timers.duration::<I>(self.limit);
+    }
+
+    fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
+        Mixin::<M, C>::restore_timers(&mut self.timer, timers, clock);
+        self.limit = match timers.0 {
+            TimerSource::Start => self.usual,
+            _ => timers.take(Reader::duration::<I>).unwrap_or(self.limit),
+        };
     }
 }
 

@@ -3,9 +3,9 @@ use crate::{Machine, Mixin, Scope};
 /// A mixin that counts a state's entries and updates. The counts stop at `u32::MAX`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tracked {
-    entries: u32,
-    updates_since_entry: u32,
-    total_updates: u32,
+    pub(super) entries: u32,
+    pub(super) updates_since_entry: u32,
+    pub(super) total_updates: u32,
 }
 
 impl Tracked {

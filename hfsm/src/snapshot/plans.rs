@@ -1,0 +1,122 @@
+//! The payloads of the owner's requests, and the steps of plans with theirs.
+
+use super::data::{Data, PayloadErrand, SavedData};
+use super::{Malformed, Mapping, Reader, SnapshotError, StateNames, Writer};
+use crate::engine::{Slots, Store};
+use crate::plan::{Step, steps_of};
+use crate::{HasPayload, Machine, Request, StateId, StateInfo};
+
+/// The kinds of step. Each is saved as its index here.
+const KINDS: [Request; 3] = [Request::ChangeTo, Request::Reenter, Request::Resume];
+
+/// Appends a block of payloads and a block of steps.
+pub fn encode<M: SavedData<C>, C: ?Sized>(
+    store: &Store<M>,
+    writer: &mut Writer<'_>,
+) -> Result<(), SnapshotError> {
+    let steps = || store.0.steps.slots().iter().flatten();
+    let payloads = || {
+        let slots = M::PAYLOAD_TARGETS.iter().zip(store.0.payloads.slots());
+        slots.filter_map(|(&target, slot)| Some((target, slot.as_ref()?)))
+    };
+    // A callback that panicked can leave a step's payload in its target's slot.
+    let is_lent = |target| steps().any(|step| step.lent && step.target == target);
+    writer.block(|block| {
+        payloads().filter(|&(target, _)| !is_lent(target)).try_for_each(|(target, payload)| {
+            block.id(target);
+            encode_payload::<M, C>(target, payload, block)
+        })
+    })?;
+    writer.block(|block| {
+        steps().try_for_each(|step| {
+            let lent = payloads().find(|&(target, _)| step.lent && target == step.target);
+            let payload = step.payload.as_ref().or(lent.map(|(_, payload)| payload));
+            block.id(step.origin);
+            block.count(KINDS.iter().take_while(|&&kind| kind != step.kind).count());
+            block.id(step.target);
+            block.byte(payload.is_some().into());
+            payload.map_or(Ok(()), |payload| encode_payload::<M, C>(step.target, payload, block))
+        })
+    })
+}
+
+pub fn decode_payloads<M: SavedData<C>, C: ?Sized>(
+    mut block: Reader<'_>,
+    mapping: &Mapping<'_>,
+) -> Result<M::Payloads, SnapshotError> {
+    let mut payloads = M::Payloads::EMPTY;
+    while !block.is_empty() {
+        let target = mapping.state(&mut block)?;
+        let payload = decode_payload::<M, C>(target, &mut block)?;
+        let slot = M::PAYLOAD_TARGETS.iter().position(|&id| id == target.id()).ok_or(Malformed)?;
+        Malformed::unless(payloads.slots_mut()[slot].replace(payload).is_none())?;
+    }
+    Ok(payloads)
+}
+
+pub fn decode_steps<M: SavedData<C>, C: ?Sized>(
+    mut block: Reader<'_>,
+    mapping: &Mapping<'_>,
+) -> Result<M::Steps, SnapshotError> {
+    let mut steps = M::Steps::EMPTY;
+    while !block.is_empty() {
+        let origin = mapping.state(&mut block)?;
+        let kind = *KINDS.get(block.number::<usize>()?).ok_or(Malformed)?;
+        let target = mapping.state(&mut block)?;
+        let payload =
+            block.flag()?.then(|| decode_payload::<M, C>(target, &mut block)).transpose()?;
+        let head = origin.parent().ok_or(Malformed)?;
+        let plan = &mut steps.slots_mut()[steps_of::<M>(head.id())];
+        let slot = plan
+            .iter_mut()
+            .find(|slot| slot.is_none())
+            .ok_or_else(|| SnapshotError::lacks("plans", head))?;
+        let (origin, target) = (origin.id(), target.id());
+        *slot = Some(Step { origin, kind, target, payload, taken: false, lent: false });
+    }
+    Ok(steps)
+}
+
+fn encode_payload<M: SavedData<C>, C: ?Sized>(
+    target: StateId,
+    payload: &M::Payload,
+    writer: &mut Writer<'_>,
+) -> Result<(), SnapshotError> {
+    match M::for_payload(target, Encode(payload, writer)) {
+        Some(true) => Ok(()),
+        _ => Err(SnapshotError::CannotSave(StateNames::of(M::TREE.at(target).name()))),
+    }
+}
+
+fn decode_payload<M: SavedData<C>, C: ?Sized>(
+    target: StateInfo<'_>,
+    reader: &mut Reader<'_>,
+) -> Result<M::Payload, SnapshotError> {
+    let mut payload = None;
+    M::for_payload(target.id(), Decode(&mut payload, reader))
+        .ok_or_else(|| SnapshotError::lacks("payloads", target))?;
+    payload.ok_or_else(|| SnapshotError::DataDiffers(StateNames::of(target.name())))
+}
+
+struct Encode<'a, 'b, Payload>(&'a Payload, &'a mut Writer<'b>);
+
+impl<M: Machine> PayloadErrand<M> for Encode<'_, '_, M::Payload> {
+    fn run<S, V: Data>(self) -> bool
+    where
+        M: HasPayload<S, Value = V>,
+    {
+        M::__peek(self.0).is_some_and(|value| self.1.data(value))
+    }
+}
+
+struct Decode<'a, 'b, Payload>(&'a mut Option<Payload>, &'a mut Reader<'b>);
+
+impl<M: Machine> PayloadErrand<M> for Decode<'_, '_, M::Payload> {
+    fn run<S, V: Data>(self) -> bool
+    where
+        M: HasPayload<S, Value = V>,
+    {
+        *self.0 = self.1.data().ok().map(M::__wrap);
+        self.0.is_some()
+    }
+}
