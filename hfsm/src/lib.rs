@@ -53,6 +53,8 @@ mod abilities;
 mod cadence;
 mod choice;
 mod control;
+#[cfg(feature = "crowd")]
+pub mod crowd;
 mod engine;
 mod guard;
 mod machine;

@@ -1,3 +1,12 @@
 //! Crowds, and the cadences that say when to step.
 
+mod allocations;
 mod cadence;
+mod constraints;
+mod determinism;
+mod model;
+mod overlap;
+mod puppets;
+mod slices;
+mod swarm;
+mod world;

@@ -1,0 +1,160 @@
+//! Global constraints, and the choice of whom to roll back.
+
+use core::fmt;
+use std::boxed::Box;
+use std::vec::Vec;
+
+use super::EntityId;
+
+type Key<P> = dyn Fn(&P) -> Option<u64> + Send;
+type Test<P> = dyn Fn(&[P]) -> bool + Send;
+type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send;
+
+/// A global constraint: a test on each group of entities whose public state `P` has the same key.
+///
+/// It is checked at the end of a step, on the groups that changed. A resolver then rolls back members
+/// of the groups that fail, which may make other groups fail, until no more are picked. All three
+/// functions must depend on their arguments alone.
+///
+/// The default resolver ranks the changes to a group: first those of members that were in it already,
+/// then entities that came in, then spawns, each by id. It keeps them in that order for as long as the
+/// test passes, found by bisection, and rolls back the rest. If the test fails with none of them, it
+/// rolls back only those that are new to the group.
+pub struct Constraint<P> {
+    pub(super) key: Box<Key<P>>,
+    /// `None` allows one member.
+    test: Option<Box<Test<P>>>,
+    resolver: Option<Box<Resolver<P>>>,
+}
+
+impl<P: Clone + PartialEq> Constraint<P> {
+    /// No two entities have the same key: one unit to a tile. An entity with no key is exempt.
+    pub fn unique(key: impl Fn(&P) -> Option<u64> + Send + 'static) -> Self {
+        Self { key: Box::new(key), test: None, resolver: None }
+    }
+
+    /// Each group passes `test`, which gets the members' public states in the order of their ids.
+    /// Give all entities one key to test them all together.
+    ///
+    /// An empty group is not tested. An entity that left a group is no member of it, so a failure that
+    /// its leaving caused is only reported.
+    pub fn new(
+        key: impl Fn(&P) -> Option<u64> + Send + 'static,
+        test: impl Fn(&[P]) -> bool + Send + 'static,
+    ) -> Self {
+        Self { test: Some(Box::new(test)), ..Self::unique(key) }
+    }
+
+    /// Replaces the resolver. It gets a failing group in the order of ids, and calls
+    /// [`Member::roll_back`] on whom it picks. It is called again while the group fails, unless it
+    /// picked nobody.
+    #[must_use]
+    pub fn resolver(self, resolver: impl Fn(&mut [Member<P>]) + Send + 'static) -> Self {
+        Self { resolver: Some(Box::new(resolver)), ..self }
+    }
+
+    pub(super) fn is_unique(&self) -> bool {
+        self.test.is_none()
+    }
+
+    /// Whether the group would pass if the picked members were rolled back.
+    pub(super) fn holds(&self, members: &[Member<P>], states: &mut Vec<P>) -> bool {
+        let left = members.iter().filter_map(|member| match member {
+            Member { is_picked: false, after, .. } => Some(after),
+            Member { is_newcomer: false, before, .. } => before.as_ref(),
+            _ => None,
+        });
+        let Some(test) = &self.test else { return left.count() <= 1 };
+        states.clear();
+        states.extend(left.cloned());
+        states.is_empty() || test(states)
+    }
+
+    pub(super) fn resolve(&self, members: &mut [Member<P>], states: &mut Vec<P>) {
+        if let Some(resolver) = &self.resolver {
+            return resolver(members);
+        }
+        let changes = |rank| members.iter().filter(|member| member.rank() == Some(rank)).count();
+        let (stayed, came, spawned) = (changes(0), changes(1), changes(2));
+        let mut keeping = |kept: usize| {
+            let mut next = [0, stayed, stayed + came];
+            for member in &mut *members {
+                if let Some(rank) = member.rank() {
+                    member.is_picked = next[rank] >= kept;
+                    next[rank] += 1;
+                }
+            }
+            self.holds(members, states)
+        };
+        let (mut passes, mut fails) = (0, stayed + came + spawned);
+        if !keeping(0) {
+            keeping(stayed);
+            return;
+        }
+        while passes + 1 < fails {
+            let middle = passes + (fails - passes) / 2;
+            *(if keeping(middle) { &mut passes } else { &mut fails }) = middle;
+        }
+        keeping(passes);
+    }
+}
+
+impl<P> fmt::Debug for Constraint<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Constraint").finish_non_exhaustive()
+    }
+}
+
+/// An entity in a group that breaks a [`Constraint`], as its resolver sees it.
+#[derive(Debug)]
+pub struct Member<P> {
+    pub(super) id: EntityId,
+    pub(super) before: Option<P>,
+    pub(super) after: P,
+    pub(super) is_newcomer: bool,
+    pub(super) can_roll_back: bool,
+    pub(super) is_picked: bool,
+}
+
+impl<P: PartialEq> Member<P> {
+    /// The entity's id, or the one that a spawn will have.
+    pub fn id(&self) -> EntityId {
+        self.id
+    }
+
+    /// Its public state when the step began. `None` for a spawn.
+    pub fn before(&self) -> Option<&P> {
+        self.before.as_ref()
+    }
+
+    /// Its public state as the step would leave it.
+    pub fn after(&self) -> &P {
+        &self.after
+    }
+
+    /// Whether it came into the group in this step.
+    pub fn is_newcomer(&self) -> bool {
+        self.is_newcomer
+    }
+
+    /// False if it has been rolled back already, or is reactive and did not step.
+    pub fn can_roll_back(&self) -> bool {
+        self.can_roll_back
+    }
+
+    /// Undoes the entity's whole step, or drops the spawn. Does nothing unless it
+    /// [can](Self::can_roll_back).
+    pub fn roll_back(&mut self) {
+        self.is_picked = self.can_roll_back;
+    }
+
+    /// Its place in the default resolver's order. `None` if rolling it back would not help.
+    fn rank(&self) -> Option<usize> {
+        match &self.before {
+            None => Some(2),
+            Some(before) => {
+                (self.can_roll_back && *before != self.after).then_some(self.is_newcomer.into())
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The traits by which a user describes a world.
+
+use std::boxed::Box;
+use std::vec;
+use std::vec::Vec;
+
+use super::Me;
+use super::column::{AnyColumn, Column};
+use crate::{Machine, Outcome, Runs};
+
+/// The data that all entities of a [`World`](super::World) read, such as the map and the time.
+/// It also names the types that they have in common.
+pub trait Shared: Sized + Send + Sync + 'static {
+    /// A tuple of the world's [`Entity`] types: `(Soldier, Door)`, or `(Soldier,)` for one.
+    type Kinds: Kinds<Self>;
+
+    /// What an entity shows to the others. Keep it small: it is made anew for each entity that steps.
+    type Public: Clone + PartialEq + Send + Sync + 'static;
+
+    /// What entities send each other, and so the `event` of their machines.
+    type Message: Send + Sync + 'static;
+}
+
+/// A kind of entity. The type itself is one entity's private data.
+///
+/// It and its machine are cloned only where a constraint may have to undo their work.
+pub trait Entity: Clone + Send + 'static {
+    /// The shared data of its world, which must list this type in [`Shared::Kinds`].
+    type Shared: Shared;
+
+    /// A `Clone` machine declared with `context = Me<'_, Self>` and the world's message as its
+    /// `event`, or any other [`Behaviour`].
+    type Machine: Behaviour<Self>;
+
+    /// A reactive entity is never updated, and costs nothing until a message comes.
+    const REACTIVE: bool = false;
+
+    /// What the others see of it. A machine is not entered until its entity's first step.
+    fn public(&self, machine: &Self::Machine) -> PublicOf<Self>;
+}
+
+/// The public state in the world of `E`.
+pub type PublicOf<E> = <<E as Entity>::Shared as Shared>::Public;
+
+/// The message in the world of `E`.
+pub type MessageOf<E> = <<E as Entity>::Shared as Shared>::Message;
+
+/// What drives an entity. Machines have it already; implement it for anything else, such as a
+/// wrapper round a chart's instance.
+///
+/// A constraint can undo any call, so each of them must first enter a behaviour that is not entered.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot drive the entity `{E}`",
+    note = "declare it with `#[hfsm::machine(context = Me<'_, {E}>, event = ..)]` and `#[derive(Clone)]`",
+    note = "its event must be the `Message` of the world"
+)]
+pub trait Behaviour<E: Entity>: Clone + Send + 'static {
+    /// Called first in the step after a spawn or an [`edit`](super::World::edit).
+    fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome;
+
+    /// Called for each message.
+    fn react(&mut self, message: &MessageOf<E>, me: &mut Me<'_, E>) -> Outcome;
+
+    /// Called last in each step, unless the entity is [reactive](Entity::REACTIVE).
+    fn update(&mut self, me: &mut Me<'_, E>) -> Outcome;
+}
+
+impl<E: Entity, M> Behaviour<E> for M
+where
+    M: for<'e> Machine<Event<'e> = MessageOf<E>> + for<'a> Runs<Me<'a, E>> + Clone + Send + 'static,
+{
+    #[inline]
+    fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome {
+        Runs::apply(self, me)
+    }
+
+    #[inline]
+    fn react(&mut self, message: &MessageOf<E>, me: &mut Me<'_, E>) -> Outcome {
+        Runs::react(self, message, me)
+    }
+
+    #[inline(always)]
+    fn update(&mut self, me: &mut Me<'_, E>) -> Outcome {
+        Runs::update(self, me)
+    }
+}
+
+/// A tuple of one to sixteen [`Entity`] types that share `S`. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tuple of the entities of `{S}`",
+    note = "write `(Soldier, Door)`, or `(Soldier,)` for one kind"
+)]
+pub trait Kinds<S: Shared>: Columns<S> {}
+
+pub trait Columns<S: Shared> {
+    fn columns() -> Vec<Box<dyn AnyColumn<S>>>;
+}
+
+/// Calls `$each!` with the type parameters and field numbers of each tuple.
+macro_rules! for_tuples {
+    ($each:ident) => {
+        for_tuples!($each [] E0 0 E1 1 E2 2 E3 3 E4 4 E5 5 E6 6 E7 7 E8 8 E9 9 E10 10 E11 11 E12 12 E13 13 E14 14 E15 15);
+    };
+    ($each:ident [$($done:tt)*]) => {};
+    ($each:ident [$($done:tt)*] $kind:ident $number:tt $($rest:tt)*) => {
+        $each!($($done)* $kind $number);
+        for_tuples!($each [$($done)* $kind $number] $($rest)*);
+    };
+}
+
+macro_rules! kinds {
+    ($($kind:ident $number:tt)+) => {
+        #[diagnostic::do_not_recommend]
+        impl<S: Shared, $($kind: Entity<Shared = S>),+> Kinds<S> for ($($kind,)+) {}
+
+        impl<S: Shared, $($kind: Entity<Shared = S>),+> Columns<S> for ($($kind,)+) {
+            fn columns() -> Vec<Box<dyn AnyColumn<S>>> {
+                vec![$(Box::new(Column::<$kind>::new($number))),+]
+            }
+        }
+    };
+}
+for_tuples!(kinds);

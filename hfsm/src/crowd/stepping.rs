@@ -1,0 +1,83 @@
+//! The blocking and the overlapped step.
+
+use core::time::Duration;
+use std::panic;
+use std::sync::Arc;
+
+use super::runner::Job;
+use super::stage::Orders;
+use super::{Error, Report, Shared, World};
+
+impl<S: Shared> World<S> {
+    /// Runs one step and returns when it is done. If one is in flight, it finishes that one instead.
+    ///
+    /// # Panics
+    /// If a state or a constraint panics, in this step or in an earlier one.
+    pub fn step(&mut self) -> Report {
+        let workload = self.stage.as_ref().map_or(0, |stage| stage.post.workload(self.roster()));
+        let pool = &self.runner.pool;
+        self.start_on(if workload > pool.batch { pool.threads() } else { 1 });
+        self.finish()
+    }
+
+    /// Starts a step on the pool and returns at once, unless one is in flight already. A pool of one
+    /// thread does the work before returning. Nothing shows until the step is finished.
+    ///
+    /// # Panics
+    /// If an earlier step panicked.
+    pub fn start(&mut self) {
+        self.start_on(self.runner.pool.threads());
+    }
+
+    /// Whether a step has been started and not finished.
+    #[must_use]
+    pub fn is_stepping(&self) -> bool {
+        self.stage.is_none()
+    }
+
+    /// Waits for the step in flight, and makes it visible. With none, the report is empty.
+    ///
+    /// # Panics
+    /// If a state or a constraint panicked in the step.
+    pub fn finish(&mut self) -> Report {
+        self.collect(None).unwrap_or_default()
+    }
+
+    /// Like [`finish`](Self::finish), but gives `None` and leaves the step running if it takes longer
+    /// than `patience`. After [`Limits::skipped_frames`](super::Limits) such answers, it waits.
+    ///
+    /// # Panics
+    /// If a state or a constraint panicked in the step.
+    pub fn finish_within(&mut self, patience: Duration) -> Option<Report> {
+        self.collect((self.skipped_frames < self.limits.skipped_frames).then_some(patience))
+    }
+
+    fn start_on(&mut self, threads: usize) {
+        assert!(!self.is_poisoned, "{}", Error::Poisoned);
+        if let Some(stage) = self.stage.take() {
+            let orders =
+                Orders { limits: self.limits.clamped(), batch: self.runner.pool.batch, threads };
+            self.runner.start(Job { stage, frame: Arc::clone(&self.frame), orders });
+        }
+    }
+
+    fn collect(&mut self, patience: Option<Duration>) -> Option<Report> {
+        if !self.is_stepping() {
+            return Some(Report::default());
+        }
+        let Some((stage, panic)) = self.runner.collect(patience) else {
+            self.skipped_frames += 1;
+            return None;
+        };
+        self.skipped_frames = 0;
+        let stage = self.stage.insert(stage);
+        // The commit drops the dead, so it can panic too.
+        self.is_poisoned = true;
+        if let Some(panic) = panic {
+            panic::resume_unwind(panic);
+        }
+        let report = stage.commit(Arc::get_mut(&mut self.frame).expect("the job has let go"));
+        self.is_poisoned = false;
+        Some(report)
+    }
+}

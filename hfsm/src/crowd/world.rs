@@ -1,0 +1,285 @@
+//! A world between its steps.
+
+use core::any::type_name;
+use core::{fmt, iter};
+use std::boxed::Box;
+use std::sync::Arc;
+use std::vec::Vec;
+
+use super::column::Column;
+use super::post::Letter;
+use super::roster::Frame;
+use super::runner::Runner;
+use super::stage::Stage;
+use super::{Constraint, Entity, EntityId, Error, Limits, Pool, Roster, Shared};
+
+/// Entities that step together, with the same result on any number of threads.
+///
+/// In a step, an entity changes only its own data, and reads the others' public state as it was when
+/// the step began. Its messages arrive in the next step, ordered by sender. Spawns, deaths and new
+/// public state take effect together at the end.
+///
+/// While a step is [in flight](Self::start), or after one has panicked, only the shared data and the
+/// [`roster`](Self::roster) can be read. Every method that returns a `Result` then fails, with
+/// [`Error::Stepping`] or [`Error::Poisoned`].
+///
+/// Dropping a world never waits: a step in flight runs to its end, and then the threads stop.
+pub struct World<S: Shared> {
+    pub(super) frame: Arc<Frame<S>>,
+    /// `None` while a step is in flight.
+    pub(super) stage: Option<Box<Stage<S>>>,
+    pub(super) runner: Runner<S>,
+    pub(super) limits: Limits,
+    pub(super) skipped_frames: usize,
+    pub(super) is_poisoned: bool,
+}
+
+#[allow(clippy::missing_errors_doc, reason = "the type lists the errors that all methods share")]
+impl<S: Shared> World<S> {
+    /// An empty world, with one thread for each core.
+    pub fn new(shared: S) -> Self {
+        Self::with_pool(shared, Pool::default())
+    }
+
+    /// An empty world that steps on `pool`.
+    pub fn with_pool(shared: S, pool: Pool) -> Self {
+        let stage = Box::new(Stage::new(pool.threads()));
+        Self {
+            frame: Arc::new(Frame { shared, roster: stage.empty_roster(), steps: 0 }),
+            stage: Some(stage),
+            runner: Runner::new(pool),
+            limits: Limits::default(),
+            skipped_frames: 0,
+            is_poisoned: false,
+        }
+    }
+
+    /// The bounds on each step.
+    pub fn limits_mut(&mut self) -> &mut Limits {
+        &mut self.limits
+    }
+
+    /// Adds a local constraint: a test that each entity of the kind `E` must pass.
+    ///
+    /// A message, update or entry that breaks it is undone, with all that it sent and spawned. A spawn
+    /// or an edit that breaks it is refused. It fails with [`Error::Constraint`] if an entity breaks it
+    /// already.
+    pub fn add_local_constraint<E: Entity<Shared = S>>(
+        &mut self,
+        holds: impl Fn(&E) -> bool + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        let column = self.parts()?.0.column_mut::<E>()?;
+        if !column.data.iter().all(&holds) {
+            return Err(Error::Constraint(type_name::<E>()));
+        }
+        column.constraints.push(Box::new(holds));
+        Ok(())
+    }
+
+    /// Adds a global constraint. The owner's spawns and edits are never refused or undone by it, so
+    /// they can cause a violation, which each step then reports.
+    pub fn add_global_constraint(
+        &mut self,
+        constraint: Constraint<S::Public>,
+    ) -> Result<(), Error> {
+        let (stage, frame) = self.parts()?;
+        stage.referee.add(constraint, &frame.roster);
+        Ok(())
+    }
+
+    /// The members of the groups that still broke a global constraint after the last step, in order.
+    pub fn violators(&self) -> Result<&[EntityId], Error> {
+        Ok(&self.stage()?.referee.violators)
+    }
+
+    /// The shared data.
+    #[must_use]
+    pub fn shared(&self) -> &S {
+        &self.frame.shared
+    }
+
+    /// The shared data, for setting the next step's time and input.
+    pub fn shared_mut(&mut self) -> Result<&mut S, Error> {
+        Ok(&mut self.parts()?.1.shared)
+    }
+
+    /// The shared data together with the roster, for building an index such as a grid.
+    pub fn shared_mut_and_roster(&mut self) -> Result<(&mut S, &Roster<S>), Error> {
+        let Frame { shared, roster, .. } = self.parts()?.1;
+        Ok((shared, roster))
+    }
+
+    /// Every entity's public state, as the last finished step or the owner left it.
+    #[must_use]
+    pub fn roster(&self) -> &Roster<S> {
+        &self.frame.roster
+    }
+
+    /// The number of finished steps.
+    #[must_use]
+    pub fn steps(&self) -> u64 {
+        self.frame.steps
+    }
+
+    /// Adds an entity at once, at the lowest free index. Its machine is entered in the next step.
+    ///
+    /// It fails with [`Error::TooManyEntities`], [`Error::Constraint`] or [`Error::UnknownKind`].
+    pub fn spawn<E: Entity<Shared = S, Machine: Default>>(
+        &mut self,
+        data: E,
+    ) -> Result<EntityId, Error> {
+        self.spawn_with(data, E::Machine::default())
+    }
+
+    /// Like [`spawn`](Self::spawn), with a machine of your own making.
+    pub fn spawn_with<E: Entity<Shared = S>>(
+        &mut self,
+        data: E,
+        machine: E::Machine,
+    ) -> Result<EntityId, Error> {
+        Ok(self.spawn_all_with([(data, machine)])?[0])
+    }
+
+    /// Spawns all of them or, on an error, none. Returns their ids.
+    pub fn spawn_all<E: Entity<Shared = S, Machine: Default>>(
+        &mut self,
+        army: impl IntoIterator<Item = E>,
+    ) -> Result<&[EntityId], Error> {
+        self.spawn_all_with(army.into_iter().map(|data| (data, E::Machine::default())))
+    }
+
+    /// Like [`spawn_all`](Self::spawn_all), with machines of your own making.
+    pub fn spawn_all_with<E: Entity<Shared = S>>(
+        &mut self,
+        army: impl IntoIterator<Item = (E, E::Machine)>,
+    ) -> Result<&[EntityId], Error> {
+        let limit = self.limits.clamped().entities;
+        let (stage, Frame { roster, .. }) = self.parts()?;
+        let room = limit.saturating_sub(roster.len());
+        let column = stage.column_mut::<E>()?;
+        let (kind, first) = (column.kind, column.data.len());
+
+        let mut draft = Draft { column, public: &mut roster.lists[kind].public, kept: first };
+        for (number, (data, machine)) in army.into_iter().enumerate() {
+            if number == room {
+                return Err(Error::TooManyEntities(limit));
+            }
+            if !draft.column.allows(&data) {
+                return Err(Error::Constraint(type_name::<E>()));
+            }
+            draft.public.push(data.public(&machine));
+            draft.column.data.push(data);
+            draft.column.machines.push(machine);
+        }
+        let end = draft.public.len();
+        draft.kept = end;
+        drop(draft);
+
+        for row in first..end {
+            let id = roster.next_id(stage.vacancies.take());
+            roster.enrol(id, kind);
+            stage.post.waking.push(id);
+            stage.referee.set(id, Some(&roster.lists[kind].public[row]));
+        }
+        Ok(&roster.lists[kind].ids[first..])
+    }
+
+    /// Removes an entity at once, without a call of `leave`. It fails with [`Error::Stale`].
+    pub fn despawn(&mut self, id: EntityId) -> Result<(), Error> {
+        let (stage, Frame { roster, .. }) = self.parts()?;
+        roster.place(id)?;
+        stage.referee.set(id, None);
+        stage.remove(id, roster);
+        Ok(())
+    }
+
+    /// Sends a message, which arrives in the next step before those of entities.
+    ///
+    /// It fails with [`Error::Stale`] or [`Error::TooManyMessages`].
+    pub fn send(&mut self, to: EntityId, message: S::Message) -> Result<(), Error> {
+        let limit = self.limits.clamped().messages;
+        let (stage, frame) = self.parts()?;
+        frame.roster.place(to)?;
+        stage.post.send_from_owner(Letter { to, message }, limit)
+    }
+
+    /// An entity's private data and machine. It fails with [`Error::Stale`] or [`Error::WrongKind`].
+    pub fn get<E: Entity<Shared = S>>(&self, id: EntityId) -> Result<(&E, &E::Machine), Error> {
+        let (column, place) = (self.stage()?.column::<E>()?, self.roster().place(id)?);
+        if place.kind() != column.kind {
+            return Err(Error::WrongKind(id));
+        }
+        Ok((&column.data[place.row()], &column.machines[place.row()]))
+    }
+
+    /// Each entity of the kind `E`, in the order of [`Roster::of`].
+    pub fn entities<E: Entity<Shared = S>>(
+        &self,
+    ) -> Result<impl Iterator<Item = (EntityId, &E, &E::Machine)>, Error> {
+        let column = self.stage()?.column::<E>()?;
+        let rows = iter::zip(&self.roster().lists[column.kind].ids, &column.data);
+        Ok(rows.zip(&column.machines).map(|((&id, data), machine)| (id, data, machine)))
+    }
+
+    /// Changes an entity, and its public state, at once. Requests made of its machine are settled in
+    /// the next step, even if it is reactive.
+    ///
+    /// It fails as [`get`](Self::get) does, or with [`Error::Constraint`].
+    pub fn edit<E: Entity<Shared = S>>(
+        &mut self,
+        id: EntityId,
+        edit: impl FnOnce(&mut E, &mut E::Machine),
+    ) -> Result<(), Error> {
+        let (data, machine) = self.get::<E>(id)?;
+        let (mut data, mut machine) = (data.clone(), machine.clone());
+        edit(&mut data, &mut machine);
+        let public = data.public(&machine);
+
+        let (stage, Frame { roster, .. }) = self.parts()?;
+        let (column, place) = (stage.column_mut::<E>()?, roster.place(id)?);
+        if !column.allows(&data) {
+            return Err(Error::Constraint(type_name::<E>()));
+        }
+        (column.data[place.row()], column.machines[place.row()]) = (data, machine);
+        stage.referee.set(id, Some(&public));
+        stage.post.waking.push(id);
+        roster.lists[place.kind()].public[place.row()] = public;
+        Ok(())
+    }
+
+    pub(super) fn stage(&self) -> Result<&Stage<S>, Error> {
+        if self.is_poisoned {
+            return Err(Error::Poisoned);
+        }
+        self.stage.as_deref().ok_or(Error::Stepping)
+    }
+
+    pub(super) fn parts(&mut self) -> Result<(&mut Stage<S>, &mut Frame<S>), Error> {
+        self.stage()?;
+        self.stage.as_deref_mut().zip(Arc::get_mut(&mut self.frame)).ok_or(Error::Stepping)
+    }
+}
+
+/// Rows that have no ids yet. Those past `kept` go again, on an error or a panic.
+struct Draft<'a, E: Entity> {
+    column: &'a mut Column<E>,
+    public: &'a mut Vec<<E::Shared as Shared>::Public>,
+    kept: usize,
+}
+
+impl<E: Entity> Drop for Draft<'_, E> {
+    fn drop(&mut self) {
+        self.public.truncate(self.kept);
+        self.column.data.truncate(self.kept);
+        self.column.machines.truncate(self.kept);
+    }
+}
+
+impl<S: Shared> fmt::Debug for World<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("entities", &self.roster().len())
+            .field("steps", &self.steps())
+            .finish_non_exhaustive()
+    }
+}

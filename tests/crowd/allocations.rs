@@ -1,0 +1,136 @@
+//! The allocator counts for all threads, so each test runs again alone, in a process of its own.
+
+use std::alloc::System;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, thread};
+
+use hfsm::crowd::{Constraint, Entity, EntityId, Me, Pool, Shared, World};
+use hfsm::prelude::*;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+use crate::slices::Counter;
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+fn alone(test: impl FnOnce()) {
+    const ALONE: &str = "HFSM_TEST_ALONE";
+    if env::var_os(ALONE).is_some() {
+        return test();
+    }
+    let name = format!("allocations::{}", name_of(&test));
+    let mut command = Command::new(env::current_exe().unwrap());
+    let output = command.args(["--exact", &name]).env(ALONE, "1").output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("ok. 1 passed"), "{text}");
+}
+
+/// The function that holds a closure.
+fn name_of<F>(_: &F) -> &'static str {
+    std::any::type_name::<F>().rsplit("::").nth(1).unwrap()
+}
+
+fn allocations(frames: usize, mut frame: impl FnMut(usize)) -> usize {
+    (0..100).for_each(&mut frame);
+    // A thread allocates as it starts, which on a busy computer can be late.
+    thread::sleep(Duration::from_millis(200));
+    let region = Region::new(ALLOCATOR);
+    (0..frames).for_each(frame);
+    region.change().allocations + region.change().reallocations
+}
+
+struct Meadow {
+    bell: Option<EntityId>,
+}
+
+impl Shared for Meadow {
+    type Kinds = (Mayfly<false>, Mayfly<true>);
+    type Public = u64;
+    type Message = u8;
+}
+
+/// Drifts, greets, rings the bell, and is replaced every eighth step.
+#[derive(Clone)]
+struct Mayfly<const REACTIVE: bool> {
+    home: u64,
+    tile: u64,
+    mood: u8,
+}
+
+impl<const R: bool> Entity for Mayfly<R> {
+    type Shared = Meadow;
+    type Machine = Day<R>;
+    const REACTIVE: bool = R;
+
+    fn public(&self, _: &Day<R>) -> u64 {
+        self.tile
+    }
+}
+
+#[hfsm::machine(context = Me<'_, Mayfly<R>>, event = u8)]
+#[derive(Clone)]
+type Day<const R: bool> = CompositeRoot<Flying>;
+
+#[derive(Clone, Default)]
+struct Flying;
+
+impl<const R: bool> State<Day<R>, Me<'_, Mayfly<R>>> for Flying {
+    fn update(&mut self, _: &mut Scope<Day<R>>, me: &mut Me<Mayfly<R>>) {
+        let (id, beat) = (me.id(), (me.steps() + me.home) % 8);
+        me.send(me.shared().bell.unwrap(), 0);
+        me.send(id, u8::from(beat == 3));
+        match beat {
+            0 => {
+                me.spawn(Mayfly::<false> { home: me.home, tile: me.tile, mood: 0 });
+                me.die();
+            }
+            // Tiles never used before, which a neighbour may want too.
+            _ => me.tile = me.steps() * 1000 + me.home - u64::from(beat == 5),
+        }
+    }
+
+    fn react(&mut self, mood: &u8, _: &mut Control<Day<R>>, me: &mut Me<Mayfly<R>>) {
+        me.mood = *mood;
+    }
+}
+
+#[test]
+fn a_world_allocates_nothing_after_warm_up() {
+    alone(|| {
+        for threads in [1, 3] {
+            let mut world =
+                World::with_pool(Meadow { bell: None }, Pool::new(threads).with_batch(16));
+            world.add_local_constraint(|fly: &Mayfly<false>| fly.mood == 0).unwrap();
+            world.add_global_constraint(Constraint::unique(|&tile| Some(tile))).unwrap();
+            let bell = world.spawn(Mayfly::<true> { home: 0, tile: 0, mood: 0 }).unwrap();
+            world.shared_mut().unwrap().bell = Some(bell);
+            world
+                .spawn_all((1..200).map(|home| Mayfly::<false> { home, tile: home, mood: 0 }))
+                .unwrap();
+
+            let count = allocations(300, |frame| {
+                world.send(bell, 1).unwrap();
+                if frame % 2 == 0 {
+                    world.start();
+                }
+                let report = world.step();
+                let counts = [report.spawned, report.died, report.rejected, report.rolled_back];
+                assert!(frame < 2 && report.delivered > 0 || !counts.contains(&0), "{report:?}");
+            });
+            assert_eq!(count, 0, "on {threads} threads");
+        }
+    });
+}
+
+#[test]
+fn a_pool_allocates_less_than_once_in_fifty_frames() {
+    alone(|| {
+        let (mut machines, mut counts) = (vec![Counter::default(); 64], vec![0; 64]);
+        let [one, two] = [1, 2].map(|threads| {
+            let pool = Pool::new(threads).with_batch(8);
+            allocations(500, |_| _ = pool.update(&mut machines, &mut counts).unwrap())
+        });
+        assert!(one == 0 && two < 10, "{one} and {two}");
+    });
+}
