@@ -22,6 +22,7 @@ pages! {
     performance: "docs/performance.md",
     porting: "docs/porting.md",
     rules: "docs/rules.md",
+    snapshots: "docs/snapshots.md",
     tutorial: "docs/tutorial.md",
 }
 
