@@ -14,7 +14,7 @@ use super::{FRAME, Game};
 pub fn play<G: Game>(game: &mut G) -> io::Result<()> {
     let _screen = Screen::open()?;
     let mut shown = String::new();
-    loop {
+    while !game.is_over() {
         let frame_end = Instant::now() + FRAME;
         game.step();
 
@@ -39,6 +39,7 @@ pub fn play<G: Game>(game: &mut G) -> io::Result<()> {
             }
         }
     }
+    Ok(())
 }
 
 fn draw(text: &str) -> io::Result<()> {

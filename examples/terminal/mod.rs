@@ -28,6 +28,10 @@ pub trait Game {
     fn scene(&self) -> String {
         String::new()
     }
+    /// Whether to stop without waiting for the user.
+    fn is_over(&self) -> bool {
+        false
+    }
 }
 
 /// Plays until the user quits or the script ends.

@@ -22,8 +22,8 @@ fn alone(test: impl FnOnce()) {
     let name = format!("allocations::{}", name_of(&test));
     let mut command = Command::new(env::current_exe().unwrap());
     let output = command.args(["--exact", &name]).env(ALONE, "1").output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout);
-    assert!(text.contains("ok. 1 passed"), "{text}");
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains("ok. 1 passed"), "{printed}");
 }
 
 /// The function that holds a closure.

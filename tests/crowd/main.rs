@@ -8,5 +8,6 @@ mod model;
 mod overlap;
 mod puppets;
 mod slices;
+mod snapshots;
 mod swarm;
 mod world;

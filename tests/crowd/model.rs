@@ -106,7 +106,9 @@ impl Model {
         self.waking = parents.into_keys().filter(|id| !undone.contains(id)).collect();
         (report.spawned, report.died) = (self.waking.len(), deaths.len());
         self.bugs = bugs;
-        deaths.into_iter().for_each(|id| self.despawn(id));
+        for id in deaths {
+            self.despawn(id);
+        }
         report
     }
 
@@ -124,7 +126,7 @@ impl Model {
             match deed {
                 Deed::Send(to, word) => draft.letters.push((Some(id), to, word)),
                 Deed::Spawn { is_reactive, body } => {
-                    draft.spawns.push((id, newborn(is_reactive, body)))
+                    draft.spawns.push((id, newborn(is_reactive, body)));
                 }
                 Deed::Die => drop(draft.deaths.insert(id)),
                 Deed::ChangeMood => bug.is_excited = !bug.is_excited,

@@ -5,6 +5,7 @@ use std::sync::mpsc::Receiver;
 
 use hfsm::crowd::{Entity, EntityId, Me, Pool, Shared, World};
 use hfsm::prelude::*;
+use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
 pub struct Theatre {
@@ -19,7 +20,7 @@ impl Shared for Theatre {
     type Message = Vec<Order>;
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Order {
     Note(u32),
     Go(u8),
@@ -32,7 +33,7 @@ pub enum Order {
     Panic,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Puppet<const REACTIVE: bool> {
     pub tile: u8,
     pub log: Vec<String>,
@@ -59,15 +60,15 @@ impl<const R: bool> Entity for Puppet<R> {
     }
 }
 
-#[hfsm::machine(context = Me<'_, Puppet<R>>, event = Vec<Order>)]
+#[hfsm::machine(context = Me<'_, Puppet<R>>, event = Vec<Order>, snapshot)]
 #[derive(Clone)]
 pub type Strings<const R: bool> = Composite<Obeying, Standing, Bowing>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Obeying;
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Standing;
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Bowing;
 
 impl<const R: bool> State<Strings<R>, Me<'_, Puppet<R>>> for Obeying {

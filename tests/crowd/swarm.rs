@@ -3,6 +3,7 @@
 
 use hfsm::crowd::{Constraint, Entity, EntityId, Me, Pool, Shared, World};
 use hfsm::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub struct Swarm;
 
@@ -18,7 +19,7 @@ pub struct Look {
     pub is_excited: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub hash: u64,
     pub tile: u64,
@@ -86,7 +87,7 @@ impl Body {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Bug<const REACTIVE: bool>(pub Body);
 
 impl<const R: bool> Entity for Bug<R> {
@@ -99,15 +100,15 @@ impl<const R: bool> Entity for Bug<R> {
     }
 }
 
-#[hfsm::machine(context = Me<'_, Bug<R>>, event = u64)]
+#[hfsm::machine(context = Me<'_, Bug<R>>, event = u64, snapshot)]
 #[derive(Clone)]
 pub type Mind<const R: bool> = Composite<Alive, Calm, Excited>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Alive;
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Calm;
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Excited;
 
 impl<const R: bool> State<Mind<R>, Me<'_, Bug<R>>> for Alive {

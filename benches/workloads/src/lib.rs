@@ -7,6 +7,8 @@
 
 mod by_hand;
 mod contexts;
+#[cfg(feature = "crowd")]
+pub mod crowds;
 mod driver;
 mod inputs;
 mod runs;

@@ -73,6 +73,9 @@ pub trait AnyColumn<S: Shared>: Send {
         roster: &mut Roster<S>,
     );
     fn swap_remove(&mut self, row: usize);
+    /// Takes over from another column of the same kind.
+    #[cfg(feature = "serde")]
+    fn take_constraints(&mut self, old: &mut dyn Any);
 }
 
 /// Returns whether there is room.
@@ -221,5 +224,12 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
     fn swap_remove(&mut self, row: usize) {
         self.data.swap_remove(row);
         self.machines.swap_remove(row);
+    }
+
+    #[cfg(feature = "serde")]
+    fn take_constraints(&mut self, old: &mut dyn Any) {
+        if let Some(old) = old.downcast_mut::<Self>() {
+            self.constraints = mem::take(&mut old.constraints);
+        }
     }
 }

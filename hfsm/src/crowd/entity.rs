@@ -108,6 +108,9 @@ macro_rules! for_tuples {
     };
 }
 
+#[cfg(feature = "serde")]
+pub(super) use for_tuples;
+
 macro_rules! kinds {
     ($($kind:ident $number:tt)+) => {
         #[diagnostic::do_not_recommend]

@@ -65,6 +65,10 @@ mod referee;
 mod report;
 mod roster;
 mod runner;
+#[cfg(feature = "serde")]
+mod saved;
+#[cfg(feature = "serde")]
+mod snapshot;
 mod stage;
 mod stepping;
 mod turn;
@@ -78,4 +82,8 @@ pub use me::Me;
 pub use pool::Pool;
 pub use report::{Limits, Report};
 pub use roster::Roster;
+#[cfg(feature = "serde")]
+pub use saved::{SavedBehaviour, SavedKinds};
+#[cfg(feature = "serde")]
+pub use snapshot::WorldSnapshotError;
 pub use world::World;

@@ -65,6 +65,13 @@ impl<S: Shared> Referee<S> {
         }
     }
 
+    #[cfg(feature = "serde")]
+    pub fn take_constraints(&mut self, old: &mut Self, roster: &Roster<S>) {
+        for rule in old.rules.drain(..) {
+            self.add(rule.constraint, roster);
+        }
+    }
+
     /// Notes an entity's new public state, or its death.
     #[inline]
     pub fn set(&mut self, id: EntityId, public: Option<&S::Public>) {

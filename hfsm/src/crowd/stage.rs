@@ -39,17 +39,22 @@ pub struct Orders {
 impl<S: Shared> Stage<S> {
     pub fn new(threads: usize) -> Self {
         let columns = S::Kinds::columns();
-        let outbox = |_| Outbox::new(columns.iter().map(|column| column.new_nursery()).collect());
-        Self {
+        let mut stage = Self {
             post: Post::new(columns.iter().map(|column| column.is_reactive())),
             referee: Referee::new(),
             vacancies: Vacancies::default(),
-            outboxes: (0..threads).map(outbox).collect(),
+            outboxes: Vec::new(),
             births: Vec::new(),
             deaths: Vec::new(),
             report: Report::default(),
             columns,
-        }
+        };
+        stage.outboxes = (0..threads).map(|_| stage.new_outbox()).collect();
+        stage
+    }
+
+    pub fn new_outbox(&self) -> Outbox<S> {
+        Outbox::new(self.columns.iter().map(|column| column.new_nursery()).collect())
     }
 
     pub fn empty_roster(&self) -> Roster<S> {

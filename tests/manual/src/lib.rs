@@ -19,6 +19,7 @@ pages! {
     moves: "docs/moves.md",
     observer: "docs/observer.md",
     plans: "docs/plans.md",
+    crowds: "docs/crowds.md",
     performance: "docs/performance.md",
     porting: "docs/porting.md",
     rules: "docs/rules.md",

@@ -14,10 +14,15 @@ pub enum Machine {
     SprintReloading,
 }
 
-/// Parent first, then child: conditional branches rather than one five-way jump table.
 #[inline(never)]
-#[allow(clippy::single_match_else, reason = "both levels read alike")]
 pub fn step(m: &mut Machine, c: &mut Player) {
+    update(m, c);
+}
+
+/// Parent first, then child: conditional branches rather than one five-way jump table.
+#[inline(always)]
+#[allow(clippy::single_match_else, reason = "both levels read alike")]
+pub fn update(m: &mut Machine, c: &mut Player) {
     use Machine::*;
     macro_rules! go {
         ($($out:literal)* => $($into:literal)*, $to:ident) => {{

@@ -1,0 +1,135 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use hfsm::crowd::{Error, Pool, World, WorldSnapshotError};
+use hfsm::{SnapshotError, SnapshotKind};
+
+use crate::puppets::Order::{Go, Note, Panic};
+use crate::puppets::{log, props, theatre, tiles};
+use crate::swarm::{Body, Bug, Laws, Swarm, specimens};
+
+const LAWS: Laws = Laws { local: true, global: 2, messages: 30, spawns: 6, entities: 24 };
+
+/// Written by version 0.1.0 from `busy`. Never write it again.
+const SAMPLE: &[u8] = include_bytes!("world-v1.snapshot");
+
+/// A world with messages in flight, free indices and entities that are not entered yet.
+fn busy(threads: usize) -> World<Swarm> {
+    let mut world = LAWS.world(Pool::new(threads).with_batch(2));
+    world.spawn_all((1..7).map(|seed| Bug::<false>(Body::new(seed)))).unwrap();
+    for word in 0..30 {
+        for (id, _) in specimens(&world) {
+            world.send(id, word).unwrap();
+        }
+        world.step();
+    }
+    let ids: Vec<_> = world.roster().iter().map(|(id, _)| id).collect();
+    world.send(ids[0], 5).unwrap();
+    world.despawn(ids[1]).unwrap();
+    world.despawn(ids[2]).unwrap();
+    world.spawn(Bug::<true>(Body::new(9))).unwrap();
+    world
+}
+
+fn assert_same_future(mut first: World<Swarm>, mut second: World<Swarm>) {
+    let reader = specimens(&first)[0].0;
+    for step in 0..20 {
+        assert_eq!((specimens(&first), first.steps()), (specimens(&second), second.steps()));
+        assert_eq!(first.checksum(), second.checksum());
+        assert_eq!(first.send(reader, step), second.send(reader, step));
+        assert_eq!(first.step(), second.step());
+    }
+}
+
+#[test]
+fn a_restored_world_has_the_same_future() {
+    let (original, mut copy) = (busy(3), busy(1));
+    assert!(copy.step().delivered > 5);
+    assert_ne!(original.checksum(), copy.checksum());
+    copy.restore(&original.snapshot().unwrap()).unwrap();
+    assert_same_future(original, copy);
+}
+
+#[test]
+fn a_snapshot_is_the_same_bytes_on_any_number_of_threads() {
+    assert_eq!(
+        [2, 3, 8].map(|threads| busy(threads).snapshot()),
+        [(); 3].map(|()| busy(1).snapshot())
+    );
+}
+
+#[test]
+fn the_sample_of_the_first_version_opens() {
+    let mut world = LAWS.world(Pool::new(2));
+    world.restore(SAMPLE).unwrap();
+    assert_same_future(busy(1), world);
+}
+
+#[test]
+fn the_checksum_sees_a_message_in_flight() {
+    let [one, two] = [1, 2].map(|note| {
+        let mut world = theatre(1);
+        let [id] = props(&mut world, [0]);
+        world.send(id, vec![Note(note)]).unwrap();
+        world.checksum().unwrap()
+    });
+    assert_ne!(one, two);
+}
+
+#[test]
+fn a_refused_snapshot_changes_nothing() {
+    let mut world = busy(1);
+    world.step();
+    let (before, mut foreign) = (world.checksum(), theatre(1));
+    props(&mut foreign, [1]);
+    let mut flipped = SAMPLE.to_vec();
+    flipped[40] ^= 1;
+    world.limits_mut().entities = 2;
+    let errors = [&SAMPLE[..99], &flipped, b"text", &foreign.snapshot().unwrap(), SAMPLE]
+        .map(|bytes| world.restore(bytes).unwrap_err().to_string());
+    let expected = [
+        SnapshotError::Truncated.to_string(),
+        SnapshotError::Corrupt.to_string(),
+        SnapshotError::NotASnapshot.to_string(),
+        "the saved data of `Bug<true>` does not fit its present type".into(),
+        Error::TooManyEntities(2).to_string(),
+    ];
+    assert_eq!((errors, world.checksum()), (expected, before));
+}
+
+#[test]
+fn altered_bytes_under_a_good_checksum_are_refused_or_give_a_world_that_steps() {
+    let (_, body) = hfsm::__private::Reader::open(SAMPLE, SnapshotKind::Crowd).unwrap();
+    let mut world = LAWS.world(Pool::new(1));
+    let opened = (0..body.rest().len()).filter(|&position| {
+        let (mut altered, mut bytes) = (body.rest().to_vec(), Vec::new());
+        altered[position] ^= 1 << (position % 8);
+        let write = |body: &mut hfsm::__private::Writer<'_>| {
+            body.bytes(&altered);
+            Ok(())
+        };
+        hfsm::__private::Writer::growing(&mut bytes)
+            .envelope(SnapshotKind::Crowd, 0, write)
+            .unwrap();
+        world.restore(&bytes).map(|()| world.step()).is_ok()
+    });
+    assert!((1..body.rest().len()).contains(&opened.count()));
+}
+
+#[test]
+fn a_restore_revives_a_world_that_panicked_but_waits_for_a_step_in_flight() {
+    let mut world = theatre(2);
+    let [id] = props(&mut world, [1]);
+    world.send(id, vec![Note(7), Go(2)]).unwrap();
+    let saved = world.snapshot().unwrap();
+    world.send(id, vec![Panic]).unwrap();
+    world.start();
+    assert_eq!(world.restore(&saved), Err(WorldSnapshotError::World(Error::Stepping)));
+    assert!(catch_unwind(AssertUnwindSafe(|| world.finish())).is_err());
+    assert_eq!(world.snapshot(), Err(WorldSnapshotError::World(Error::Poisoned)));
+    world.restore(&saved).unwrap();
+    world.step();
+    assert_eq!(
+        (tiles(&world), log(&world, id)),
+        (vec![2], vec!["enter".into(), "7 from owner".into()])
+    );
+}
