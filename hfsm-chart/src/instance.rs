@@ -159,6 +159,15 @@ impl Instance {
         }
     }
 
+    /// Like [`advance`](Self::advance), for a host that knows the time and not what has elapsed.
+    /// The clock starts at zero, and never goes back.
+    #[inline]
+    pub fn advance_to(&mut self, now: Duration) {
+        if let Some(session) = &mut self.memory.session {
+            session.clock = session.clock.max(now);
+        }
+    }
+
     /// How far the clock must advance before an event is due: zero if one is pending now, and
     /// `None` if none waits.
     #[must_use]

@@ -109,7 +109,10 @@ impl Memory {
         let range = from.max(parent + 1) + shift..tables.nodes[parent].end + shift;
         self.bits.members(range).map(|bit| bit - shift).find(|&state| {
             match tables.nodes[history].kind {
-                Kind::DeepHistory => tables.nodes[state].kind == Kind::Leaf,
+                // Not always a leaf: a reload may have given it sub-states.
+                Kind::DeepHistory => {
+                    self.bits.first_in(state + 1 + shift..tables.nodes[state].end + shift).is_none()
+                }
                 _ => tables.nodes[state].parent == parent,
             }
         })

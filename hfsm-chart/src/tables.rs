@@ -9,7 +9,7 @@ use hfsm::{Kind, StateId, StateInfo, Tree};
 use crate::content::{Block, Located, StateContent};
 use crate::expr::Expr;
 use crate::names::Names;
-use crate::sync::Guard;
+use crate::sync::{Guard, Shortcut};
 use crate::{Diagnostic, Dialect, EventKey, PropertyKey, StateKey, TransitionKey, limits};
 
 pub(crate) const ROOT: usize = 0;
@@ -84,6 +84,7 @@ pub(crate) struct Tables {
 
     /// Synchronous: a quick test for each transition.
     pub guards: Vec<Guard>,
+    pub shortcut: Option<Shortcut>,
     /// Synchronous: no region starts through a pseudo-state or history, so none can fail to.
     pub regions_always_resolve: bool,
     /// Whether any expression needs more of a property than its truth.

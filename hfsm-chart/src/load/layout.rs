@@ -5,7 +5,7 @@ use hfsm::Kind;
 use super::Loader;
 use crate::EventKey;
 use crate::bits::words_for;
-use crate::sync::Guard;
+use crate::sync::{Guard, Shortcut};
 use crate::tables::{Layout, ROOT, Tables};
 
 impl Loader<'_> {
@@ -47,6 +47,7 @@ impl Loader<'_> {
         if !is_scxml {
             tables.guards = tables.transitions.iter().map(|row| Guard::new(tables, row)).collect();
             let is_fixed = resolves_without_choice(tables);
+            tables.shortcut = Shortcut::new(tables, &is_fixed);
             tables.regions_always_resolve = tables
                 .all()
                 .all(|node| tables.nodes[node].kind != Kind::Orthogonal || is_fixed[node]);

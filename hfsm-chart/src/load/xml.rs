@@ -1,6 +1,6 @@
 //! Parses the XML, and reads its elements and attributes.
 
-use roxmltree::{Document, Error, Node};
+use roxmltree::{Document, Error, Node, ParsingOptions};
 
 use super::Loader;
 use super::report::Span;
@@ -18,7 +18,10 @@ pub(super) struct Attribute<'a> {
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, (Span, String)> {
     check_shape(text)?;
-    Document::parse(text).map_err(|error| {
+    // A DTD that declares no entity can only be skipped.
+    let options =
+        ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
+    Document::parse_with_options(text, options).map_err(|error| {
         let position = error.pos();
         let start = match error {
             Error::UnclosedRootNode | Error::UnexpectedEndOfStream => text.trim_end().len(),
@@ -29,7 +32,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, (Span, String)> {
             Error::UnexpectedCloseTag(open, found, _) => {
                 format!("`</{found}>` found while `<{open}>` is open")
             }
-            Error::DtdDetected => "a chart may not have a DTD or declare entities".to_owned(),
+            Error::DtdDetected => "a chart may not declare entities".to_owned(),
             Error::NoRootNode => "the file has no element".to_owned(),
             Error::UnclosedRootNode => "the file ends while an element is open".to_owned(),
             Error::MalformedEntityReference(_) => "write `&` as `&amp;` in XML".to_owned(),

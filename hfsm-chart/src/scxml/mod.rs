@@ -10,7 +10,7 @@ use std::mem;
 
 use hfsm::{Outcome, Record};
 pub(crate) use select::Selected;
-pub(crate) use session::{Event, Origin, PROCESSOR, Session};
+pub(crate) use session::{Event, Name, Origin, PROCESSOR, Session};
 
 use crate::bits::Bits;
 use crate::run::Run;
@@ -29,6 +29,7 @@ struct Interpreter<'r, 'a, H: ?Sized> {
 }
 
 /// Starts the chart if need be, and takes all the events that are due.
+#[inline(never)]
 pub(crate) fn update<H: Host + ?Sized>(run: &mut Run<'_, H>) {
     let is_idle = run.memory.session.as_ref().is_some_and(|session| {
         let is_due = session.queue.front().is_some_and(|next| next.0 <= session.clock);
@@ -46,6 +47,23 @@ pub(crate) fn update<H: Host + ?Sized>(run: &mut Run<'_, H>) {
         }
         interpreter.take_due_events();
     });
+}
+
+/// Enters those of `wanted` that are not active, and whatever else they need.
+pub(crate) fn complete<H: Host + ?Sized>(run: &mut Run<'_, H>, wanted: &[u64]) {
+    let has_overflowed = run.memory.session.as_mut().map(|old| mem::take(&mut old.has_overflowed));
+    interpret(run, |interpreter| {
+        interpreter.scratch.entering[..wanted.len()].copy_from_slice(wanted);
+        interpreter.enter_from_root();
+        if interpreter.run.outcome.changed() || !interpreter.scratch.internal_queue.is_empty() {
+            let is_settled = interpreter.settle();
+            interpreter.run.outcome |= Outcome::LOOPED.when(!is_settled);
+        }
+    });
+    // An event that the host lost earlier is still for the next update to report.
+    if let (Some(session), Some(has_overflowed)) = (&mut run.memory.session, has_overflowed) {
+        session.has_overflowed = has_overflowed;
+    }
 }
 
 pub(crate) fn leave<H: Host + ?Sized>(run: &mut Run<'_, H>) {
@@ -91,6 +109,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
     fn start(&mut self) {
         let session = self.session();
         session.now = session.clock;
+        session.has_new_data = true;
         self.run.record_switch(None, Some(ROOT));
         self.scratch.entering[..self.tables.layout.state_words].fill(0);
         self.enter_from_root();
@@ -106,7 +125,6 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         self.scratch.marks[..self.tables.layout.state_words].fill(0);
         self.scratch.entering.add(ROOT);
         self.enter_states();
-        self.session().has_new_data = true;
     }
 
     fn take_due_events(&mut self) {

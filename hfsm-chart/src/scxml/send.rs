@@ -22,7 +22,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         let mut send_id = send.id.clone();
         if send.id_location.is_some() {
             let session = self.session();
-            session.generated_ids += 1;
+            session.generated_ids = session.generated_ids.wrapping_add(1);
             // No id in a file can hold a space.
             send_id = Some(format!("send {}", session.generated_ids).into());
         }

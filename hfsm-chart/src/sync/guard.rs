@@ -49,6 +49,15 @@ impl Guard {
         self.wanted |= if truth { mask } else { 0 };
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Whether it can hold when `part` of its word has this value.
+    pub fn allows(&self, part: u64, value: u64) -> bool {
+        value & self.mask & part == self.wanted & part
+    }
+
     #[inline]
     pub fn may_hold(&self, bits: &[u64]) -> bool {
         bits[self.word] & self.mask == self.wanted

@@ -3,20 +3,24 @@
 mod guard;
 mod plan;
 mod resolve;
+mod shortcut;
 
 pub(crate) use guard::Guard;
 use hfsm::{Callback, Outcome, Record};
 pub(crate) use plan::Move;
 use plan::Planner;
-pub(crate) use resolve::Waypoint;
+pub(crate) use resolve::{Waypoint, mark_if_free};
+pub(crate) use shortcut::Shortcut;
 
 use crate::bits::{Bits, words_for};
+use crate::memory::Memory;
 use crate::run::Run;
 use crate::scratch::Scratch;
 use crate::tables::{ROOT, Tables};
 use crate::{Action, Host};
 
 /// Enters the root, or gives the node that does not resolve.
+#[inline(never)]
 pub(crate) fn start<H: Host + ?Sized>(run: &mut Run<'_, H>) -> Result<(), usize> {
     Scratch::lend(run.tables, |scratch| {
         let mut planner = Planner::new(run.tables, run.memory, scratch);
@@ -28,6 +32,19 @@ pub(crate) fn start<H: Host + ?Sized>(run: &mut Run<'_, H>) -> Result<(), usize>
         apply(run, scratch, false);
         Ok(())
     })
+}
+
+/// Enters those of `wanted` that are not active, and whatever else they need.
+pub(crate) fn complete<H: Host + ?Sized>(run: &mut Run<'_, H>, wanted: &[u64]) {
+    Scratch::lend(run.tables, |scratch| {
+        let mut planner = Planner::new(run.tables, run.memory, scratch);
+        planner.scratch.entering.add_from(wanted, run.tables.all());
+        planner.plan_entry(true);
+        for state in run.memory.bits.members(run.tables.all()) {
+            scratch.entering.put(state, false);
+        }
+        apply(run, scratch, false);
+    });
 }
 
 pub(crate) fn leave<H: Host + ?Sized>(run: &mut Run<'_, H>) {
@@ -55,6 +72,18 @@ pub(crate) fn superstep<H: Host + ?Sized>(run: &mut Run<'_, H>, limit: u32) {
 /// Makes one step. True if it exited or entered anything.
 #[inline]
 fn step<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
+    if !run.is_heard()
+        && let Some(shortcut) = &run.tables.shortcut
+        && let Some(outcome) = shortcut.step(run.tables, run.memory)
+    {
+        run.outcome |= outcome;
+        return outcome.changed();
+    }
+    planned_step(run)
+}
+
+#[inline(never)]
+fn planned_step<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
     let tables = run.tables;
     if run.is_observed() {
         record_events(run);
@@ -95,10 +124,7 @@ fn drop_events<H: ?Sized>(run: &mut Run<'_, H>) {
 fn apply<H: Host + ?Sized>(run: &mut Run<'_, H>, scratch: &mut Scratch, is_step: bool) -> bool {
     let tables = run.tables;
     for state in scratch.exiting.members(tables.all()) {
-        run.memory.remember(tables, state);
-        if let Some(event) = tables.nodes[state].exit_event {
-            run.memory.bits.add(tables.event_bit(event));
-        }
+        note_exit(tables, run.memory, state);
     }
     let mut changed = false;
     for word in 0..tables.layout.state_words {
@@ -108,9 +134,7 @@ fn apply<H: Host + ?Sized>(run: &mut Run<'_, H>, scratch: &mut Scratch, is_step:
     }
     if is_step {
         for state in scratch.entering.members(tables.all()) {
-            if let Some(event) = tables.nodes[state].enter_event {
-                run.memory.bits.add(tables.event_bit(event));
-            }
+            note_entry(tables, run.memory, state);
         }
     }
     run.outcome |= Outcome::CHANGED.when(changed);
@@ -118,6 +142,22 @@ fn apply<H: Host + ?Sized>(run: &mut Run<'_, H>, scratch: &mut Scratch, is_step:
         tell(run, scratch, is_step);
     }
     changed
+}
+
+/// Comes before the active set changes.
+#[inline]
+fn note_exit(tables: &Tables, memory: &mut Memory, state: usize) {
+    memory.remember(tables, state);
+    if let Some(event) = tables.nodes[state].exit_event {
+        memory.bits.add(tables.event_bit(event));
+    }
+}
+
+#[inline]
+fn note_entry(tables: &Tables, memory: &mut Memory, state: usize) {
+    if let Some(event) = tables.nodes[state].enter_event {
+        memory.bits.add(tables.event_bit(event));
+    }
 }
 
 /// Gives the host a plan's actions, and the observer its records.

@@ -1,5 +1,7 @@
 //! Follows a target down to basic states, and completes a set of entered states.
 
+use std::ops::Range;
+
 use hfsm::Kind;
 
 use super::guard;
@@ -63,7 +65,7 @@ impl Planner<'_> {
     fn pass_through(&mut self, node: usize, depth: usize) -> bool {
         let tables = self.tables;
         if tables.is_history(node) && self.memory.remembers(tables, node) {
-            let mut from = node.min(tables.nodes[node].parent);
+            let mut from = tables.nodes[node].parent;
             while let Some(state) = self.memory.recall(tables, node, from) {
                 if !self.resolve(state, depth) {
                     return false;
@@ -106,10 +108,10 @@ impl Planner<'_> {
         self.scratch.ways.truncate(ways);
     }
 
-    /// Resolves each state being entered below `scope` that lacks a sub-state or a region. False
+    /// Resolves each state being entered `within` that lacks a sub-state or a region. False
     /// if one does not resolve to states inside itself, unless the first child may stand in.
     #[inline]
-    pub fn complete(&mut self, within: std::ops::Range<usize>, may_force: bool) -> bool {
+    pub fn complete(&mut self, within: Range<usize>, may_force: bool) -> bool {
         let tables = self.tables;
         let mut from = within.start;
         while let Some(state) = self.scratch.entering.first_in(from..within.end) {
@@ -167,13 +169,14 @@ pub(super) fn mark(tables: &Tables, set: &mut [u64], mut state: usize, scope: us
 }
 
 /// Whether `state` can join `set` without a composite state, up to `scope`, getting two sub-states.
-pub(crate) fn is_free(tables: &Tables, set: &[u64], state: usize, scope: usize) -> bool {
+pub(super) fn is_free(tables: &Tables, set: &[u64], state: usize, scope: usize) -> bool {
     tables.chain(state).take_while(|&node| node != scope && !set.has(node)).all(|node| {
         let parent = tables.nodes[node].parent;
         tables.nodes[parent].kind != Kind::Composite || set.first_in(tables.below(parent)).is_none()
     })
 }
 
+/// Does [`mark`] if [`is_free`], and says whether.
 pub(crate) fn mark_if_free(tables: &Tables, set: &mut [u64], state: usize, scope: usize) -> bool {
     let is_free = is_free(tables, set, state, scope);
     if is_free && state != scope {

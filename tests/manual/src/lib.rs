@@ -15,6 +15,9 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    charts: "docs/charts.md",
+    scxml: "docs/scxml.md",
+    synchronous_charts: "docs/synchronous-charts.md",
     choices: "docs/choices.md",
     moves: "docs/moves.md",
     observer: "docs/observer.md",

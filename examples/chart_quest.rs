@@ -1,0 +1,47 @@
+//! A quest from `charts/quest.scxml`: two characters in parallel, timers, and a saved game.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use hfsm_chart::{Chart, Control, CustomAction, Host, Instance, Restore};
+
+struct Stage;
+
+impl Host for Stage {
+    fn custom(&mut self, action: &CustomAction, _: &mut Control<'_>) -> Result<(), String> {
+        let ("say", Some(who)) = (action.name(), action.attribute("who")) else {
+            return Err(format!("the game has no action `{}`", action.name()));
+        };
+        writeln!(io::stdout(), "  {who}: {}", action.text()).map_err(|error| error.to_string())
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let chart = Chart::parse("quest.scxml", include_str!("charts/quest.scxml"))?.strict()?;
+    let (give_ore, give_herb) = (chart.event("give.ore")?, chart.event("give.herb")?);
+    let mut out = io::stdout();
+    let mut quest = Instance::new(&chart);
+    quest.enter(&mut Stage)?;
+
+    for lumps in [2, 1] {
+        writeln!(out, "You bring {lumps} ore.")?;
+        quest.send_with(give_ore, lumps);
+        quest.update(&mut Stage);
+    }
+
+    writeln!(out, "You save the game, and load it another day.")?;
+    let saved = quest.snapshot()?;
+    let mut quest = Instance::new(&chart);
+    quest.restore(&saved, Restore::Silent, &mut Stage)?;
+
+    writeln!(out, "You search for 25 seconds.")?;
+    quest.advance(Duration::from_secs(25));
+    quest.update(&mut Stage);
+
+    writeln!(out, "You bring the herb.")?;
+    quest.react(give_herb, &mut Stage);
+    let reward = quest.done_data().ok_or("the quest should be over")?;
+    writeln!(out, "The gate opens. You earn {reward} gold.\n\n{quest}")?;
+    Ok(())
+}

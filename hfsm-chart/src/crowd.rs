@@ -1,0 +1,89 @@
+//! Lets an [`Instance`] drive an entity of a crowd.
+
+use hfsm::Outcome;
+use hfsm::crowd::{Behaviour, Entity, Me, MessageOf};
+
+use crate::{Action, Control, CustomAction, ExecutionError, Host, Instance, Value};
+
+/// An [`Entity`] whose machine is an [`Instance`]. It needs the feature `crowd`.
+///
+/// An active entity receives its messages and then makes one [`update`](Instance::update), so a
+/// synchronous chart sees them as one set. A [reactive](Entity::REACTIVE) one makes an update after
+/// each message, and its timers wait for the next. Spawn it with
+/// [`spawn_with`](hfsm::crowd::World::spawn_with).
+#[expect(unused_variables, reason = "the names document the default methods")]
+pub trait ChartEntity: Entity<Machine = Instance> {
+    /// Turns a message into events or properties.
+    fn receive(message: &MessageOf<Self>, instance: &mut Instance, me: &mut Me<'_, Self>) {}
+
+    /// Runs before the instance is entered, gets a message or is updated, so maybe several times in a
+    /// step. Set properties here, and call [`advance_to`](Instance::advance_to) or
+    /// [`reload`](Instance::reload).
+    fn prepare(instance: &mut Instance, me: &mut Me<'_, Self>) {}
+
+    /// See [`Host::act`].
+    fn act(action: Action, control: &mut Control<'_>, me: &mut Me<'_, Self>) {}
+
+    /// See [`Host::custom`].
+    ///
+    /// # Errors
+    /// A reason raises `error.execution`.
+    fn custom(
+        action: &CustomAction,
+        control: &mut Control<'_>,
+        me: &mut Me<'_, Self>,
+    ) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// See [`Host::log`].
+    fn log(label: &str, value: Option<&Value>, me: &mut Me<'_, Self>) {}
+
+    /// See [`Host::error`].
+    fn error(error: &ExecutionError, me: &mut Me<'_, Self>) {}
+}
+
+impl<E: ChartEntity> Host for Me<'_, E> {
+    #[inline]
+    fn act(&mut self, action: Action, control: &mut Control<'_>) {
+        E::act(action, control, self);
+    }
+
+    fn custom(&mut self, action: &CustomAction, control: &mut Control<'_>) -> Result<(), String> {
+        E::custom(action, control, self)
+    }
+
+    fn log(&mut self, label: &str, value: Option<&Value>) {
+        E::log(label, value, self);
+    }
+
+    fn error(&mut self, error: &ExecutionError) {
+        E::error(error, self);
+    }
+}
+
+impl<E: ChartEntity> Behaviour<E> for Instance {
+    #[inline]
+    fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome {
+        if self.is_entered() {
+            return Outcome::NONE;
+        }
+        E::prepare(self, me);
+        self.enter(me).unwrap_or(Outcome::FAILED)
+    }
+
+    #[inline]
+    fn react(&mut self, message: &MessageOf<E>, me: &mut Me<'_, E>) -> Outcome {
+        let entered = self.apply(me);
+        // First, so that the message is not dated to the entity's last step.
+        E::prepare(self, me);
+        E::receive(message, self, me);
+        if E::REACTIVE { entered | Self::update(self, me) } else { entered }
+    }
+
+    #[inline]
+    fn update(&mut self, me: &mut Me<'_, E>) -> Outcome {
+        E::prepare(self, me);
+        Self::update(self, me)
+    }
+}

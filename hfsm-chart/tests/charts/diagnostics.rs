@@ -1,0 +1,170 @@
+use hfsm_chart::{Chart, Diagnostic, Severity, limits};
+
+use crate::support::{Player, chart, leaves};
+
+fn list(diagnostics: &[Diagnostic], severity: Severity) -> Vec<String> {
+    let wanted = diagnostics.iter().filter(|found| found.severity() == severity);
+    wanted
+        .map(|found| format!("{}:{}: {}", found.line(), found.column(), found.message()))
+        .collect()
+}
+
+fn errors(xml: impl AsRef<[u8]>) -> Vec<String> {
+    list(Chart::parse("test.xml", xml).unwrap_err().diagnostics(), Severity::Error)
+}
+
+#[test]
+fn all_errors_come_at_once_with_their_places() {
+    let xml = "<state id='R' initial='idle'>\r\n\t<state id='Idle' initial='Éveillé'/>\r\n\
+        <state id='Éveillé'><transition cond='a &amp;&amp;' target='Idle'/><transiton/></state>\r\n\
+        <state id='Idle2'/><state id='Idle2'/></state>";
+    assert_eq!(
+        errors(xml),
+        [
+            "1:15: no state `idle`; did you mean `Idle`?",
+            "2:19: initial state `Éveillé` is not inside `Idle`",
+            "3:33: the expression does not parse: unexpected end",
+            "3:68: <transiton> cannot stand in <state>; did you mean `transition`?",
+            "4:27: id `Idle2` is used twice; the first is on line 4",
+        ]
+    );
+}
+
+#[test]
+fn an_error_shows_its_line() {
+    let error = Chart::parse("a.xml", "<scxml>\n  <state><invoke/></state>\n</scxml>").unwrap_err();
+    let shown = "error: a.xml:2:10: <invoke> is not supported; let the host do its work
+  |
+2 |   <state><invoke/></state>
+  |          ^^^^^^^";
+    assert_eq!(error.to_string(), shown);
+}
+
+#[test]
+fn each_kind_of_fault_is_named() {
+    let scxml = |body| format!("<scxml><state id='A'>{body}</state><state id='B'/></scxml>");
+    let deep = "<state>".repeat(1_000_000);
+    let many = format!("<scxml>{}</scxml>", "<state/>".repeat(limits::STATES + 1));
+    for (xml, message) in [
+        ("", "the file has no element"),
+        ("<html/>", "a chart starts with <scxml>, <state> or <parallel>, not <html>"),
+        ("<state><parallel></state>", "`</state>` found while `<parallel>` is open"),
+        ("<state id='a<b'/>", "write `<` as `&lt;` in an attribute, or close its quotes"),
+        ("<state id='a && b'/>", "write `&` as `&amp;` in XML"),
+        (
+            "<!DOCTYPE s [<!ENTITY e SYSTEM 'x.txt'>]><state id='&e;'/>",
+            "a chart may not declare entities",
+        ),
+        ("<scxml/>", "the chart has no states"),
+        ("<state id='A'><transition/></state>", "<transition> needs `target`"),
+        (
+            &scxml("<onentry><script>1</script></onentry>"),
+            "<script> is not supported; let the host do its work",
+        ),
+        (&scxml("<transition target='A B'/>"), "`A` and `B` are not in different parallel regions"),
+        (
+            &scxml("<onexit><send event='e' delay='-1s'/></onexit>"),
+            "`-1s` is not a time such as `2s` or `150ms`",
+        ),
+        (&scxml("<history type='full'/>"), "`type` is `shallow` or `deep`, not `full`"),
+        (
+            &scxml("<history id='H'><transition target='H'/></history>"),
+            "a history of the same state",
+        ),
+        (&deep, "elements nest more than 128 deep"),
+        (&many, "the chart has more than 50000 states"),
+        (&" ".repeat(limits::FILE_BYTES + 1), "the file is larger than 16 MiB"),
+    ] {
+        let found = errors(xml);
+        assert!(found.len() == 1 && found[0].ends_with(message), "{found:?}");
+    }
+}
+
+#[test]
+fn doubtful_parts_are_warned_of() {
+    let chart = chart(
+        "<state id='R'><transition event='reset' target='A'/>
+<state id='A'>
+<transition event='reset' target='B'/>
+<transition event='enter.A' target='A' priority='1'/>
+<transition cond='false' target='A' priority='0' condition='x'/></state>
+<state id='B'><state id='B1'/></state></state>",
+    );
+    assert_eq!(
+        list(chart.warnings(), Severity::Warning),
+        [
+            "3:1: this transition can never fire: the one on line 1 always wins",
+            "4:1: no state raises `enter.A`; the state's full name is `R.A`",
+            "5:1: this transition can never fire: its condition is always false",
+            "5:37: `priority` disagrees with the order in the file, which is what counts",
+            "5:50: <transition> has no attribute `condition`, so it is ignored; did you mean `cond`?",
+            "6:8: `B` is unreachable: nothing leads to it",
+        ]
+    );
+    assert!(chart.strict().is_ok());
+}
+
+#[test]
+fn strict_checking_refuses_expressions_that_can_only_fail() {
+    let chart = chart(
+        "<scxml><datamodel><data id='health' src='file:health.json'/></datamodel><state>
+<transition cond='helth'/>
+<transition cond='1 +'/></state></scxml>",
+    );
+    assert_eq!(
+        list(chart.strict().unwrap_err().diagnostics(), Severity::Error),
+        [
+            "1:37: `src` is never read; let the host set it",
+            "2:13: no data `helth`; did you mean `health`?",
+            "3:13: the expression does not parse: unexpected end",
+        ]
+    );
+}
+
+#[test]
+fn every_encoding_and_spelling_gives_the_same_chart() {
+    let xml = "<!-- x -->\r\n<s:scxml xmlns:s='http://www.w3.org/2005/07/scxml' xmlns:e='urn:editor'>\
+        <e:state/><s:state e:id='1' id = ' Prêt '/></s:scxml>";
+    let marked = format!("\u{feff}{xml}");
+    let latin1 = |text: &str| text.chars().map(|letter| u8::try_from(letter).unwrap()).collect();
+    let files: [Vec<u8>; 6] = [
+        marked.clone().into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        xml.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        latin1(&format!("<?xml version='1.0' encoding='ISO-8859-1'?>{xml}")),
+        format!("<!DOCTYPE scxml SYSTEM 'never-read.dtd'>{xml}").into(),
+    ];
+    for bytes in files {
+        let chart = Chart::parse("test.xml", bytes).unwrap();
+        assert_eq!(
+            (&*leaves(&Player::start(&chart).instance), chart.warnings()),
+            ("Prêt", &[][..])
+        );
+    }
+    let guessed = Chart::parse("test.xml", latin1(xml)).unwrap();
+    assert_eq!(
+        guessed.warnings()[0].message(),
+        "this is not UTF-8, so the file was read as Latin-1"
+    );
+}
+
+#[test]
+fn the_deepest_chart_and_a_large_one_run() {
+    let level = |n| format!("<parallel id='S{n}'>");
+    let open: String = (1..limits::NESTING).map(level).collect();
+    let deepest = open + "<state id='Leaf'/>" + &"</parallel>".repeat(limits::NESTING - 1);
+    assert_eq!(leaves(&Player::start(&chart(&deepest)).instance), "Leaf");
+
+    let state = |n: u32| {
+        format!(
+            "<state id='S{n}'><transition event='e' target='S{}'/></state>",
+            (n + 4999) % 10_000
+        )
+    };
+    let states: String = (0..10_000).map(state).collect();
+    for xml in [format!("<state id='R'>{states}</state>"), format!("<scxml>{states}</scxml>")] {
+        let mut player = Player::start(&chart(&xml));
+        assert_eq!([player.after("e"), player.after("e")], ["S4999", "S9998"]);
+    }
+}

@@ -1,0 +1,67 @@
+use crate::support::{Player, scxml};
+
+/// The value as it is logged, or the reason for the error.
+fn evaluate(expression: &str) -> String {
+    let expression = expression.replace('&', "&amp;").replace('<', "&lt;");
+    let mut player = Player::start(&scxml(&format!(
+        r#"<datamodel><data id="n" expr="2"/><data id="o">{{"a": [1, {{"b": 2}}]}}</data></datamodel>
+        <state id="A"><onentry><log expr="{expression}"/></onentry></state><state id="B"/>"#
+    )));
+    player.logs() + &player.trace.errors.concat()
+}
+
+#[test]
+fn expressions_give_what_ecmascript_gives() {
+    for (expression, value) in [
+        ("1 + 2 * 3 - 8 / 4 % 3", "5"),
+        ("[0.1 + 0.2, 1e21, 1 / 0, -0, 0x10, .5]", "[0.30000000000000004,1e+21,Infinity,0,16,0.5]"),
+        ("'a' + 1 + 2 + [3, 4] + null", "a123,4null"),
+        ("['3' * '4', +true, +'', +'x', -n]", "[12,1,0,NaN,-2]"),
+        (
+            "[1 == '1', 1 === '1', null == undefined, null == 0, NaN == NaN]",
+            "[true,false,true,false,false]",
+        ),
+        ("['10' < '9', '10' < 9, n >= 2, undefined < 1]", "[true,false,true,false]"),
+        ("[0 || 'b', 1 && 0, not n or n and 'c', false && missing]", r#"["b",0,"c",false]"#),
+        ("n > 2 ? 'big' : n > 1 ? 'middle' : 'small'", "middle"),
+        (
+            "[typeof n, typeof o, typeof missing, typeof _event].join(' ')",
+            "number object undefined undefined",
+        ),
+        (
+            "[o.a[1].b, o['a'].length, o.z, 'a' in o, o.a instanceof Array]",
+            "[2,2,undefined,true,true]",
+        ),
+        ("[++n, n++, n, o.a[0]--, o.a[0]]", "[3,3,4,1,0]"),
+        ("[Math.max(1, n, 0), Math.pow(n, 3), Math.round(-1.5), Math.abs(-1)]", "[2,8,-1,1]"),
+        (
+            "['añb'.length, 'añb'.indexOf('b'), [1, 2].includes(n), String(n) + 1]",
+            r#"[3,2,true,"21"]"#,
+        ),
+        (r"'it\'s \u00e9\ud83d\ude00';", "it's é😀"),
+        ("[In('A'), In(B), In('' + 'A'), _name, _sessionid]", r#"[true,false,true,"Test","0"]"#),
+        ("{x: n, 'y z': {}}", r#"{"x":2,"y z":{}}"#),
+    ] {
+        assert_eq!(evaluate(expression), value, "{expression}");
+    }
+}
+
+#[test]
+fn faulty_expressions_say_why() {
+    for (expression, reason) in [
+        ("missing", "no data `missing`"),
+        ("o.z.w", "cannot read `w` of undefined"),
+        ("n = 1", "unexpected `=`; compare with `==`"),
+        ("(n", "unexpected end; expected `)`"),
+        ("'open", "the text lacks its closing '"),
+        ("eval('1')", "no function `eval`"),
+        ("function () {}", "unexpected `function`"),
+        (&"(".repeat(100_000), "it nests more than 64 deep"),
+        (&"!".repeat(100_000), "it nests more than 64 deep"),
+        (&format!("{}1", "1 + ".repeat(100_000)), "it nests more than 64 deep"),
+    ] {
+        let found = evaluate(expression);
+        assert!(found.ends_with(reason), "{found}");
+    }
+    assert_eq!(evaluate(&format!("{}n", "0 || ".repeat(5000))), "2");
+}

@@ -1,0 +1,16 @@
+//! Charts through the public API and the command.
+
+mod allocation;
+#[cfg(feature = "command")]
+mod command;
+#[cfg(feature = "crowd")]
+mod crowd;
+mod diagnostics;
+mod expressions;
+mod hosts;
+mod properties;
+mod reloading;
+mod scxml;
+mod snapshots;
+mod support;
+mod synchronous;

@@ -1,0 +1,81 @@
+use std::time::Duration;
+
+use hfsm_chart::{Instance, Restore, SnapshotError, Value};
+
+use crate::support::{Player, chart, leaves, scxml};
+
+// The files beside this one were saved from these charts by format version 1. Every later release
+// must open them, so neither they nor the charts may change.
+const SYNCHRONOUS: &str = "<state id='R'>
+    <state id='On'><transition event='off' target='Off'/><history id='H' type='deep'/>
+      <state id='Dim'><transition cond='level > 2' target='Bright'/></state><state id='Bright'/></state>
+    <state id='Off'><transition event='on' cond='powered' target='H'/></state></state>";
+const SCXML: &str = r#"<datamodel><data id="bag" expr="{keys: [1.5, 'a', null, true, undefined]}"/></datamodel>
+    <state id="Wait"><transition event="light" target="Lit"/></state>
+    <state id="Lit"><onentry><send idlocation="bag.id" event="boom" delay="3s" namelist="bag"/></onentry>
+      <transition event="boom" target="End"><log expr="[_event.data.bag, _event.sendid]"/></transition></state>
+    <final id="End"/>"#;
+
+fn lamp() -> Player {
+    let mut player = Player::start(&chart(SYNCHRONOUS));
+    player.set("level", 3);
+    player.set("powered", true);
+    player.step("");
+    player.step("off");
+    player.instance.send_named("on", Value::Undefined);
+    player
+}
+
+fn fuse() -> Player {
+    let mut player = Player::start(&scxml(SCXML));
+    player.step("light");
+    player.instance.advance(Duration::from_secs(1));
+    player
+}
+
+#[test]
+fn a_stored_synchronous_snapshot_opens() {
+    let mut player = Player::start(&chart(SYNCHRONOUS));
+    player.trace.actions.clear();
+    let bytes = include_bytes!("lamp-v1.snapshot");
+    player.instance.restore(bytes, Restore::WithCallbacks, &mut player.trace).unwrap();
+    assert_eq!(player.trace.actions.join(" "), "-Dim -On +Off");
+    assert_eq!(player.instance.snapshot(), lamp().instance.snapshot());
+    assert_eq!(player.after(""), "Bright");
+}
+
+#[test]
+fn a_stored_scxml_snapshot_opens_with_its_timer_running() {
+    let mut player = Player::start(&scxml(SCXML));
+    player.trace.actions.clear();
+    let bytes = include_bytes!("fuse-v1.snapshot");
+    player.instance.restore(bytes, Restore::Silent, &mut player.trace).unwrap();
+    assert_eq!(player.trace.actions, [""; 0]);
+    assert_eq!(player.instance.snapshot(), fuse().instance.snapshot());
+    assert_eq!(player.instance.next_due(), Some(Duration::from_secs(2)));
+    player.instance.advance(Duration::from_secs(2));
+    assert_eq!(player.after(""), "End");
+    assert_eq!(player.logs(), r#"[{"keys":[1.5,"a",null,true,undefined],"id":"send 1"},"send 1"]"#);
+}
+
+#[test]
+fn a_snapshot_opens_in_a_chart_that_has_grown() {
+    let grown = SYNCHRONOUS.replace("<state id='Off'>", "<state id='Off'><state id='Cooling'/>");
+    let mut instance = Instance::new(&chart(&grown));
+    instance.restore(&lamp().instance.snapshot().unwrap(), Restore::Silent, &mut ()).unwrap();
+    assert_eq!(leaves(&instance), "Cooling");
+}
+
+#[test]
+fn bad_snapshots_are_refused_and_change_nothing() {
+    let bytes = lamp().instance.snapshot().unwrap();
+    let mut instance = Player::start(&chart(&SYNCHRONOUS.replace("Off", "Dark"))).instance;
+    let before = instance.snapshot();
+    let mut restore = |bytes: &[u8]| instance.restore(bytes, Restore::Silent, &mut ()).unwrap_err();
+    assert!(restore(&bytes).to_string().ends_with(": `Off`"));
+    assert_eq!(restore(&bytes[..bytes.len() - 1]), SnapshotError::Truncated);
+    assert_eq!(restore(&fuse().instance.snapshot().unwrap()), SnapshotError::OtherTree);
+    assert_eq!(instance.snapshot(), before);
+    let needed = before.unwrap().len();
+    assert_eq!(instance.snapshot_into(&mut [0; 8]), Err(SnapshotError::BufferTooSmall { needed }));
+}

@@ -1,0 +1,5 @@
+//! Generates the constants of `door.xml`.
+
+fn main() -> Result<(), hfsm_chart::LoadError> {
+    hfsm_chart::generate("door.xml")
+}
