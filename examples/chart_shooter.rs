@@ -36,8 +36,8 @@ impl Host for Body {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut file = ChartFile::open(env::args_os().nth(1).unwrap_or(CHART.into()))?;
-    let chart = file.chart().clone();
+    let mut watched = ChartFile::open(env::args_os().nth(1).unwrap_or(CHART.into()))?;
+    let chart = watched.chart().clone();
     let (health, ammo) = (chart.property("health")?, chart.property("ammo")?);
     let (distance, noise) = (chart.property("distance")?, chart.event("noise")?);
     let all_clear = chart.event("all_clear")?;
@@ -51,12 +51,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(out, "Edit and save {}. Ctrl-C quits.", chart.file())?;
     }
     for frame in 0..if is_live { i32::MAX } else { 100 } {
-        match file.refresh() {
+        match watched.refresh() {
             Ok(true) => writeln!(out, "reloaded")?,
             Ok(false) => {}
             Err(error) => writeln!(out, "{error}\nThe old chart goes on.")?,
         }
-        enemy.reload(file.chart(), &mut body);
+        enemy.reload(watched.chart(), &mut body);
 
         // The player walks up, and away again.
         let metres = (frame % 60 - 30).abs();

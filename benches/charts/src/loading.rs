@@ -24,11 +24,17 @@ fn source(root: &str, states: usize) -> String {
     xml + "</" + root + ">"
 }
 
-/// The best of several loads.
+pub const LARGEST: usize = 10_000;
+
+/// The best time for loading [`LARGEST`] states, in charts of this size. Every sample is then as
+/// long as any other, and as likely to be interrupted.
 pub fn time(root: &str, states: usize) -> Result<Duration, LoadError> {
     let xml = source(root, states);
     (0..7).try_fold(Duration::MAX, |best, _| {
         let start = Instant::now();
-        Chart::parse("generated", &xml).map(|_| best.min(start.elapsed()))
+        for _ in 0..LARGEST / states {
+            Chart::parse("generated", &xml)?;
+        }
+        Ok(best.min(start.elapsed()))
     })
 }

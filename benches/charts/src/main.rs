@@ -73,8 +73,9 @@ fn report_steps(chart: &Chart, has_twins: bool, frames: usize) -> f64 {
 fn report_loading(root: &str) -> Result<f64, Box<dyn Error>> {
     let mut each = Vec::new();
     print!("loading <{root}>, µs a state:");
-    for states in [1250, 2500, 5000, 10_000] {
-        let microseconds = loading::time(root, states)?.as_secs_f64() * 1e6 / states as f64;
+    for states in [1250, 2500, 5000, loading::LARGEST] {
+        let microseconds =
+            loading::time(root, states)?.as_secs_f64() * 1e6 / loading::LARGEST as f64;
         print!("  {microseconds:.2} at {states}");
         each.push(microseconds);
     }

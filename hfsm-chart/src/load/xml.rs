@@ -33,6 +33,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, (Span, String)> {
                 format!("`</{found}>` found while `<{open}>` is open")
             }
             Error::DtdDetected => "a chart may not declare entities".to_owned(),
+            Error::UnknownToken(_) => "not valid XML: a tag was expected here".to_owned(),
             Error::NoRootNode => "the file has no element".to_owned(),
             Error::UnclosedRootNode => "the file ends while an element is open".to_owned(),
             Error::MalformedEntityReference(_) => "write `&` as `&amp;` in XML".to_owned(),

@@ -72,9 +72,9 @@ pub(crate) fn superstep<H: Host + ?Sized>(run: &mut Run<'_, H>, limit: u32) {
 /// Makes one step. True if it exited or entered anything.
 #[inline]
 fn step<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
-    if !run.is_heard()
+    if !run.is_observed()
         && let Some(shortcut) = &run.tables.shortcut
-        && let Some(outcome) = shortcut.step(run.tables, run.memory)
+        && let Some(outcome) = shortcut.step(run)
     {
         run.outcome |= outcome;
         return outcome.changed();

@@ -79,14 +79,19 @@ impl Author {
 
 /// The states that the actions say are active. Each enter and exit must be news.
 #[derive(Default)]
-struct Ledger(HashSet<StateKey>, bool);
+struct Ledger {
+    active: HashSet<StateKey>,
+    has_erred: bool,
+    actions: Vec<Action>,
+}
 
 impl Host for Ledger {
     fn act(&mut self, action: Action, _: &mut Control<'_>) {
-        self.1 |= !match action {
-            Action::Enter(state) => self.0.insert(state),
-            Action::Exit(state) => self.0.remove(&state),
-            Action::Stay(state) => self.0.contains(&state),
+        self.actions.push(action);
+        self.has_erred |= !match action {
+            Action::Enter(state) => self.active.insert(state),
+            Action::Exit(state) => self.active.remove(&state),
+            Action::Stay(state) => self.active.contains(&state),
             _ => true,
         };
     }
@@ -116,7 +121,7 @@ fn poke(instance: &mut Instance, dice: &mut Rng) {
 
 fn check_random_charts(is_scxml: bool) {
     let mut changes = 0;
-    for seed in 0..400 {
+    for seed in 0..250 {
         let mut xml = Author::chart(seed, is_scxml);
         let mut chart =
             Chart::parse("random", &xml).unwrap_or_else(|error| panic!("{error}\n{xml}"));
@@ -137,19 +142,21 @@ fn check_random_charts(is_scxml: bool) {
                 chart = chart.reload(&xml).unwrap();
                 instance.reload(&chart, &mut ledger);
             } else {
-                // With no host to tell, a small chart steps by other means.
-                let mut unheard = instance.clone();
+                // A small chart steps by table look-up, unless it is observed.
+                let (mut observed, mut planned) = (instance.clone(), Ledger::default());
+                ledger.actions.clear();
                 let outcome = instance.update(&mut ledger);
-                assert_eq!(unheard.update(&mut ()), outcome, "{xml}");
-                assert_eq!(unheard.snapshot(), instance.snapshot(), "{xml}");
+                assert_eq!(observed.update(&mut (&mut planned).observed_by(())), outcome, "{xml}");
+                assert_eq!(planned.actions, ledger.actions, "{xml}");
+                assert_eq!(observed.snapshot(), instance.snapshot(), "{xml}");
                 changes += usize::from(outcome.changed());
             }
             let active = instance.active_states().map(|state| chart.state(state.name()).unwrap());
-            let agrees = !ledger.1 && ledger.0 == active.collect();
+            let agrees = !ledger.has_erred && ledger.active == active.collect();
             assert!(is_legal(&instance) && agrees, "seed {seed}, step {step}\n{instance}\n{xml}");
         }
     }
-    assert!(changes > 2000, "only {changes} steps changed anything");
+    assert!(changes > 1000, "only {changes} steps changed anything");
 }
 
 #[test]

@@ -1,58 +1,12 @@
-//! A step by table look-up, for a chart whose states fit in one word and whose inputs fit in another.
-//!
-//! Each way from a transition through pseudo-states is a *route*, with one bit. Routes are in order
-//! of priority, so a basic state's move is the lowest bit left after a few `&`. What a move exits
-//! and enters is worked out at load. The planner takes any step that these tables do not cover.
+//! Works out the tables.
 
-use std::iter;
+use hfsm::Kind;
 
-use hfsm::{Kind, Outcome};
-
-use super::guard;
-use crate::memory::Memory;
+use super::{Effect, Route, Routes, Shortcut, members};
+use crate::sync::guard;
 use crate::tables::{Tables, Trigger};
 
-type Routes = u128;
-
 const MOST_ROUTES: usize = Routes::BITS as usize;
-
-pub(crate) struct Shortcut {
-    /// For each byte of the inputs and each value of it, the routes that it does not rule out.
-    allowed: Box<[[Routes; 256]]>,
-    /// By basic state, the routes that start from it or above it.
-    offered: Box<[Routes; 64]>,
-    /// The routes with a condition that must be evaluated too.
-    unsure: Routes,
-    routes: Vec<Route>,
-    /// By basic state and then route. `None` is for the planner.
-    effects: Vec<Option<Effect>>,
-    basic_states: u64,
-    /// The states with a history or a generated event.
-    eventful: u64,
-    events: u64,
-}
-
-struct Route {
-    transitions: Vec<usize>,
-    /// A state that resolves with no choice, or `None` where only the planner can go on.
-    end: Option<usize>,
-}
-
-#[derive(Clone, Copy)]
-struct Effect {
-    /// All that lies below the scope.
-    replaced: u64,
-    entered: u64,
-    has_event: bool,
-}
-
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let member = (set != 0).then_some(set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
-}
 
 fn set_of(members: impl Iterator<Item = usize>) -> u64 {
     members.fold(0, |set, member| set | 1 << member)
@@ -112,63 +66,6 @@ impl Shortcut {
             events: set_of(0..tables.layout.events.len()),
             routes,
         })
-    }
-
-    /// Makes a step that no host hears of. Gives `None`, with nothing changed, if it cannot.
-    #[inline]
-    pub fn step(&self, tables: &Tables, memory: &mut Memory) -> Option<Outcome> {
-        let [active, inputs] = *memory.bits.first_chunk()?;
-        let bytes = self.allowed.iter().zip(inputs.to_le_bytes());
-        let enabled = bytes.fold(Routes::MAX, |all, (table, byte)| all & table[usize::from(byte)]);
-
-        let (mut claimed, mut replaced, mut entered, mut with_event) = (0, 0, 0, 0);
-        for basic in members(active & self.basic_states) {
-            let mut routes = enabled & self.offered[basic % 64];
-            if routes & self.unsure != 0 {
-                routes = self.without_false_leaders(routes, tables, memory);
-            }
-            if routes == 0 {
-                continue;
-            }
-            let effect =
-                self.effects[basic * self.routes.len() + routes.trailing_zeros() as usize]?;
-            // Scopes are nested or apart, so a move wins exactly if it reaches past earlier ones.
-            let claim = effect.replaced | 1 << basic;
-            if claim & !claimed != 0 {
-                claimed |= claim;
-                replaced |= effect.replaced;
-                entered = entered & !claim | effect.entered;
-                with_event = with_event & !claim | u64::from(effect.has_event) << basic;
-            }
-        }
-
-        memory.bits[1] = inputs & !self.events;
-        if (active & replaced | entered) & self.eventful != 0 {
-            self.note_changes(active & replaced, entered, tables, memory);
-        }
-        memory.bits[0] = active & !replaced | entered;
-        Some(Outcome::CHANGED.when(entered != 0) | Outcome::HANDLED.when(with_event != 0))
-    }
-
-    fn without_false_leaders(
-        &self,
-        mut routes: Routes,
-        tables: &Tables,
-        memory: &mut Memory,
-    ) -> Routes {
-        while let Some(route) = self.routes.get(routes.trailing_zeros() as usize) {
-            if route.transitions.iter().all(|&transition| guard::holds(tables, memory, transition))
-            {
-                break;
-            }
-            routes &= routes - 1;
-        }
-        routes
-    }
-
-    fn note_changes(&self, exited: u64, entered: u64, tables: &Tables, memory: &mut Memory) {
-        members(exited & self.eventful).for_each(|state| super::note_exit(tables, memory, state));
-        members(entered & self.eventful).for_each(|state| super::note_entry(tables, memory, state));
     }
 }
 
