@@ -1,0 +1,155 @@
+//! Lends each machine its context.
+
+use std::time::Duration;
+
+use bevy_ecs::entity::{Entities, EntityAllocator};
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryFilter;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use bevy_ecs::world::CommandQueue;
+use bevy_time::{Fixed, Time, Virtual};
+use hfsm::{Outcome, Phase};
+
+use crate::behaviour::{ComponentsOf, ResourcesOf};
+use crate::me::Frame;
+use crate::watch::Settings;
+use crate::{Behaviour, Cause, Me, Problem, Resources};
+
+/// A system parameter for calling the machines `M` by hand, with their contexts.
+///
+/// Requests and questions need no context: a plain `Query<&mut M>` serves for those. `M` must have
+/// its [`MachinePlugin`](crate::MachinePlugin). `F` narrows the entities, as in a `Query`.
+#[derive(SystemParam)]
+pub struct Machines<'w, 's, M: Behaviour, F: QueryFilter + 'static = ()> {
+    pub(crate) ready: Query<'w, 's, (Entity, &'static mut M, ComponentsOf<M>), F>,
+    /// Also those that lack components.
+    pub(crate) all: Query<'w, 's, Entity, (With<M>, F)>,
+    pub(crate) resources: Option<StaticSystemParam<'w, 's, ResourcesOf<M>>>,
+    pub(crate) queue: Deferred<'s, CommandQueue>,
+    pub(crate) surroundings: Surroundings<'w, M>,
+}
+
+/// What a [`Frame`] is made from.
+#[derive(SystemParam)]
+pub struct Surroundings<'w, M: Behaviour> {
+    pub settings: Res<'w, Settings<M>>,
+    virtual_time: Option<Res<'w, Time<Virtual>>>,
+    fixed_time: Option<Res<'w, Time<Fixed>>>,
+    allocator: &'w EntityAllocator,
+    entities: &'w Entities,
+}
+
+impl<M: Behaviour> Surroundings<'_, M> {
+    /// The plain `Time` resource switches between two clocks in each frame, so a timer that an
+    /// observer started by it could see time go backwards.
+    pub fn time(&self) -> Option<Time> {
+        if self.settings.phase == Phase::FixedTick {
+            self.fixed_time.as_deref().map(Time::as_generic)
+        } else {
+            self.virtual_time.as_deref().map(Time::as_generic)
+        }
+    }
+
+    pub(crate) fn frame(&self) -> Frame<'_> {
+        Frame {
+            time: self.time().unwrap_or_default(),
+            allocator: self.allocator,
+            entities: self.entities,
+            journal: self.settings.journal(),
+        }
+    }
+}
+
+impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
+    /// Runs `call` with the entity's machine and context: `|brain, me| brain.update(me)`. Markers
+    /// and [`StateChange`](crate::StateChange) follow whatever it does.
+    ///
+    /// # Errors
+    /// If the entity lacks the machine or a component, or the world a resource. Nothing is called.
+    pub fn call<T>(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> T,
+    ) -> Result<T, Problem> {
+        let result = self.lend(entity, |mut machine, me| {
+            let result = call(&mut machine, me);
+            note_change(&*machine, me);
+            result
+        });
+        result.map_err(|cause| Problem::lack::<M>(entity, cause, "be called"))
+    }
+
+    /// Makes one of the plugin's own calls.
+    pub(crate) fn drive(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> Outcome,
+    ) -> Result<(), Cause> {
+        self.lend(entity, |machine, me| drive(machine, me, call))
+    }
+
+    fn lend<T>(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(Mut<'_, M>, &mut Me<'_, M::Needs>) -> T,
+    ) -> Result<T, Cause> {
+        let Ok((_, machine, components)) = self.ready.get_mut(entity) else {
+            let has_machine = self.all.contains(entity);
+            return Err(if has_machine { Cause::MissingComponent } else { Cause::NoMachine });
+        };
+        let resources = self.resources.as_deref_mut().ok_or(Cause::MissingResource)?;
+        let (resources, frame) = (ResourcesOf::<M>::lend(resources), self.surroundings.frame());
+        Ok(call(machine, &mut Me::new(entity, components, resources, &frame, &mut self.queue)))
+    }
+
+    /// Steps every machine that has what it needs.
+    pub(crate) fn step_all(&mut self) {
+        let Some(resources) = self.resources.as_deref_mut() else { return };
+        let (frame, queue) = (self.surroundings.frame(), &mut *self.queue);
+        self.ready.iter_mut().for_each(
+            #[inline(always)]
+            |(entity, machine, components)| {
+                let resources = ResourcesOf::<M>::lend(resources);
+                drive(machine, &mut Me::new(entity, components, resources, &frame, queue), M::step);
+            },
+        );
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.surroundings.time().unwrap_or_default().elapsed()
+    }
+
+    pub(crate) fn report(&mut self, problem: Problem) {
+        problem.report(&mut self.surroundings.frame().commands(&mut self.queue));
+    }
+}
+
+/// Makes a call and acts on its outcome. The component counts as changed only if a state was entered.
+#[inline(always)]
+pub(crate) fn drive<M: Behaviour>(
+    mut machine: Mut<'_, M>,
+    me: &mut Me<'_, M::Needs>,
+    call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> Outcome,
+) {
+    let outcome = call(machine.bypass_change_detection(), me);
+    if outcome.changed() {
+        machine.set_changed();
+        note_change(&*machine, me);
+    }
+    if outcome.looped() || outcome.overflowed() {
+        report_limit::<M>(me.entity(), outcome, &mut me.commands());
+    }
+}
+
+#[inline(always)]
+fn note_change<M: Behaviour>(machine: &M, me: &mut Me<'_, M::Needs>) {
+    if let Some(journal) = me.frame.journal {
+        journal.note::<M>(me.entity(), machine.named_states(), &mut me.commands());
+    }
+}
+
+#[cold]
+fn report_limit<M>(entity: Entity, outcome: Outcome, commands: &mut Commands) {
+    let what = format_args!("reached a limit, and dropped requests or events ({outcome})");
+    Problem::new::<M>(entity, Cause::Limit, what).report(commands);
+}

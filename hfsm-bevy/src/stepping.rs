@@ -1,0 +1,82 @@
+//! The system that steps machines when their cadence says so.
+
+use std::fmt;
+use std::time::Duration;
+
+use bevy_ecs::entity::{EntityHashSet, EntityIndexMap};
+use bevy_ecs::prelude::*;
+use hfsm::Cadence;
+
+use crate::{Behaviour, Cause, Machines, Problem};
+
+pub type StepAll<M> = fn(&mut Machines<'_, '_, M>);
+
+/// A resource that decides when the machines `M` step.
+#[derive(Resource)]
+pub struct Stepping<M: Behaviour> {
+    cadence: Cadence,
+    /// The entities that an event has made due, each with its own delay.
+    woken: EntityIndexMap<Cadence>,
+    /// The cadence as it was before any step or trigger.
+    fresh: Cadence,
+    step_all: StepAll<M>,
+}
+
+impl<M: Behaviour> Stepping<M> {
+    pub(crate) fn new(cadence: Cadence, step_all: StepAll<M>) -> Self {
+        Self { cadence, woken: EntityIndexMap::default(), fresh: cadence, step_all }
+    }
+
+    /// Makes all of them step when their schedule next runs, whatever the cadence.
+    pub fn trigger(&mut self) {
+        self.cadence.trigger();
+    }
+
+    pub(crate) fn note_event(&mut self, entity: Entity, now: Duration) {
+        let mut cadence = self.fresh;
+        cadence.event(now);
+        if cadence != self.fresh {
+            self.woken.entry(entity).or_insert(cadence);
+        }
+    }
+}
+
+impl<M: Behaviour> fmt::Debug for Stepping<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stepping").field("cadence", &self.cadence).finish_non_exhaustive()
+    }
+}
+
+pub fn step<M: Behaviour>(
+    mut machines: Machines<M>,
+    mut stepping: ResMut<Stepping<M>>,
+    mut stalled: Local<EntityHashSet>,
+) {
+    report_stalled(&mut machines, &mut stalled);
+    let (phase, now) = (stepping.cadence.phase(), machines.now());
+    if stepping.cadence.due(phase, now) {
+        stepping.woken.clear();
+        (stepping.step_all)(&mut machines);
+    }
+    stepping.woken.retain(|&entity, cadence| {
+        // One that cannot step is gone, or has been reported above.
+        cadence.due(phase, now).then(|| machines.drive(entity, M::step)).is_none()
+    });
+}
+
+/// Reports each machine that cannot step, once for as long as that lasts.
+fn report_stalled<M: Behaviour>(machines: &mut Machines<M>, stalled: &mut EntityHashSet) {
+    let has_resources = machines.resources.is_some();
+    // These counts look at archetypes, not at entities.
+    if has_resources && machines.ready.count() == machines.all.count() {
+        stalled.clear();
+        return;
+    }
+    let is_stalled = |entity: &Entity| !(has_resources && machines.ready.contains(*entity));
+    let now_stalled: Vec<_> = machines.all.iter().filter(is_stalled).collect();
+    let cause = if has_resources { Cause::MissingComponent } else { Cause::MissingResource };
+    for &entity in now_stalled.iter().filter(|&entity| !stalled.contains(entity)) {
+        machines.report(Problem::lack::<M>(entity, cause, "step"));
+    }
+    *stalled = now_stalled.into_iter().collect();
+}

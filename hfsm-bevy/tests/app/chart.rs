@@ -1,0 +1,88 @@
+use bevy_ecs::prelude::*;
+use hfsm_bevy::Cause;
+use hfsm_bevy::prelude::*;
+use hfsm_chart::{Action, Chart, Control, Instance};
+
+use crate::{Log, app, causes, frames, log, trigger};
+
+fn scxml(body: &str) -> Chart {
+    let source =
+        format!(r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">{body}</scxml>"#);
+    Chart::parse("test.scxml", source).unwrap()
+}
+
+#[test]
+fn a_chart_takes_events_and_its_delays_follow_bevys_time() {
+    struct Lit;
+
+    let chart = scxml(
+        r#"<state id="Dark"><transition event="press" cond="_event.data == 2" target="Lit"/></state>
+        <state id="Lit">
+            <onentry><send event="out" delay="250ms"/></onentry>
+            <transition event="out" target="Dark"/>
+        </state>"#,
+    );
+    let mut app =
+        app(MachinePlugin::<Statechart>::new().mark_named::<Lit>("Lit").announce_changes());
+    app.add_observer(|change: On<StateChange<Statechart>>, mut log: ResMut<Log>| {
+        log.0.extend(change.entered_names().map(str::to_owned));
+    });
+    let lamp = app.world_mut().spawn(Statechart::new(&chart)).id();
+    assert_eq!(frames(&mut app), ["Dark", ""]);
+    trigger(&mut app, ChartEvent::new(lamp, "press").with_data(2.0));
+    assert_eq!(log(&mut app), "Lit");
+    assert!(app.world().entity(lamp).contains::<Active<Lit>>());
+    assert_eq!(frames(&mut app), ["", "", "Dark"]);
+    assert!(!app.world().entity(lamp).contains::<Active<Lit>>());
+    assert_eq!(causes(&mut app), []);
+}
+
+#[derive(Component)]
+struct Heat(u32);
+
+struct Kettle;
+
+impl EntityContext for Kettle {
+    type Components = &'static mut Heat;
+    type Resources = ResMut<'static, Log>;
+}
+
+impl ChartHost for Kettle {
+    fn prepare(&mut self, instance: &mut Instance, me: &mut Me<Self>) {
+        instance.set(instance.chart().property("hot").unwrap(), me.0 >= 2);
+    }
+
+    fn act(&mut self, action: Action, control: &mut Control, me: &mut Me<Self>) {
+        let name = |state| control.chart().state_info(state).unwrap().name();
+        match action {
+            Action::Stay(state) if name(state) == "Heating" => me.0 += 1,
+            Action::Enter(state) => me.resources.0.push(format!("+{}", name(state))),
+            Action::Exit(state) => me.resources.0.push(format!("-{}", name(state))),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_host_joins_a_chart_to_the_entitys_components() {
+    let source = r#"<state id="On">
+        <state id="Heating"><transition cond="hot" target="Boiled"/></state>
+        <state id="Boiled"/>
+    </state>"#;
+    let instance = Instance::new(&Chart::parse("kettle.xml", source).unwrap());
+    let mut app = app(MachinePlugin::<Statechart<Kettle>>::new());
+    let kettle = app.world_mut().spawn((Statechart::with_host(instance, Kettle), Heat(0))).id();
+    assert_eq!(frames(&mut app), ["+On, +Heating", "", "-Heating, +Boiled"]);
+    app.world_mut().despawn(kettle);
+    assert_eq!(log(&mut app), "-Boiled, -On");
+}
+
+#[test]
+fn a_failed_expression_is_reported() {
+    let chart =
+        scxml(r#"<state id="A"><onentry><send event="x" delayexpr="'soon'"/></onentry></state>"#);
+    let mut app = app(MachinePlugin::<Statechart>::new().parallel());
+    app.world_mut().spawn(Statechart::new(&chart));
+    app.update();
+    assert_eq!(causes(&mut app), [Cause::Chart]);
+}

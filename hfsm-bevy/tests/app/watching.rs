@@ -1,0 +1,99 @@
+use bevy_app::{App, Update};
+use bevy_ecs::prelude::*;
+use hfsm_bevy::prelude::*;
+
+use crate::door::{self, Door, Label, Open, Push, Shut};
+use crate::{Log, app, frames, log, trigger};
+
+#[derive(Resource, Default)]
+struct Changes(Vec<String>);
+
+fn watched() -> App {
+    let mut app = app(door::plugin().mark::<Open>().mark::<Shut>().announce_changes());
+    app.init_resource::<Changes>().add_observer(
+        |change: On<StateChange<Door>>, mut changes: ResMut<Changes>| {
+            changes.0.push(change.to_string().split_once(": ").unwrap().1.to_owned());
+        },
+    );
+    app
+}
+
+/// Whether it is marked as shut, and as open.
+fn marks(app: &App, door: Entity) -> [bool; 2] {
+    let door = app.world().entity(door);
+    [door.contains::<Active<Shut>>(), door.contains::<Active<Open>>()]
+}
+
+#[test]
+fn markers_follow_the_states_and_go_with_the_machine() {
+    let mut app = watched();
+    let door = door::spawn(&mut app, "a");
+    assert_eq!(marks(&app, door), [true, false]);
+    trigger(&mut app, Push(door));
+    assert_eq!(marks(&app, door), [false, true]);
+    frames::<3>(&mut app);
+    assert_eq!(marks(&app, door), [true, false]);
+    app.world_mut().entity_mut(door).insert(Door::default());
+    assert_eq!(marks(&app, door), [true, false]);
+    app.world_mut().entity_mut(door).remove::<Door>();
+    assert_eq!(marks(&app, door), [false, false]);
+}
+
+#[test]
+fn a_clone_is_marked_without_entering_again() {
+    let mut app = watched();
+    let door = door::spawn(&mut app, "a");
+    trigger(&mut app, Push(door));
+    log(&mut app);
+    let clone = app.world().get::<Door>(door).unwrap().clone();
+    let clone = app.world_mut().spawn((clone, Label("b"))).id();
+    assert_eq!((log(&mut app).as_str(), marks(&app, clone)), ("", [false, true]));
+}
+
+#[test]
+fn changes_are_announced_from_spawn_to_despawn() {
+    let mut app = watched();
+    let door = door::spawn(&mut app, "a");
+    app.world_mut().get_mut::<Door>(door).unwrap().change_to::<Open>();
+    app.update();
+    app.world_mut().despawn(door);
+    assert_eq!(
+        app.world().resource::<Changes>().0,
+        ["[] -> [Shut]", "[Shut] -> [Open, Swinging]", "[Open, Swinging] -> []"]
+    );
+}
+
+#[test]
+fn changes_that_observers_cause_stay_in_order() {
+    let mut app = watched();
+    let doors = ["a", "b"].map(|label| door::spawn(&mut app, label));
+    for door in doors {
+        trigger(&mut app, Push(door));
+    }
+    // Both shut in one step. The news of the first opens the second before its own news is out.
+    app.world_mut().entity_mut(doors[0]).observe(
+        move |change: On<StateChange<Door>>, mut commands: Commands| {
+            assert!(change.entered::<Shut>() && change.left::<Open>() && !change.left::<Shut>());
+            commands.trigger(Push(doors[1]));
+        },
+    );
+    app.insert_resource(Changes::default());
+    frames::<3>(&mut app);
+    assert_eq!(
+        app.world().resource::<Changes>().0,
+        ["[Open, Swinging] -> [Shut]", "[Open, Swinging] -> [Shut]", "[Shut] -> [Open, Swinging]"]
+    );
+    assert_eq!(doors.map(|door| marks(&app, door)), [[true, false], [false, true]]);
+}
+
+#[test]
+fn a_machine_counts_as_changed_only_when_it_enters_a_state() {
+    let mut app = app(door::plugin());
+    let note = |changed: Query<(), Changed<Door>>, mut log: ResMut<Log>| {
+        log.0 = vec![changed.count().to_string()];
+    };
+    app.add_systems(Update, note.after(MachineSystems));
+    let door = door::spawn(&mut app, "a");
+    trigger(&mut app, Push(door));
+    assert_eq!(frames(&mut app), ["1", "0", "1", "0"]);
+}
