@@ -55,6 +55,8 @@ mod choice;
 mod control;
 #[cfg(feature = "crowd")]
 pub mod crowd;
+#[cfg(feature = "debug")]
+pub mod debug;
 mod engine;
 mod guard;
 mod machine;

@@ -1,0 +1,149 @@
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::format;
+use std::prelude::rust_2024::*;
+
+use super::Recorder;
+use super::dot::Dot;
+use super::mermaid::Mermaid;
+use super::page::Page;
+use crate::{Kind, StateId, StateInfo, Tree};
+
+/// The characters of one name or label that Mermaid and Graphviz text shows.
+const LABEL_CHARACTERS: usize = 200;
+
+/// A picture of a machine, as Mermaid text, Graphviz text or an HTML page.
+///
+/// Names and labels stay text, whatever they hold. In the two text formats, each is cut after 200
+/// characters, and control characters but the line break show as symbols. An id that is not in the
+/// tree is left out.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Diagram<'a> {
+    pub(super) tree: Tree<'a>,
+    pub(super) recording: Option<&'a Recorder>,
+    pub(super) active: BTreeSet<StateId>,
+    pub(super) finals: BTreeSet<StateId>,
+    /// Each region, and a state at which it starts.
+    initials: BTreeSet<(StateId, StateId)>,
+    declared: Vec<Arrow<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Arrow<'a> {
+    pub from: StateInfo<'a>,
+    pub to: StateInfo<'a>,
+    pub label: String,
+}
+
+impl<'a> Diagram<'a> {
+    /// The states of `tree`, with none active and no arrows.
+    pub fn new(tree: Tree<'a>) -> Self {
+        Self {
+            tree,
+            recording: None,
+            active: BTreeSet::new(),
+            finals: BTreeSet::new(),
+            initials: BTreeSet::new(),
+            declared: Vec::new(),
+        }
+    }
+
+    /// Marks the states for which `is_active` holds, in place of any marked before.
+    pub fn with_active(mut self, is_active: impl Fn(StateId) -> bool) -> Self {
+        self.active = self.tree.iter().map(StateInfo::id).filter(|&id| is_active(id)).collect();
+        self
+    }
+
+    /// Marks the states that are active at the end of a recording of this tree's machine, and gives
+    /// the page its timeline. Unless transitions are [declared](Self::with_transition), the arrows
+    /// are the switches in the recording, with their counts.
+    pub fn with_recording(mut self, recording: &'a Recorder) -> Self {
+        self.recording = Some(recording);
+        self.with_active(|id| recording.active().contains(&id))
+    }
+
+    /// Declares a transition.
+    pub fn with_transition(mut self, from: StateId, to: StateId, label: impl Into<String>) -> Self {
+        self.declared.extend(self.arrow(from, to, label.into()));
+        self
+    }
+
+    /// Declares that `region` starts at `state`, which is below it.
+    pub fn with_initial(mut self, region: StateId, state: StateId) -> Self {
+        self.initials.insert((region, state));
+        self
+    }
+
+    /// Declares that `state` is final.
+    pub fn with_final(mut self, state: StateId) -> Self {
+        self.finals.insert(state);
+        self
+    }
+
+    /// A Mermaid state diagram.
+    #[must_use]
+    pub fn mermaid(&self) -> String {
+        Mermaid(self).to_string()
+    }
+
+    /// A Graphviz graph, for `dot`.
+    #[must_use]
+    pub fn dot(&self) -> String {
+        Dot(self).to_string()
+    }
+
+    /// One HTML page that needs no other file and no network.
+    #[must_use]
+    pub fn html(&self) -> String {
+        Page(self).to_string()
+    }
+
+    pub(super) fn arrows(&self) -> Cow<'_, [Arrow<'a>]> {
+        match self.recording {
+            Some(recording) if self.declared.is_empty() => {
+                let counted = |((from, to), count)| self.arrow(from, to, format!("{count}×"));
+                recording.switches().into_iter().filter_map(counted).collect()
+            }
+            _ => Cow::Borrowed(&self.declared),
+        }
+    }
+
+    pub(super) fn initials(&self, region: StateInfo<'a>) -> impl Iterator<Item = StateInfo<'a>> {
+        let own = (region.id(), StateId::ROOT)..=(region.id(), StateId::new(u16::MAX));
+        self.initials.range(own).filter_map(|&(_, state)| self.tree.get(state))
+    }
+
+    /// Whether the root can go without a box of its own.
+    pub(super) fn has_bare_root(&self, arrows: &[Arrow<'_>]) -> bool {
+        let root = self.tree.root();
+        let is_touched = |arrow: &Arrow<'_>| [arrow.from.id(), arrow.to.id()].contains(&root.id());
+        root.is_headless() && root.kind() == Kind::Composite && !arrows.iter().any(is_touched)
+    }
+
+    fn arrow(&self, from: StateId, to: StateId, label: String) -> Option<Arrow<'a>> {
+        Some(Arrow { from: self.tree.get(from)?, to: self.tree.get(to)?, label })
+    }
+}
+
+/// A state's name, and a mark if it is a history.
+pub(super) fn caption(state: StateInfo<'_>) -> String {
+    match state.kind() {
+        Kind::ShallowHistory => format!("{state} (H)"),
+        Kind::DeepHistory => format!("{state} (H*)"),
+        _ => state.name().to_owned(),
+    }
+}
+
+/// The characters of a label that both tools can show.
+pub(super) fn printable(text: &str) -> impl Iterator<Item = char> {
+    let symbol = |character| match character {
+        '\n' => '\n',
+        // Unicode has a picture of each of these.
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(character)).unwrap_or(character),
+        '\x7f'..'\u{a0}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    let ellipsis = text.chars().nth(LABEL_CHARACTERS).map(|_| '…');
+    text.chars().take(LABEL_CHARACTERS).map(symbol).chain(ellipsis)
+}

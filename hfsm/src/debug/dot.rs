@@ -1,0 +1,127 @@
+//! Graphviz text. A region is a cluster, which holds a node for its arrows to aim at.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Write};
+
+use super::diagram::{Arrow, Diagram, caption, printable};
+use crate::{Kind, StateId, StateInfo};
+
+const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", labeljust=l, nodesep=0.4];
+  node [shape=box, fontname="Helvetica", color="#667085", fillcolor="#ffffff"];
+  edge [fontname="Helvetica", fontsize=11, color="#475467", arrowsize=0.8];"##;
+
+pub struct Dot<'d, 'a>(pub &'d Diagram<'a>);
+
+impl fmt::Display for Dot<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (root, arrows) = (self.0.tree.root(), self.0.arrows());
+        // Graphviz cannot end an arrow at a cluster's border from inside, so those need a visible node.
+        let ends = arrows.iter().flat_map(|arrow| [(arrow.from, arrow.to), (arrow.to, arrow.from)]);
+        let named = ends.filter(|(end, other)| end.contains(other.id())).map(|(end, _)| end.id());
+        let named = named.collect();
+
+        writeln!(f, "digraph machine {{\n{PREAMBLE}")?;
+        if self.0.has_bare_root(&arrows) {
+            self.contents(f, root, 1, &named)?;
+        } else {
+            self.state(f, root, 1, &named)?;
+        }
+        arrows.iter().try_for_each(|arrow| transition(f, arrow))?;
+        writeln!(f, "}}")
+    }
+}
+
+impl<'a> Dot<'_, 'a> {
+    fn state(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        state: StateInfo<'a>,
+        depth: usize,
+        named: &BTreeSet<StateId>,
+    ) -> fmt::Result {
+        let (id, pad, caption) = (state.id().index(), "  ".repeat(depth), caption(state));
+        let (label, is_active) = (Quoted(&caption), self.0.active.contains(&state.id()));
+        let is_branch = state.parent().is_some_and(|parent| parent.kind() == Kind::Orthogonal);
+        let style = if is_branch { "rounded,filled,dashed" } else { "rounded,filled" };
+
+        if !is_cluster(state) {
+            write!(f, r#"{pad}s{id} [label={label}, style="{style}""#)?;
+            if !state.kind().is_state() {
+                write!(f, ", shape=ellipse, fontsize=11")?;
+            }
+            if self.0.finals.contains(&state.id()) {
+                write!(f, ", peripheries=2")?;
+            }
+            if is_active {
+                write!(f, r##", color="#15803d", fillcolor="#bbf7d0", penwidth=2"##)?;
+            }
+            return writeln!(f, "];");
+        }
+
+        let (color, fill, pen) =
+            if is_active { ("#15803d", "#f0fdf4", 2) } else { ("#667085", "#f9fafb", 1) };
+        writeln!(f, "{pad}subgraph cluster_{id} {{")?;
+        write!(f, r#"{pad}  graph [label={label}, style="{style}", "#)?;
+        writeln!(f, r#"color="{color}", fillcolor="{fill}", penwidth={pen}];"#)?;
+        if named.contains(&state.id()) {
+            writeln!(f, "{pad}  s{id} [label={label}, shape=underline, height=0.3];")?;
+        } else {
+            writeln!(f, r#"{pad}  s{id} [label="", shape=point, style=invis];"#)?;
+        }
+        self.contents(f, state, depth + 1, named)?;
+        writeln!(f, "{pad}}}")
+    }
+
+    fn contents(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        region: StateInfo<'a>,
+        depth: usize,
+        named: &BTreeSet<StateId>,
+    ) -> fmt::Result {
+        region.children().try_for_each(|child| self.state(f, child, depth, named))?;
+        let (id, pad) = (region.id().index(), "  ".repeat(depth));
+        for state in self.0.initials(region) {
+            let to = state.id().index();
+            writeln!(f, r#"{pad}i{id} [label="", shape=point, width=0.12, fillcolor=black];"#)?;
+            write!(f, "{pad}i{id} -> s{to}")?;
+            if is_cluster(state) {
+                write!(f, " [lhead=cluster_{to}, minlen=2]")?;
+            }
+            writeln!(f, ";")?;
+        }
+        Ok(())
+    }
+}
+
+fn is_cluster(state: StateInfo<'_>) -> bool {
+    state.children().next().is_some()
+}
+
+fn transition(f: &mut fmt::Formatter<'_>, Arrow { from, to, label }: &Arrow<'_>) -> fmt::Result {
+    write!(f, "  s{} -> s{} [label={}", from.id().index(), to.id().index(), Quoted(label))?;
+    for (attribute, end, other) in [("ltail", from, to), ("lhead", to, from)] {
+        if is_cluster(*end) && !end.contains(other.id()) {
+            write!(f, ", {attribute}=cluster_{}", end.id().index())?;
+        }
+    }
+    writeln!(f, "];")
+}
+
+struct Quoted<'a>(&'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for character in printable(self.0) {
+            match character {
+                '"' | '\\' => write!(f, "\\{character}"),
+                '\n' => f.write_str("\\n"),
+                // Graphviz reads entities even in plain labels.
+                '&' => f.write_str("&amp;"),
+                _ => f.write_char(character),
+            }?;
+        }
+        f.write_char('"')
+    }
+}

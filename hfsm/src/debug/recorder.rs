@@ -1,0 +1,175 @@
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fmt;
+use std::prelude::rust_2024::*;
+
+use super::activity::Activity;
+use super::step::{Entry, Step};
+use crate::{Observer, Record, StateId};
+
+/// An observer that keeps a machine's latest steps, for [`Diagram::with_recording`].
+///
+/// A step is one call of the owner, with the requests and [notes](Self::note) that came before it.
+/// When memory is used up the oldest steps go. Equal steps in a row that change nothing are kept
+/// once, so an idle machine uses none.
+///
+/// It holds ids, not names: give each machine its own, and start a new one after a chart's reload.
+/// If it starts late, or after a silent restore, it learns the active states from the next calls.
+///
+/// [`Diagram::with_recording`]: super::Diagram::with_recording
+#[derive(Clone)]
+pub struct Recorder {
+    limit: usize,
+    used: usize,
+    /// Each step, and how many times in a row it was made.
+    runs: VecDeque<(Step, u64)>,
+    dropped: u64,
+    open: Step,
+    is_in_call: bool,
+    activity: Activity,
+}
+
+impl Recorder {
+    /// A recorder that keeps 64 MiB of steps. It allocates only as it fills.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self::with_limit(64 << 20)
+    }
+
+    /// A recorder that keeps `bytes` of steps, and at least 4 KiB. A record takes 8 bytes and a step
+    /// about 200 more.
+    ///
+    /// One step may take an eighth of the limit; its further records are only counted. The step
+    /// in progress and the set of active states come on top of the limit.
+    #[must_use]
+    pub const fn with_limit(bytes: usize) -> Self {
+        Self {
+            limit: if bytes < 4096 { 4096 } else { bytes },
+            used: 0,
+            runs: VecDeque::new(),
+            dropped: 0,
+            open: Step::new(),
+            is_in_call: false,
+            activity: Activity::new(),
+        }
+    }
+
+    /// Adds a line to the next step, such as the event that a typed machine is about to get. Text
+    /// past 4 KiB is cut.
+    pub fn note(&mut self, text: impl fmt::Display) {
+        self.close_cut_call();
+        self.add(|step| step.push_note(&text));
+    }
+
+    /// The number of finished steps that it holds.
+    #[must_use]
+    pub fn kept_steps(&self) -> u64 {
+        self.runs.iter().map(|(_, count)| count).sum()
+    }
+
+    /// The number of older steps that went to make room.
+    #[must_use]
+    pub fn dropped_steps(&self) -> u64 {
+        self.dropped
+    }
+
+    pub(super) fn active(&self) -> &BTreeSet<StateId> {
+        &self.activity.active
+    }
+
+    pub(super) fn runs(&self) -> impl Iterator<Item = (&Step, u64)> {
+        self.runs.iter().map(|(step, count)| (step, *count))
+    }
+
+    /// What has happened since the last finished step. After a panic, that is the call which failed.
+    pub(super) fn unfinished(&self) -> Option<Step> {
+        let mut step = (!self.open.is_empty()).then(|| self.open.clone())?;
+        step.flipped = self.activity.flipped.iter().copied().collect();
+        Some(step)
+    }
+
+    /// How often each state gave way to another.
+    pub(super) fn switches(&self) -> BTreeMap<(StateId, StateId), u64> {
+        let mut counts = BTreeMap::new();
+        for (step, count) in self.runs().chain([(&self.open, 1)]) {
+            for (entry, _) in step.entries() {
+                if let Entry::Switch(Some(from), Some(to)) = entry {
+                    *counts.entry((from, to)).or_default() += count;
+                }
+            }
+        }
+        counts
+    }
+
+    fn add(&mut self, push: impl FnOnce(&mut Step)) {
+        if self.open.bytes() < self.limit / 8 {
+            push(&mut self.open);
+        } else {
+            self.open.omitted += 1;
+        }
+    }
+
+    /// A call that panicked never ends, but is a step of its own.
+    fn close_cut_call(&mut self) {
+        if self.is_in_call {
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        self.is_in_call = false;
+        self.open.flipped = self.activity.take_flipped();
+        match self.runs.back_mut() {
+            Some((last, count)) if last.flipped.is_empty() && *last == self.open => *count += 1,
+            _ => {
+                self.used += cost(&self.open);
+                self.runs.push_back((self.open.clone(), 1));
+            }
+        }
+        self.open.clear();
+        while self.used > self.limit {
+            let Some((step, count)) = self.runs.pop_front() else { break };
+            self.used -= cost(&step);
+            self.dropped += count;
+        }
+    }
+}
+
+/// The queue may hold twice the slots that it uses.
+fn cost(step: &Step) -> usize {
+    step.bytes() + 2 * size_of::<(Step, u64)>()
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Observer for Recorder {
+    fn observe(&mut self, record: &Record<'_>) {
+        match record {
+            Record::Begin { .. } => {
+                self.close_cut_call();
+                self.is_in_call = true;
+                self.open.push(record);
+            }
+            Record::End { .. } => {
+                self.open.push(record);
+                self.close();
+            }
+            _ => {
+                self.activity.follow(record);
+                self.add(|step| step.push(record));
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder")
+            .field("kept_steps", &self.kept_steps())
+            .field("dropped_steps", &self.dropped)
+            .finish_non_exhaustive()
+    }
+}
