@@ -174,7 +174,7 @@ impl Game for Calculator {
 }
 
 fn main() -> std::io::Result<()> {
-    terminal::play(Calculator::default())
+    terminal::play(&mut Calculator::default())
 }
 
 #[cfg(test)]

@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let Options { entities, frames, threads, json } = Options::parse();
     let mut battle = Battle::new(entities, Pool::new(threads))?;
     if !json && io::stdin().is_terminal() && io::stdout().is_terminal() {
-        return Ok(terminal::play(Show { battle, frames, idle: Drill::default() })?);
+        return Ok(terminal::play(&mut Show { battle, frames, idle: Drill::default() })?);
     }
 
     let frames = frames.unwrap_or(200);

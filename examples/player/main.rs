@@ -12,7 +12,7 @@ use states::{Input, PlayerFsm};
 use terminal::{FRAME, Game};
 
 fn main() -> std::io::Result<()> {
-    terminal::play(Shooter::default())
+    terminal::play(&mut Shooter::default())
 }
 
 #[derive(Default)]

@@ -1,24 +1,63 @@
 //! An endless runner, with orthogonal regions and a pause that resumes. `states.rs` has the machine.
 //!
 //! In a terminal, play it with the keyboard. Anywhere else it plays a script.
+//! With `--record FILE`, it then writes the run as an HTML page.
 
 mod states;
 #[path = "../terminal/mod.rs"]
 mod terminal;
 mod world;
 
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{fs, io};
+
+use clap::Parser;
+use hfsm::Machine;
+use hfsm::debug::{Diagram, Recorder};
 use states::{Input, Runner};
 use terminal::Game;
 use world::{TILE, World};
 
-fn main() -> std::io::Result<()> {
-    terminal::play(EndlessRun::default())
+/// An endless runner.
+#[derive(Parser)]
+struct Options {
+    /// Write the run to this file, as an HTML page to scrub through
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let Err(error) = play(Options::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+fn play(options: Options) -> io::Result<()> {
+    let mut game = EndlessRun::default();
+    let Some(path) = options.record else { return terminal::play(&mut game) };
+    let save = |game: &EndlessRun| {
+        fs::write(&path, game.page())
+            .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))
+    };
+
+    *game.fsm.observer_mut() = Some(Recorder::new());
+    // A path that cannot be written is better found before the game than after it.
+    save(&game)?;
+    let played = terminal::play(&mut game);
+    save(&game).and(played)
 }
 
 #[derive(Default)]
 struct EndlessRun {
     fsm: Runner,
     world: World,
+}
+
+impl EndlessRun {
+    fn page(&self) -> String {
+        self.fsm.observer().iter().fold(Diagram::new(Runner::TREE), Diagram::with_recording).html()
+    }
 }
 
 impl Game for EndlessRun {
@@ -49,6 +88,9 @@ impl Game for EndlessRun {
             'r' => Input::Restart,
             _ => return,
         };
+        if let Some(recorder) = self.fsm.observer_mut() {
+            recorder.note(format_args!("input {input:?}"));
+        }
         self.fsm.react(&input, &mut self.world);
     }
 

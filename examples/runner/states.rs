@@ -1,10 +1,11 @@
 //! The machine. The branches of an orthogonal region run side by side, each minding one thing.
 
+use hfsm::debug::Recorder;
 use hfsm::prelude::*;
 
 use crate::world::{LINE_HEIGHT, TILE, World};
 
-#[hfsm::machine(context = World, event = Input)]
+#[hfsm::machine(context = World, event = Input, observer = Option<Recorder>)]
 pub type Runner = CompositeRoot<
     Composite<
         Alive,
@@ -21,7 +22,7 @@ pub type Runner = CompositeRoot<
     Paused,
 >;
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Input {
     Left,
     Right,

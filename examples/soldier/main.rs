@@ -12,7 +12,7 @@ use terminal::{FRAME, Game};
 use world::{LENGTH, World};
 
 fn main() -> std::io::Result<()> {
-    terminal::play(Post::new())
+    terminal::play(&mut Post::new())
 }
 
 struct Post {

@@ -35,11 +35,11 @@ pub trait Game {
 }
 
 /// Plays until the user quits or the script ends.
-pub fn play(mut game: impl Game) -> io::Result<()> {
+pub fn play(game: &mut impl Game) -> io::Result<()> {
     let played = if io::stdin().is_terminal() && io::stdout().is_terminal() {
-        keyboard::play(&mut game)
+        keyboard::play(game)
     } else {
-        script::print(&mut game)
+        script::print(game)
     };
     match played {
         // A reader such as `head` has seen enough.

@@ -33,6 +33,8 @@ mod content;
 #[cfg(feature = "crowd")]
 mod crowd;
 mod diagnostic;
+#[cfg(feature = "debug")]
+mod diagram;
 mod errors;
 mod expr;
 mod file;

@@ -1,6 +1,7 @@
 //! The `hfsm-chart` command. Each subcommand is a module with a `main` that reads its own options.
 
 mod check;
+mod draw;
 mod run;
 
 use std::error::Error;
@@ -12,17 +13,21 @@ use hfsm_chart::Chart;
 use lexopt::prelude::*;
 
 const USAGE: &str = "\
-Checks and runs statecharts, in SCXML or the synchronous dialect.
+Checks, draws and runs statecharts, in SCXML or the synchronous dialect.
 
 Usage:
   hfsm-chart check [--strict] FILE...
       Lists the errors and warnings of each file, and exits with 1 if there are errors.
       --strict          an SCXML expression that can only fail is an error
 
-  hfsm-chart run FILE [--json] [--step-limit N]
+  hfsm-chart draw FILE [--format mermaid|dot|html]
+      Writes a diagram to standard output (default mermaid), with the starting states marked.
+
+  hfsm-chart run FILE [--json] [--step-limit N] [--record PAGE]
       Starts the chart, and shows its tree at a prompt. Type `help` there.
       --json            read and write one line of JSON for each step instead
       --step-limit N    the most steps in a synchronous superstep (default 1)
+      --record PAGE     when the run ends, write it as an HTML page to scrub through
 
   hfsm-chart --help | --version";
 
@@ -48,6 +53,7 @@ fn dispatch(arguments: &mut lexopt::Parser) -> Exit {
     match arguments.next()? {
         Some(Value(name)) => match name.string()?.as_str() {
             "check" => check::main(arguments),
+            "draw" => draw::main(arguments),
             "run" => run::main(arguments),
             "help" => print(USAGE),
             other => Err(misuse(&format!("there is no subcommand `{other}`"))),
