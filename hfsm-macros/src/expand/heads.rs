@@ -17,12 +17,12 @@ impl Expansion<'_> {
 
     pub(super) fn heads_layout(&self) -> TokenStream {
         let ty = &self.ty;
-        let heads = if !self.shares() {
-            quote!(())
-        } else {
+        let heads = if self.shares() {
             let generics = self.heads_generics();
             let (_, arguments, _) = generics.split_for_impl();
             quote!(__Heads #arguments)
+        } else {
+            quote!(())
         };
         quote!(type Heads<'__h> = #heads where #ty: '__h;)
     }

@@ -59,24 +59,25 @@ pub fn consult<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
     fn relay<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
         active: M::Bits,
         mut pending: Pending<M>,
-        store: &mut Store<M>,
-        states: &mut M::States,
+        (store, states): (&mut Store<M>, &mut M::States),
         child: Child,
         question: Q,
         context: &mut C,
-    ) -> (Pending<M>, Answer) {
+        // Returned, these would be packed into one register, and no longer fold one by one.
+        results: (&mut Pending<M>, &mut Answer),
+    ) {
         let asked = Asked::new::<R, Q>(&active, store, &mut pending, child);
-        let answer = question.put::<R, C>(states, child, asked, context);
-        (pending, answer)
+        *results.1 = question.put::<R, C>(states, child, asked, context);
+        *results.0 = pending;
     }
     if !M::INLINES {
         let asked = Asked::new::<R, Q>(active, store, pending, child);
         return question.put::<R, C>(states, child, asked, context);
     }
     // As a pointer, the relay is not dissolved before it reaches LLVM.
-    let relay: fn(_, _, _, _, _, Q, _) -> _ = relay::<M, C, R, Q>;
-    let answer;
-    (*pending, answer) = relay(*active, *pending, store, states, child, question, context);
+    let relay: fn(_, _, _, _, Q, _, _) = relay::<M, C, R, Q>;
+    let mut answer = Answer::NONE;
+    relay(*active, *pending, (store, states), child, question, context, (pending, &mut answer));
     answer
 }
 

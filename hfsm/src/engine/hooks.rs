@@ -112,7 +112,7 @@ pub struct Failed;
 hook!(Scope, Enter, pre_enter, enter,);
 hook!(Scope, Update, pre_update, update,);
 hook!(Scope, Leave, , leave, post_leave);
-hook!(Scope, Score, |(scope, score), state, context| { score.0 = state.score(scope, context) });
+hook!(Scope, Score, |(scope, worth), state, context| { worth.0 = state.score(scope, context) });
 hook!(Scope, Rank, |(scope, rank), state, context| { rank.0 = state.rank(scope, context) });
 hook!(Guard, LeaveGuard, pre_leave_guard, leave_guard,);
 hook!(Guard, Substitute, pre_substitute, substitute,);
