@@ -124,8 +124,9 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
         true
     }
 
-    /// Counts a guard's answer as agreement or refusal.
-    #[inline(always)]
+    /// Counts a guard's answer as agreement or refusal. Were this forced inline, every region would
+    /// get a copy before LLVM finds that most have no guard.
+    #[inline]
     fn weigh<P: Place<M>>(&mut self, place: P, child: Child, guard: Callback, cancelled: bool) {
         let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
         let is_due = if leaves(guard) {

@@ -15,7 +15,7 @@ pub struct Due<'a, M: Machine> {
 
 impl<M: Machine> Due<'_, M> {
     /// Carries out a cancel, if any. Tells whether the state is still due to enter.
-    #[inline(always)]
+    #[inline]
     pub fn still_enters<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
         let arrives = self.fate(place, child) == Fate::Arrives;
         if !(arrives && cancelled) {
@@ -29,7 +29,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Carries out a leave guard's cancel, if any. Tells whether the state is still due to leave.
-    #[inline(always)]
+    #[inline]
     pub fn still_leaves<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
         if cancelled {
             self.keep_active(place, child);
@@ -39,7 +39,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Drops every switch on the way to the active `child`.
-    #[inline(always)]
+    #[inline]
     fn keep_active<P: Place<M>>(&mut self, place: P, child: Child) {
         let region = place.shape();
         if P::MAY_CLIMB && !region.is_top() {
@@ -58,13 +58,13 @@ impl<M: Machine> Due<'_, M> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn forecast(&self) -> Forecast<'_, M> {
         Forecast { active: self.active, store: self.store, pending: self.pending }
     }
 
     /// The forecast, which here also fixes each choice that it rests on.
-    #[inline(always)]
+    #[inline]
     fn fate<P: Place<M>>(&mut self, place: P, child: Child) -> Fate {
         let region = place.shape();
         let above = if P::MAY_CLIMB && !region.is_top() {
@@ -83,7 +83,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Tells whether there was a switch on the way to `child`.
-    #[inline(always)]
+    #[inline]
     fn drop_outermost_switch<P: Place<M>>(&mut self, place: P, child: Child) -> bool {
         let region = place.shape();
         if P::MAY_CLIMB
@@ -106,7 +106,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Tells whether some composite on the way to `child` was not at its first sub-state.
-    #[inline(always)]
+    #[inline]
     fn reset_nearest_choice<P: Place<M>>(&mut self, place: P, child: Child) -> bool {
         let region = place.shape();
         if region.is_composite() && child != FIRST {

@@ -32,7 +32,7 @@ impl<M: Machine> Forecast<'_, M> {
         branch.region.get(self.active) == branch.child && self.of(id) != Fate::Stays
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn fate<P: Place<M>>(&self, place: P, child: Child) -> Fate {
         let region = place.shape();
         let above = if P::MAY_CLIMB && !region.is_top() {
@@ -44,7 +44,7 @@ impl<M: Machine> Forecast<'_, M> {
     }
 
     /// The fate of `child`, given that of its region.
-    #[inline(always)]
+    #[inline]
     pub fn below(&self, above: Fate, region: Shape, child: Child) -> Fate {
         let mut arrives = above == Fate::Arrives;
         if above == Fate::Absent {
