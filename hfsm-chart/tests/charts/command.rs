@@ -2,9 +2,13 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 /// The exit code, standard output and standard error, run among the examples' charts.
-fn run(arguments: &str, input: &str) -> (i32, String, String) {
+pub fn run(arguments: &str, input: &str) -> (i32, String, String) {
+    run_with(&arguments.split_whitespace().collect::<Vec<_>>(), input)
+}
+
+pub fn run_with(arguments: &[&str], input: &str) -> (i32, String, String) {
     let mut child = Command::new(env!("CARGO_BIN_EXE_hfsm-chart"))
-        .args(arguments.split_whitespace())
+        .args(arguments)
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/charts"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

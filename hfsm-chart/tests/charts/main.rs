@@ -6,6 +6,8 @@ mod command;
 #[cfg(feature = "crowd")]
 mod crowd;
 mod diagnostics;
+#[cfg(feature = "command")]
+mod drawing;
 mod expressions;
 mod hosts;
 mod properties;

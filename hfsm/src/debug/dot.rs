@@ -62,7 +62,7 @@ impl<'a> Dot<'_, 'a> {
             if is_active { ("#15803d", "#f0fdf4", 2) } else { ("#667085", "#f9fafb", 1) };
         writeln!(f, "{pad}subgraph cluster_{id} {{")?;
         write!(f, r#"{pad}  graph [label={label}, style="{style}", "#)?;
-        writeln!(f, r#"color="{color}", fillcolor="{fill}", penwidth={pen}];"#)?;
+        writeln!(f, r#"color="{color}", fillcolor="{fill}", penwidth={pen}, margin=14];"#)?;
         if named.contains(&state.id()) {
             writeln!(f, "{pad}  s{id} [label={label}, shape=underline, height=0.3];")?;
         } else {
@@ -99,13 +99,17 @@ fn is_cluster(state: StateInfo<'_>) -> bool {
 }
 
 fn transition(f: &mut fmt::Formatter<'_>, Arrow { from, to, label }: &Arrow<'_>) -> fmt::Result {
-    write!(f, "  s{} -> s{} [label={}", from.id().index(), to.id().index(), Quoted(label))?;
+    write!(f, "  s{} -> s{} [", from.id().index(), to.id().index())?;
+    let mut is_clipped = false;
     for (attribute, end, other) in [("ltail", from, to), ("lhead", to, from)] {
         if is_cluster(*end) && !end.contains(other.id()) {
-            write!(f, ", {attribute}=cluster_{}", end.id().index())?;
+            write!(f, "{attribute}=cluster_{}, ", end.id().index())?;
+            is_clipped = true;
         }
     }
-    writeln!(f, "];")
+    // A plain label is placed before the arrow is clipped, and may be left far from it.
+    let key = if is_clipped { "minlen=2, xlabel" } else { "label" };
+    writeln!(f, "{key}={}];", Quoted(label))
 }
 
 struct Quoted<'a>(&'a str);

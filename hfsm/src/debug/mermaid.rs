@@ -27,8 +27,13 @@ impl fmt::Display for Mermaid<'_, '_> {
             f,
             "  classDef active fill:#bbf7d0,stroke:#15803d,stroke-width:2px,color:#052e16"
         )?;
-        let mut drawn = self.0.active.iter().filter(|&&id| !is_bare || id != root.id());
-        drawn.try_for_each(|id| writeln!(f, "  class s{} active", id.index()))
+        writeln!(f, "  classDef activeRegion fill:#f0fdf4,stroke:#15803d,color:#052e16")?;
+        let drawn = self.0.tree.iter().skip(usize::from(is_bare));
+        for state in drawn.filter(|state| self.0.active.contains(&state.id())) {
+            let class = if state.kind() == Kind::Leaf { "active" } else { "activeRegion" };
+            writeln!(f, "  class s{} {class}", state.id().index())?;
+        }
+        Ok(())
     }
 }
 
@@ -71,12 +76,18 @@ impl<'a> Mermaid<'_, 'a> {
 /// Mermaid reads a label as its own syntax, then Markdown, then HTML. Its entities pass all three.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(text) {
+    let mut characters = printable(text).peekable();
+    while let Some(character) = characters.next() {
         let is_plain = match character {
             // `direction LR` is a statement wherever it stands in a line.
             ' ' => {
                 escaped.ends_with(|last: char| last != ' ' && last != '>')
                     && !escaped.to_ascii_lowercase().ends_with("direction")
+            }
+            // Inside a word these mean nothing, and many names have them.
+            '_' | '.' | '-' => {
+                escaped.ends_with(char::is_alphanumeric)
+                    && characters.peek().is_some_and(char::is_ascii_alphanumeric)
             }
             // Mermaid marks entities with this letter while it works.
             'ﬂ' => false,

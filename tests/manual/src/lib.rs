@@ -19,6 +19,7 @@ pages! {
     scxml: "docs/scxml.md",
     synchronous_charts: "docs/synchronous-charts.md",
     choices: "docs/choices.md",
+    debugging: "docs/debugging.md",
     moves: "docs/moves.md",
     observer: "docs/observer.md",
     plans: "docs/plans.md",

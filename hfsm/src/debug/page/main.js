@@ -61,7 +61,7 @@ function listen() {
   input("step").min = byId("scroller").ariaValueMin = String(recording.number(0));
   input("step").max = byId("scroller").ariaValueMax = String(recording.number(recording.length - 1));
   input("step").onchange = () => goTo(input("step").valueAsNumber - recording.number(0));
-  input("show-calls").onchange = () => goTo(timeline.at);
+  input("fold-calls").onchange = () => goTo(timeline.at);
 }
 
 function start() {

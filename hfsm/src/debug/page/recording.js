@@ -70,6 +70,14 @@ class Recording {
   }
 
   /**
+   * The step after the last repeat of this one.
+   * @param {number} at
+   */
+  endOfRun(at) {
+    return this.starts[countUpTo(this.starts, at)] ?? this.length;
+  }
+
+  /**
    * The step's number as the user counts: from 1, with the dropped steps.
    * @param {number} at
    */

@@ -166,9 +166,12 @@ class Timeline {
     const rows = [[recording.events, "--event", 17, 5], [recording.changes, "--active", 23, 7], [recording.refusals, "--refusal", 15, 15]];
     for (const [steps, colour, top, height] of rows) {
       pen.fillStyle = themed(colour);
-      for (let next = countUpTo(steps, first - 1); steps[next] < first + span; ) {
-        pen.fillRect((steps[next] - first) * scale, top, Math.max(2, scale - 1), height);
-        next = countUpTo(steps, steps[next] + 1 / scale);
+      for (let next = Math.max(0, countUpTo(steps, first) - 1); steps[next] < first + span; ) {
+        const length = (recording.endOfRun(steps[next]) - steps[next]) * scale;
+        const breadth = Math.max(colour === "--refusal" ? 6 : 2, length - 1);
+        pen.fillRect((steps[next] - first) * scale + (length - breadth) / 2, top, breadth, height);
+        // Of the marks within one pixel only the last can reach beyond it.
+        next = Math.max(next + 1, countUpTo(steps, steps[next] + 1 / scale) - 1);
       }
     }
   }

@@ -1,0 +1,6 @@
+//! Diagrams, the recorder and the test kit. `.ci/browser` checks how they look in their real tools.
+
+mod diagrams;
+mod kit;
+mod recorder;
+mod robot;

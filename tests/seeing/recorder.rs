@@ -1,0 +1,125 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use hfsm::debug::{Diagram, Recorder};
+use hfsm::prelude::*;
+use hfsm_chart::{Chart, Host, Instance};
+
+use crate::robot::{Broken, Locked, Off, On, Page, Robot, Stand, Walk};
+
+fn activity(robot: &Robot) -> Vec<bool> {
+    Robot::TREE.iter().map(|state| robot.is_active_id(state.id())).collect()
+}
+
+#[test]
+fn a_step_has_the_notes_and_requests_before_it_and_its_refusals() {
+    let mut robot = Robot::entered(Some(Recorder::new()));
+    robot.observer_mut().0.as_mut().unwrap().note("the key turns");
+    robot.go::<Locked>();
+    assert_eq!(
+        Page::of(&robot.diagram()).last_step(),
+        [
+            "the key turns",
+            "the owner requests change_to Locked",
+            "begin apply",
+            "leave_guard Off",
+            "substitute Locked",
+            "Locked cancels in substitute",
+            "end: cancelled"
+        ]
+    );
+}
+
+#[test]
+fn the_latest_steps_keep_their_active_states_when_older_ones_go() {
+    let moves: [fn(&mut Robot); 7] = [
+        Robot::go::<Walk>,
+        Robot::go::<Stand>,
+        |robot| _ = robot.update(&mut ()),
+        |robot| robot.leave(&mut ()),
+        Robot::go::<On>,
+        Robot::go::<Off>,
+        Robot::go::<Locked>,
+    ];
+    let mut robot = Robot::entered(Some(Recorder::with_limit(8192)));
+    let mut history = vec![activity(&robot)];
+    for turn in 0..150 {
+        moves[turn % moves.len()](&mut robot);
+        history.push(activity(&robot));
+        let dropped = usize::try_from(robot.recorder().dropped_steps()).unwrap();
+        assert_eq!(Page::of(&robot.diagram()).activity(), history[dropped..]);
+    }
+    assert!(robot.recorder().dropped_steps() > 100);
+}
+
+#[test]
+fn memory_stays_within_the_limit() {
+    let chart = Chart::parse("", r#"<scxml><state id="A"/></scxml>"#).unwrap();
+    let mut instance = Instance::new(&chart);
+    instance.enter(&mut ()).unwrap();
+    let mut host = ().observed_by(Recorder::with_limit(100_000));
+    let heap = allocation_counter::measure(|| {
+        for turn in 0..5000 {
+            instance.send_named(&format!("event{turn}"), 0.0);
+            instance.update(&mut host);
+        }
+    });
+    assert!((50_000..100_000).contains(&heap.bytes_current), "{heap:?}");
+    assert_eq!(host.observer.kept_steps() + host.observer.dropped_steps(), 5000);
+}
+
+#[test]
+fn an_idle_machine_uses_no_room() {
+    let mut robot = Robot::entered(Some(Recorder::with_limit(0)));
+    (0..1000).for_each(|_| _ = robot.update(&mut ()));
+    assert_eq!((robot.recorder().kept_steps(), robot.recorder().dropped_steps()), (1001, 0));
+}
+
+#[test]
+fn a_step_that_is_too_long_counts_the_rest_and_still_ends() {
+    let source = r#"<scxml><state id="A"><transition target="A"/></state></scxml>"#;
+    let chart = Chart::parse("", source).unwrap();
+    let mut host = ().observed_by(Recorder::with_limit(4096));
+    Instance::new(&chart).enter(&mut host).unwrap();
+    let page = Page::of(&chart.diagram().with_recording(&host.observer));
+    assert!(page.0["steps"][0]["omitted"].as_u64().unwrap() > 10_000);
+    assert_eq!(page.last_step().last(), Some(&"end: changed, looped"));
+    assert_eq!(page.activity(), [[true, true]]);
+}
+
+#[test]
+fn a_long_note_is_cut_between_characters() {
+    let mut recorder = Recorder::new();
+    recorder.note("€".repeat(100_000));
+    let page = Page::of(&Diagram::new(Robot::TREE).with_recording(&recorder));
+    assert_eq!(page.last_step(), ["€".repeat(1365) + "…"]);
+}
+
+#[test]
+fn a_call_that_panics_is_the_last_step() {
+    let mut robot = Robot::entered(Some(Recorder::new()));
+    catch_unwind(AssertUnwindSafe(|| robot.go::<Broken>())).unwrap_err();
+    assert_eq!(Page::of(&robot.diagram()).last_step().last(), Some(&"enter Broken"));
+}
+
+#[test]
+fn it_catches_up_after_a_late_start_or_a_silent_restore() {
+    let mut robot = Robot::entered(None);
+    let off = robot.compact_snapshot();
+    robot.go::<Walk>();
+    robot.observer_mut().0 = Some(Recorder::new());
+    robot.update(&mut ());
+    assert_eq!(Page::of(&robot.diagram()).activity(), [activity(&robot)]);
+
+    robot.restore_compact(&off, Restore::Silent, &mut ());
+    robot.update(&mut ());
+    assert_eq!(Page::of(&robot.diagram()).activity().pop(), Some(activity(&robot)));
+}
+
+#[test]
+fn states_that_the_tree_lacks_are_shown_as_such() {
+    let mut robot = Robot::entered(Some(Recorder::new()));
+    robot.go::<Walk>();
+    let other = Chart::parse("", r#"<state id="Alone"/>"#).unwrap();
+    let page = Page::of(&Diagram::new(other.tree()).with_recording(robot.recorder()));
+    assert!(page.last_step().contains(&"(a state that this tree lacks)"));
+}
