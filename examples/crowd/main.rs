@@ -24,13 +24,16 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
+/// Enough frames for the first clash to pass, and so for the buffers to reach their size.
+const WARM_UP: u32 = 50;
+
 /// Two armies fight, with the same result on any number of threads.
 #[derive(Parser)]
 struct Options {
     /// Soldiers, doors and camps at the start
     #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u32).range(i64::from(BUILDINGS_IN_A_BAND)..=16_000_000))]
     entities: u32,
-    /// Frames to play, of which the first half is warm-up [default: 200, or endless when drawing]
+    /// Frames to draw, or to measure after 50 of warm-up [default: endless, or 100]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// Threads; 0 is one for each core
@@ -48,9 +51,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(terminal::play(&mut Show { battle, frames, idle: Drill::default() })?);
     }
 
-    let frames = frames.unwrap_or(200);
-    let measured = frames.div_ceil(2);
-    (measured..frames).for_each(|_| battle.step());
+    let measured = frames.unwrap_or(100);
+    (0..WARM_UP).for_each(|_| battle.step());
     let (region, start) = (Region::new(ALLOCATOR), Instant::now());
     (0..measured).for_each(|_| battle.step());
     let (time, change) = (start.elapsed(), region.change());
