@@ -73,6 +73,15 @@ impl defmt::Format for Record<'_> {
                 write!(f, "{=str} {=str}", by.name(), verb);
             }
             Self::FollowUp => write!(f, "follow-up event"),
+            Self::Event { name } => write!(f, "event {=str}", name),
+            Self::Transition { from, event, condition, .. } => {
+                write!(f, "{=str} takes a transition", from.name());
+                for (word, text) in [("on", event), ("if", condition)] {
+                    if !text.is_empty() {
+                        write!(f, " {=str} {=str}", word, text);
+                    }
+                }
+            }
             Self::End { outcome } => write!(f, "end: {}", defmt::Display2Format(&outcome)),
         }
     }
