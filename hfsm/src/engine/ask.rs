@@ -5,6 +5,7 @@ use super::bits::Words;
 use super::choose::Chooser;
 use super::due::Due;
 use super::hooks::{LeaveGuard, Substitute};
+use super::late::late;
 use super::layout::{Branches, Dispatch};
 use super::parts::Parts;
 use super::pending::Pending;
@@ -117,16 +118,15 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
             return false;
         }
         if M::FOLDS_REQUESTS {
-            self.weigh(Fixed::<R>::NEW, child, Q::CALLBACK, answer.stopped);
+            late!(Self::weigh, &mut *self, Fixed::<R>::NEW, child, Q::CALLBACK, answer.stopped);
         } else {
             self.weigh_by_table(R::ROW, child, Q::CALLBACK, answer.stopped);
         }
         true
     }
 
-    /// Counts a guard's answer as agreement or refusal. Were this forced inline, every region would
-    /// get a copy before LLVM finds that most have no guard.
-    #[inline]
+    /// Counts a guard's answer as agreement or refusal.
+    #[inline(always)]
     fn weigh<P: Place<M>>(&mut self, place: P, child: Child, guard: Callback, cancelled: bool) {
         let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
         let is_due = if leaves(guard) {

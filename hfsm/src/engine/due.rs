@@ -1,6 +1,7 @@
 //! What a guard's answer means for the state that gave it.
 
 use super::forecast::{Fate, Forecast};
+use super::late::late;
 use super::pending::Pending;
 use super::place::Place;
 use super::shape::{Child, FIRST, NONE, TopRegion};
@@ -15,7 +16,7 @@ pub struct Due<'a, M: Machine> {
 
 impl<M: Machine> Due<'_, M> {
     /// Carries out a cancel, if any. Tells whether the state is still due to enter.
-    #[inline]
+    #[inline(always)]
     pub fn still_enters<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
         let arrives = self.fate(place, child) == Fate::Arrives;
         if !(arrives && cancelled) {
@@ -29,7 +30,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Carries out a leave guard's cancel, if any. Tells whether the state is still due to leave.
-    #[inline]
+    #[inline(always)]
     pub fn still_leaves<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
         if cancelled {
             self.keep_active(place, child);
@@ -39,11 +40,11 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Drops every switch on the way to the active `child`.
-    #[inline]
+    #[inline(always)]
     fn keep_active<P: Place<M>>(&mut self, place: P, child: Child) {
         let region = place.shape();
         if P::MAY_CLIMB && !region.is_top() {
-            self.keep_active(place.parent(), region.place());
+            late!(Self::keep_active, &mut *self, place.parent(), region.place());
         }
         if self.pending.reenters(region, child) {
             self.pending.set_reenters(region, child, false);
@@ -58,17 +59,17 @@ impl<M: Machine> Due<'_, M> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn forecast(&self) -> Forecast<'_, M> {
         Forecast { active: self.active, store: self.store, pending: self.pending }
     }
 
     /// The forecast, which here also fixes each choice that it rests on.
-    #[inline]
+    #[inline(always)]
     fn fate<P: Place<M>>(&mut self, place: P, child: Child) -> Fate {
         let region = place.shape();
         let above = if P::MAY_CLIMB && !region.is_top() {
-            self.fate(place.parent(), region.place())
+            late!(Self::fate, &mut *self, place.parent(), region.place())
         } else {
             Fate::Stays
         };
@@ -83,12 +84,12 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Tells whether there was a switch on the way to `child`.
-    #[inline]
+    #[inline(always)]
     fn drop_outermost_switch<P: Place<M>>(&mut self, place: P, child: Child) -> bool {
         let region = place.shape();
         if P::MAY_CLIMB
             && !region.is_top()
-            && self.drop_outermost_switch(place.parent(), region.place())
+            && late!(Self::drop_outermost_switch, &mut *self, place.parent(), region.place())
         {
             return true;
         }
@@ -106,7 +107,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Tells whether some composite on the way to `child` was not at its first sub-state.
-    #[inline]
+    #[inline(always)]
     fn reset_nearest_choice<P: Place<M>>(&mut self, place: P, child: Child) -> bool {
         let region = place.shape();
         if region.is_composite() && child != FIRST {
@@ -116,6 +117,6 @@ impl<M: Machine> Due<'_, M> {
         }
         P::MAY_CLIMB
             && !region.is_top()
-            && self.reset_nearest_choice(place.parent(), region.place())
+            && late!(Self::reset_nearest_choice, &mut *self, place.parent(), region.place())
     }
 }

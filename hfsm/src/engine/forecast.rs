@@ -1,5 +1,6 @@
 //! Tells what the pending moves will do to a state, without changing them.
 
+use super::late::late;
 use super::pending::Pending;
 use super::place::{Found, Place};
 use super::shape::{Branch, Child, FIRST, NONE, Shape};
@@ -32,11 +33,11 @@ impl<M: Machine> Forecast<'_, M> {
         branch.region.get(self.active) == branch.child && self.of(id) != Fate::Stays
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fate<P: Place<M>>(&self, place: P, child: Child) -> Fate {
         let region = place.shape();
         let above = if P::MAY_CLIMB && !region.is_top() {
-            self.fate(place.parent(), region.place())
+            late!(Self::fate, self, place.parent(), region.place())
         } else {
             Fate::Stays
         };
@@ -44,7 +45,7 @@ impl<M: Machine> Forecast<'_, M> {
     }
 
     /// The fate of `child`, given that of its region.
-    #[inline]
+    #[inline(always)]
     pub fn below(&self, above: Fate, region: Shape, child: Child) -> Fate {
         let mut arrives = above == Fate::Arrives;
         if above == Fate::Absent {

@@ -12,6 +12,7 @@ mod configuration;
 mod due;
 mod forecast;
 mod hooks;
+mod late;
 mod layout;
 mod parts;
 mod payloads;

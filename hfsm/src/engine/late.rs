@@ -1,0 +1,25 @@
+//! Inlines a function after it has been optimised, rather than before.
+//!
+//! LLVM expands `#[inline(always)]` first of all. Through nested walks that multiplies code which is
+//! mostly dead, and a machine of ten states takes a minute to build. It still honours the attribute
+//! for a call that it discovers later, when it has shrunk the function, or found the call dead.
+
+/// Calls an `#[inline(always)]` function through a pointer that only the optimiser can resolve.
+macro_rules! late {
+    ($function:path, $($argument:expr),+) => {
+        $crate::engine::late::hide::<fn($(late!(@infer $argument)),+) -> _>($function)($($argument),+)
+    };
+    (@infer $argument:expr) => { _ };
+}
+pub(super) use late;
+
+#[inline(always)]
+pub fn hide<F: Copy>(mut function: F) -> F {
+    #[inline(always)]
+    fn read<F: Copy>(slot: &mut F) -> F {
+        *slot
+    }
+    // As a pointer, `read` survives rustc's own inliner, and keeps `function` in memory until LLVM's.
+    let read: fn(&mut F) -> F = read;
+    read(&mut function)
+}
