@@ -4,7 +4,6 @@
 //! included, which folds to direct calls. Every other case shares one copy.
 
 use super::bits::Words;
-use super::late::late;
 use super::layout::{Dispatch, Specialised};
 use super::parts::Parts;
 use super::pending::Pending;
@@ -142,7 +141,7 @@ impl<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T>
     fn known(self, mask: u64, value: u64) -> Outcome {
         let mut active = self.parts.active;
         active.set_word(0, active.word(0) & !mask | value);
-        late!(known_turn, self.parts, active, self.turn, self.context)
+        known_turn(self.parts, active, self.turn, self.context)
     }
 
     #[inline(always)]

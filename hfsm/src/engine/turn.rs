@@ -3,6 +3,7 @@
 use core::mem;
 
 use super::bits::Words;
+use super::late::late;
 use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
@@ -68,7 +69,7 @@ pub fn known_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     if !moved {
         return visited;
     }
-    let settled = settle_inline(parts, active, pending, context);
+    let settled = late!(settle_inline, &mut *parts, active, pending, &mut *context);
     visited | conclude::<M, C, T>(parts, settled, &silencers, context)
 }
 
