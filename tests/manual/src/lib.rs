@@ -1,9 +1,10 @@
 //! Runs the Rust samples in the README and the manual as doctests. Give each page a line here.
 
 macro_rules! pages {
-    ($($name:ident: $path:literal,)+) => {
+    ($($(#[$only:meta])? $name:ident: $path:literal,)+) => {
         $(
             #[cfg(doctest)]
+            $(#[$only])?
             #[doc = include_str!(concat!("../../../", $path))]
             mod $name {}
         )+
@@ -15,6 +16,8 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    #[cfg(feature = "bevy")]
+    bevy: "docs/bevy.md",
     charts: "docs/charts.md",
     scxml: "docs/scxml.md",
     synchronous_charts: "docs/synchronous-charts.md",
