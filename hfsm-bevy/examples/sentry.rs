@@ -97,12 +97,12 @@ impl State<Sentry, Me<'_, Sentry>> for Approaching {
 #[derive(Default, Mixins)]
 struct Searching {
     #[mixin]
-    timer: Timed<Duration>,
+    timer: Timed<f64>,
 }
 
 impl State<Sentry, Me<'_, Sentry>> for Searching {
     fn transition(&mut self, control: &mut Control<Sentry>, me: &mut Me<Sentry>) {
-        if self.timer.elapsed(me) >= Duration::from_secs(1) {
+        if self.timer.elapsed(me) >= 1.0 {
             control.change_to::<Patrolling>();
         }
     }

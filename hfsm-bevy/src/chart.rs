@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use hfsm::{Clock, Observer, Outcome};
+use hfsm::{Observer, Outcome};
 use hfsm_chart::{Action, Chart, Control, CustomAction, ExecutionError, Host, Instance, Value};
 
 use crate::behaviour::{Drive, Named};
@@ -118,7 +118,7 @@ impl<H: ChartHost> Statechart<H> {
         me: &mut Me<'_, H>,
         call: impl FnOnce(&mut Instance, &mut Bound<'_, '_, H>) -> T,
     ) -> T {
-        let now = me.now();
+        let now = me.time().elapsed();
         self.instance.advance(now.saturating_sub(self.called_at.replace(now).unwrap_or(now)));
         self.host.prepare(&mut self.instance, me);
         call(&mut self.instance, &mut Bound { host: &mut self.host, me })

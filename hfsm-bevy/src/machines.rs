@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_ecs::entity::{Entities, EntityAllocator};
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryFilter;
+use bevy_ecs::query::{QueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_ecs::world::CommandQueue;
 use bevy_time::{Fixed, Time, Virtual};
@@ -110,7 +110,8 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
             #[inline(always)]
             |(entity, machine, components)| {
                 let resources = ResourcesOf::<M>::lend(resources);
-                drive(machine, &mut Me::new(entity, components, resources, &frame, queue), M::step);
+                let components = ComponentsOf::<M>::shrink(components);
+                step(entity, machine, components, resources, &frame, queue);
             },
         );
     }
@@ -124,9 +125,30 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
     }
 }
 
+/// Steps one machine of many.
+#[inline(always)]
+pub(crate) fn step<'a, M: Behaviour>(
+    entity: Entity,
+    machine: Mut<'_, M>,
+    components: QueryItem<'a, '_, ComponentsOf<M>>,
+    resources: <ResourcesOf<M> as Resources>::Lent<'a>,
+    frame: &'a Frame<'a>,
+    queue: &'a mut CommandQueue,
+) {
+    let me = &mut Me::new(entity, components, resources, frame, queue);
+    // As a function value, `M::step` would go through a shim that is not inlined.
+    #[expect(clippy::redundant_closure_for_method_calls)]
+    drive(
+        machine,
+        me,
+        #[inline(always)]
+        |machine, me| machine.step(me),
+    );
+}
+
 /// Makes a call and acts on its outcome. The component counts as changed only if a state was entered.
 #[inline(always)]
-pub(crate) fn drive<M: Behaviour>(
+fn drive<M: Behaviour>(
     mut machine: Mut<'_, M>,
     me: &mut Me<'_, M::Needs>,
     call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> Outcome,

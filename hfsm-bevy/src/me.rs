@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
-use std::time::Duration;
 
 use bevy_ecs::entity::{Entities, EntityAllocator};
 use bevy_ecs::prelude::*;
@@ -38,7 +37,7 @@ pub trait EntityDice: EntityContext + Sized {
 }
 
 /// The context of an entity's states. It dereferences to the entity's components, and is a
-/// [`Clock`] whose instant is a `Duration`.
+/// [`Clock`] that tells seconds as an `f64`.
 pub struct Me<'a, C: EntityContext> {
     /// The entity's [components](EntityContext::Components). Name this field to borrow them beside
     /// the resources.
@@ -121,11 +120,11 @@ impl<C: EntityContext> DerefMut for Me<'_, C> {
 }
 
 impl<C: EntityContext> Clock for Me<'_, C> {
-    type Instant = Duration;
+    type Instant = f64;
 
     #[inline]
-    fn now(&self) -> Duration {
-        self.frame.time.elapsed()
+    fn now(&self) -> f64 {
+        self.frame.time.elapsed_secs_f64()
     }
 }
 

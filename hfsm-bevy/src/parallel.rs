@@ -2,12 +2,13 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParamItem;
 use bevy_ecs::world::CommandQueue;
 
-use crate::behaviour::ResourcesOf;
-use crate::machines::drive;
-use crate::{Behaviour, Machines, Me, SharedResources};
+use crate::behaviour::{ComponentsOf, ResourcesOf};
+use crate::machines::step;
+use crate::{Behaviour, Machines, SharedResources};
 
 /// The commands of one batch of entities, which join the rest when the batch ends.
 struct Batch<'a, 'q> {
@@ -34,8 +35,8 @@ where
         #[inline(always)]
         |batch, (entity, machine, components)| {
             let resources = ResourcesOf::<M>::share(resources);
-            let mut me = Me::new(entity, components, resources, &frame, &mut batch.queue);
-            drive(machine, &mut me, M::step);
+            let components = ComponentsOf::<M>::shrink(components);
+            step(entity, machine, components, resources, &frame, &mut batch.queue);
         },
     );
 }

@@ -1,7 +1,5 @@
 //! The guard as an enum component and a system.
 
-use std::time::Duration;
-
 use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
@@ -14,7 +12,7 @@ pub enum Guard {
     Patrolling,
     Chasing,
     Resting {
-        since: Duration,
+        since: f64,
     },
 }
 
@@ -31,11 +29,11 @@ fn step(mut guard: Mut<Guard>, mut body: Mut<Body>, time: &Time, rules: &Rules) 
         Guard::Chasing => {
             body.position -= rules.chase_factor * body.speed * time.delta_secs();
             if body.position <= 0.0 {
-                *guard = Guard::Resting { since: time.elapsed() };
+                *guard = Guard::Resting { since: time.elapsed_secs_f64() };
             }
         }
         Guard::Resting { since } => {
-            if time.elapsed().saturating_sub(since) >= REST {
+            if time.elapsed_secs_f64() - since >= REST {
                 *guard = Guard::Patrolling;
             }
         }

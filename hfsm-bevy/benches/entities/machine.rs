@@ -1,7 +1,5 @@
 //! The guard as a machine.
 
-use std::time::Duration;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use hfsm::prelude::*;
@@ -58,7 +56,7 @@ impl State<Brain, Me<'_, Brain>> for Chasing {
 }
 
 #[derive(Default, Mixins)]
-struct Resting(#[mixin] Timed<Duration>);
+struct Resting(#[mixin] Timed<f64>);
 
 impl State<Brain, Me<'_, Brain>> for Resting {
     fn transition(&mut self, control: &mut Control<Brain>, me: &mut Me<Brain>) {

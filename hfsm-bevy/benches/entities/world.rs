@@ -1,11 +1,9 @@
 //! What both versions of the guard work on.
 
-use std::time::Duration;
-
 use bevy_ecs::prelude::*;
 
-/// How long a guard rests.
-pub const REST: Duration = Duration::from_millis(500);
+/// The seconds that a guard rests.
+pub const REST: f64 = 0.5;
 /// A guard chases from this far along its beat, back to the start.
 pub const BEAT: f32 = 100.0;
 

@@ -1,7 +1,5 @@
 //! A door that logs its calls, and shuts 250 ms after a push.
 
-use std::time::Duration;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use hfsm::prelude::*;
@@ -47,7 +45,7 @@ impl State<Door, Me<'_, Door>> for Shut {
         note(me, "+Shut");
     }
     fn update(&mut self, _: &mut Scope<Door>, me: &mut Me<Door>) {
-        note(me, &format!("at {}", me.now().as_millis()));
+        note(me, &format!("at {:.0}", me.now() * 1000.0));
     }
     fn react(&mut self, _: &Push, control: &mut Control<Door>, _: &mut Me<Door>) {
         control.change_to::<Open>();
@@ -58,16 +56,16 @@ impl State<Door, Me<'_, Door>> for Shut {
 }
 
 #[derive(Clone, Default, Mixins)]
-pub struct Open(#[mixin] Timed<Duration>);
+pub struct Open(#[mixin] Timed<f64>);
 
 impl State<Door, Me<'_, Door>> for Open {
     fn enter(&mut self, _: &mut Scope<Door>, me: &mut Me<Door>) {
         note(me, "+Open");
     }
     fn transition(&mut self, control: &mut Control<Door>, me: &mut Me<Door>) {
-        let elapsed = self.0.elapsed(me).as_millis();
-        note(me, &format!("open for {elapsed}"));
-        if elapsed >= 250 {
+        let elapsed = self.0.elapsed(me) * 1000.0;
+        note(me, &format!("open for {elapsed:.0}"));
+        if elapsed >= 250.0 {
             control.change_to::<Shut>();
         }
     }
