@@ -21,7 +21,8 @@ use crate::{Behaviour, Cause, Me, Problem, Resources};
 /// its [`MachinePlugin`](crate::MachinePlugin). `F` narrows the entities, as in a `Query`.
 #[derive(SystemParam)]
 pub struct Machines<'w, 's, M: Behaviour, F: QueryFilter + 'static = ()> {
-    pub(crate) ready: Query<'w, 's, (Entity, &'static mut M, ComponentsOf<M>), F>,
+    /// The entity is always there. Fetched plainly, it would be loaded and tested in every step.
+    pub(crate) ready: Query<'w, 's, (Option<Entity>, &'static mut M, ComponentsOf<M>), F>,
     /// Also those that lack components.
     pub(crate) all: Query<'w, 's, Entity, (With<M>, F)>,
     pub(crate) resources: Option<StaticSystemParam<'w, 's, ResourcesOf<M>>>,
@@ -106,9 +107,11 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
     pub(crate) fn step_all(&mut self) {
         let Some(resources) = self.resources.as_deref_mut() else { return };
         let (frame, queue) = (self.surroundings.frame(), &mut *self.queue);
-        self.ready.iter_mut().for_each(
+        // `for_each` would wrap the step in a closure of its own, which is not inlined.
+        self.ready.iter_mut().fold(
+            (),
             #[inline(always)]
-            |(entity, machine, components)| {
+            |(), (entity, machine, components)| {
                 let resources = ResourcesOf::<M>::lend(resources);
                 let components = ComponentsOf::<M>::shrink(components);
                 step(entity, machine, components, resources, &frame, queue);
@@ -128,13 +131,14 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
 /// Steps one machine of many.
 #[inline(always)]
 pub(crate) fn step<'a, M: Behaviour>(
-    entity: Entity,
+    entity: Option<Entity>,
     machine: Mut<'_, M>,
     components: QueryItem<'a, '_, ComponentsOf<M>>,
     resources: <ResourcesOf<M> as Resources>::Lent<'a>,
     frame: &'a Frame<'a>,
     queue: &'a mut CommandQueue,
 ) {
+    let entity = entity.unwrap_or(Entity::PLACEHOLDER);
     let me = &mut Me::new(entity, components, resources, frame, queue);
     // As a function value, `M::step` would go through a shim that is not inlined.
     #[expect(clippy::redundant_closure_for_method_calls)]
