@@ -21,7 +21,7 @@ use crate::{Behaviour, Cause, Me, Problem, Resources};
 /// its [`MachinePlugin`](crate::MachinePlugin). `F` narrows the entities, as in a `Query`.
 #[derive(SystemParam)]
 pub struct Machines<'w, 's, M: Behaviour, F: QueryFilter + 'static = ()> {
-    /// The entity is always there. Fetched plainly, it would be loaded and tested in every step.
+    /// The entity is always there. Fetched plainly, it would cost each step a branch.
     pub(crate) ready: Query<'w, 's, (Option<Entity>, &'static mut M, ComponentsOf<M>), F>,
     /// Also those that lack components.
     pub(crate) all: Query<'w, 's, Entity, (With<M>, F)>,

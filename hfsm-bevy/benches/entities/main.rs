@@ -1,7 +1,7 @@
 //! Whole frames of 100,000 entities, as machines and as a hand-written enum component.
 //!
-//! `cargo bench -p hfsm-bevy` times them. With `-- instructions` it counts under callgrind, and
-//! fails if the machines cost more than [`TARGET`] times as much.
+//! `cargo bench -p hfsm-bevy` times them, and fails if the machines take more than [`TARGET`] times
+//! as long. With `-- instructions` it counts the serial versions under callgrind instead.
 
 mod by_hand;
 mod machine;
@@ -28,7 +28,11 @@ const TIMED_FRAMES: usize = 1001;
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => [false, true].into_iter().for_each(time),
+        [] => {
+            if time(false).max(time(true)) > TARGET {
+                return Err(format!("a ratio is over {TARGET}").into());
+            }
+        }
         ["instructions"] => count()?,
         ["play", version, frames] => {
             let mut app = if version == "machine" { machines(false) } else { enums(false) };
@@ -66,8 +70,8 @@ fn warm_app<C: Component + Default>(install: impl FnOnce(&mut App)) -> App {
     app
 }
 
-/// The two versions take turns, so that both meet the same noise.
-fn time(parallel: bool) {
+/// Gives the ratio. The two versions take turns, so that both meet the same noise.
+fn time(parallel: bool) -> f64 {
     let mut versions = [enums(parallel), machines(parallel)].map(|app| (app, Vec::new()));
     for _ in 0..TIMED_FRAMES {
         for (app, times) in &mut versions {
@@ -82,11 +86,12 @@ fn time(parallel: bool) {
         (times[TIMED_FRAMES / 2], bodies)
     });
     assert!(bodies == expected, "the two versions did different work");
+    let ratio = machine.div_duration_f64(by_hand);
     println!(
-        "{}, median frame: by hand {by_hand:.0?}, machine {machine:.0?}, ratio {:.2}",
+        "{}, median frame: by hand {by_hand:.2?}, machine {machine:.2?}, ratio {ratio:.2}",
         if parallel { "parallel" } else { "serial" },
-        machine.div_duration_f64(by_hand),
     );
+    ratio
 }
 
 fn count() -> Result<(), Box<dyn Error>> {
@@ -97,7 +102,7 @@ fn count() -> Result<(), Box<dyn Error>> {
     let (by_hand, machine) = (each("by-hand")?, each("machine")?);
     let ratio = machine / by_hand;
     println!("instructions a step: by hand {by_hand:.1}, machine {machine:.1}, ratio {ratio:.2}");
-    if ratio > TARGET { Err(format!("the ratio is over {TARGET}").into()) } else { Ok(()) }
+    Ok(())
 }
 
 /// All that this program executes to play `frames` frames, set-up included.
