@@ -169,8 +169,15 @@ fn drive<M: Behaviour>(
 
 #[inline(always)]
 fn note_change<M: Behaviour>(machine: &M, me: &mut Me<'_, M::Needs>) {
-    if let Some(journal) = me.frame.journal {
-        journal.note::<M>(me.entity(), machine.named_states(), &mut me.commands());
+    #[cold]
+    #[inline(never)]
+    fn note<M: Behaviour>(machine: &M, entity: Entity, frame: &Frame, queue: &mut CommandQueue) {
+        if let Some(journal) = frame.journal {
+            journal.note::<M>(entity, machine.named_states(), &mut frame.commands(queue));
+        }
+    }
+    if me.frame.journal.is_some() {
+        note(machine, me.entity(), me.frame, me.queue);
     }
 }
 

@@ -46,7 +46,7 @@ pub struct Me<'a, C: EntityContext> {
     pub resources: <C::Resources as Resources>::Lent<'a>,
     entity: Entity,
     pub(crate) frame: &'a Frame<'a>,
-    queue: &'a mut CommandQueue,
+    pub(crate) queue: &'a mut CommandQueue,
 }
 
 /// What is the same for every entity in one run of a system.

@@ -31,7 +31,8 @@ where
     let Some(resources) = machines.resources.as_deref() else { return };
     let (frame, all) = (machines.surroundings.frame(), Mutex::new(&mut *machines.queue));
     machines.ready.par_iter_mut().for_each_init(
-        || Batch { queue: CommandQueue::default(), all: &all },
+        // Bevy moves this value in and out of the call for each entity, so it is kept to one word.
+        || Box::new(Batch { queue: CommandQueue::default(), all: &all }),
         #[inline(always)]
         |batch, (entity, machine, components)| {
             let resources = ResourcesOf::<M>::share(resources);
