@@ -102,18 +102,42 @@ impl Expansion<'_> {
 }
 
 fn specialise(known: &Known) -> TokenStream {
+    let mut values = known.values.clone();
+    values.sort_unstable();
     let mask = Literal::u64_unsuffixed(known.mask);
-    let values = known.values.iter().copied().map(Literal::u64_unsuffixed);
+    let search = search(&mask, &values, values.len() <= MOST_TO_COMPARE);
     quote! {
         #[inline(always)]
         fn specialise<__S: __hfsm::Specialised>(
             active: ::core::primitive::u64,
             step: __S,
         ) -> ::hfsm::Outcome {
-            match active & #mask {
-                #(#values => step.known(#mask, #values),)*
-                _ => step.otherwise(),
-            }
+            let active = active & #mask;
+            #search
+            step.otherwise()
+        }
+    }
+}
+
+/// Up to this many configurations, comparisons beat a jump table, which is harder to predict.
+const MOST_TO_COMPARE: usize = 8;
+
+/// LLVM makes a jump table of a `match` with more arms than this.
+const MOST_ARMS_WITHOUT_TABLE: usize = 3;
+
+/// Returns from the step of whichever of the sorted `values` is active.
+fn search(mask: &Literal, values: &[u64], compares: bool) -> TokenStream {
+    if compares && values.len() > MOST_ARMS_WITHOUT_TABLE {
+        let (low, high) = values.split_at(values.len().div_ceil(2));
+        let pivot = Literal::u64_unsuffixed(high[0]);
+        let (low, high) = (search(mask, low, true), search(mask, high, true));
+        return quote!(if active < #pivot { #low } else { #high });
+    }
+    let values = values.iter().copied().map(Literal::u64_unsuffixed);
+    quote! {
+        match active {
+            #(#values => return step.known(#mask, #values),)*
+            _ => {}
         }
     }
 }

@@ -37,6 +37,8 @@ macro_rules! side {
             fn update(&mut self, _: &mut Scope<Machine>, counters: &mut Counters) {
                 counters.work($id);
             }
+            // In a library crate LLVM keeps a callback with nine requests apart unless it is told.
+            #[inline]
             fn transition(&mut self, control: &mut Control<Machine>, counters: &mut Counters) {
                 match counters.input {
                     $($input => control.change_to::<D<$leaf>>(),)+
