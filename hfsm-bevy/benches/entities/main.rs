@@ -70,7 +70,8 @@ fn warm_app<C: Component + Default>(install: impl FnOnce(&mut App)) -> App {
     app
 }
 
-/// Gives the ratio. The two versions take turns, so that both meet the same noise.
+/// Gives the ratio at the tenth percentile, which leaves out frames that another process interrupted.
+/// The two versions take turns, so that both meet the same noise.
 fn time(parallel: bool) -> f64 {
     let mut versions = [enums(parallel), machines(parallel)].map(|app| (app, Vec::new()));
     for _ in 0..TIMED_FRAMES {
@@ -83,12 +84,12 @@ fn time(parallel: bool) -> f64 {
     let [(by_hand, expected), (machine, bodies)] = versions.map(|(mut app, mut times)| {
         times.sort();
         let bodies: Vec<_> = app.world_mut().query::<&Body>().iter(app.world()).copied().collect();
-        (times[TIMED_FRAMES / 2], bodies)
+        (times[TIMED_FRAMES / 10], bodies)
     });
     assert!(bodies == expected, "the two versions did different work");
     let ratio = machine.div_duration_f64(by_hand);
     println!(
-        "{}, median frame: by hand {by_hand:.2?}, machine {machine:.2?}, ratio {ratio:.2}",
+        "{}, a frame: by hand {by_hand:.2?}, machine {machine:.2?}, ratio {ratio:.2}",
         if parallel { "parallel" } else { "serial" },
     );
     ratio
