@@ -1,0 +1,96 @@
+//! Drives a heater, and looks only at its outputs.
+
+use cortex_m::asm;
+use cortex_m::peripheral::SCB;
+use semihosting::{println, process};
+
+use crate::Input::{self, Mode, Overheat, Power};
+use crate::shared::with_board;
+use crate::{BLINK, BOOST_TIME, COOLING_TIME, IDLE_TIME};
+
+/// The heat, the fan and the lamp.
+type Outputs = (u8, bool, bool);
+
+const OFF: Outputs = (0, false, false);
+const LOW: Outputs = (40, true, false);
+const HIGH: Outputs = (80, true, false);
+const BOOST: Outputs = (100, true, false);
+
+/// Asserts the heater's behaviour, and then goes on to [`exercise`]. `send` reports an input.
+///
+/// # Panics
+/// At the first wrong output, which ends QEMU with status 101.
+pub fn check(send: fn(Input)) -> ! {
+    let after = |inputs: &[Input]| {
+        inputs.iter().copied().for_each(send);
+        outputs()
+    };
+
+    assert_eq!(after(&[Mode]), OFF);
+    assert_eq!(after(&[Power]), LOW);
+    assert_eq!(after(&[Mode]), HIGH);
+    assert_eq!(after(&[Power]), OFF);
+    assert_eq!(after(&[Power]), HIGH, "the setting is remembered");
+
+    assert_eq!(after(&[Mode]), BOOST);
+    assert_eq!(wait(BOOST_TIME - 1), BOOST);
+    assert_eq!(wait(1), HIGH, "a boost ends");
+    assert_eq!(after(&[Mode, Mode]), LOW);
+    assert_eq!(wait(IDLE_TIME - 1), LOW, "a button puts off the switching off");
+    assert_eq!(wait(1), OFF);
+
+    with_board(|board| board.tilted = true);
+    assert_eq!(after(&[Power]), OFF, "it does not start while tilted");
+    with_board(|board| board.tilted = false);
+
+    assert_eq!(after(&[Power, Overheat]), (0, true, true), "a fault leaves the fan running");
+    assert_eq!(wait(BLINK), (0, true, false));
+    assert_eq!(wait(BLINK), (0, true, true));
+    assert_eq!(after(&[Power, Mode]), (0, true, true), "buttons do nothing while it cools");
+    assert_eq!(after(&[Overheat]), (0, true, true));
+    assert!(wait(COOLING_TIME - 1).1, "overheating again starts the cooling over");
+    assert_eq!(wait(1), (0, false, true));
+    assert_eq!(after(&[Power]), OFF);
+    assert_eq!(after(&[Power]), LOW);
+
+    exercise(send)
+}
+
+/// Sends random inputs at random times, prints a digest of all outputs, and ends QEMU.
+///
+/// Two versions that behave alike print the same digest.
+pub fn exercise(send: fn(Input)) -> ! {
+    let (mut random, mut digest) = (1_u32, 0_u32);
+    for _ in 0..2000 {
+        random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let mut ticks = 0;
+        match random >> 28 {
+            0..=3 => send(Power),
+            4..=8 => send(Mode),
+            9 => send(Overheat),
+            10 => with_board(|board| board.tilted = random >> 26 & 3 == 0),
+            _ => ticks = random >> 16 & 0xff,
+        }
+        for _ in 0..ticks.max(1) {
+            let (heat, fan, lamp) = wait(ticks.min(1));
+            let word = u32::from_le_bytes([heat, fan.into(), lamp.into(), 0]);
+            digest = (digest ^ word).wrapping_mul(16_777_619).rotate_left(5);
+        }
+    }
+    println!("digest {digest:08x}");
+    process::exit(0)
+}
+
+/// Raises the timer's interrupt by hand, so that every run is the same.
+fn wait(ticks: u32) -> Outputs {
+    for _ in 0..ticks {
+        SCB::set_pendst();
+        asm::dsb();
+        asm::isb();
+    }
+    outputs()
+}
+
+fn outputs() -> Outputs {
+    with_board(|board| (board.heat, board.fan.high, board.lamp.high))
+}
