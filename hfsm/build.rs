@@ -2,8 +2,12 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(compact)");
-    if matches!(std::env::var("OPT_LEVEL").as_deref(), Ok("0" | "s" | "z")) {
+    println!("cargo::rustc-check-cfg=cfg(compact, for_size)");
+    let level = std::env::var("OPT_LEVEL");
+    if matches!(level.as_deref(), Ok("0" | "s" | "z")) {
         println!("cargo::rustc-cfg=compact");
+    }
+    if matches!(level.as_deref(), Ok("s" | "z")) {
+        println!("cargo::rustc-cfg=for_size");
     }
 }

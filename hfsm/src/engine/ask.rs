@@ -1,6 +1,6 @@
 //! The first half of settling: guards are asked, and nothing moves.
 
-use super::asked::{Question, consult};
+use super::asked::{Answer, Question, consult};
 use super::bits::Words;
 use super::choose::Chooser;
 use super::due::Due;
@@ -12,7 +12,7 @@ use super::pending::Pending;
 use super::place::{Fixed, Found, Place};
 use super::shape::{Child, NONE};
 use super::store::Store;
-use super::walk::{Walk, any_branch, descend};
+use super::walk::{Walk, any_branch, as_constant, descend};
 use crate::{Callback, Machine, Outcome, Record};
 
 /// What the guards made of the requests.
@@ -40,12 +40,9 @@ pub fn ask<M: Dispatch<C>, C: ?Sized>(
         refusals: 0,
         outcome: Outcome::NONE,
     };
-    if !asking.pass() {
-        // Unless it holds choices the working copy is not used, so the whole pass can be dead code.
-        let pending = if M::CHOOSES { asking.pending } else { pending };
-        return Verdict { pending, outcome: Outcome::NONE, refused: false };
-    }
-    loop {
+    // The first pass has a copy of its own, which folds better, unless size matters more.
+    let mut answered = const { !M::SHRINKS } && asking.pass();
+    while answered || M::SHRINKS {
         if asking.refusals > M::MAX_SUBSTITUTIONS {
             asking.outcome |= Outcome::LOOPED;
             asking.pending = Pending::NONE;
@@ -55,6 +52,12 @@ pub fn ask<M: Dispatch<C>, C: ?Sized>(
         if !asking.pass() {
             break;
         }
+        answered = true;
+    }
+    if !answered {
+        // Unless it holds choices the working copy is not used, so the whole pass can be dead code.
+        let pending = if M::CHOOSES { asking.pending } else { pending };
+        return Verdict { pending, outcome: Outcome::NONE, refused: false };
     }
     Verdict { pending: asking.pending, outcome: asking.outcome, refused: asking.refusals > 0 }
 }
@@ -104,15 +107,39 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
 
     /// Tells whether the guard answered.
     #[inline(always)]
-    fn guard<R: Branches<M, C>, Q: Question<M>>(&mut self, child: Child, question: Q) -> bool {
+    fn guard<R: Branches<M, C>, Q: Question<M> + Copy>(
+        &mut self,
+        child: Child,
+        question: Q,
+    ) -> bool {
+        if const { !M::SHRINKS } {
+            return self.question::<R, Q>(child, question);
+        }
+        // With a constant sub-state, an empty guard leaves nothing and weighing reads no table.
+        let mut answered = false;
+        as_constant::<M, C, R>(
+            child,
+            #[inline(always)]
+            |child| answered = self.question::<R, Q>(child, question),
+        );
+        answered
+    }
+
+    #[inline(always)]
+    fn question<R: Branches<M, C>, Q: Question<M>>(&mut self, child: Child, question: Q) -> bool {
         let (agreed, slot) =
             (&mut self.agreed[const { leaves(Q::CALLBACK) as usize }], R::SHAPE.slot(child));
-        if agreed.bit(slot) {
+        if const { !M::SHRINKS } && agreed.bit(slot) {
             return false;
         }
         let (planes, data) =
             ((self.active, &mut self.pending), (&mut *self.store, &mut *self.states));
-        let answer = consult::<M, C, R, Q>(planes, data, child, question, self.context);
+        // Were the bit set on one path only, an empty guard would leave a branch behind.
+        let answer = if M::SHRINKS && agreed.bit(slot) {
+            Answer::NONE
+        } else {
+            consult::<M, C, R, Q>(planes, data, child, question, self.context)
+        };
         if !(answer.moved | answer.scheduled | answer.stopped) {
             agreed.set_bit(slot, true);
             return false;

@@ -102,7 +102,9 @@ pub struct Update;
 pub struct Leave;
 pub struct Score(pub f32);
 pub struct Rank(pub i32);
+#[derive(Clone, Copy)]
 pub struct LeaveGuard;
+#[derive(Clone, Copy)]
 pub struct Substitute;
 pub struct Transition;
 pub struct React<'a, 'e, M: Machine + 'e>(pub &'a M::Event<'e>);

@@ -76,6 +76,8 @@ pub trait Layout: Sized {
 
     /// Whether to trade code size for speed.
     const INLINES: bool = !Self::DEBUG && !cfg!(compact) && Self::SMALL;
+    /// Whether a small machine is built for size. Its walks still fold, but each has few copies.
+    const SHRINKS: bool = !Self::DEBUG && cfg!(for_size) && Self::SMALL;
     /// See `HUGE_IDS`.
     const HUGE: bool = Self::SHAPES.len() > HUGE_IDS;
     /// Whether each request compiles to a few bit operations where it is made. If not, all share one

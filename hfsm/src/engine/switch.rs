@@ -77,16 +77,51 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
         call::<M, C, R, E>(self.states, child, setting, errand, self.context);
     }
 
+    /// A switch in any region above also gets here, so a machine built for size shares one copy.
     #[inline(always)]
     fn leave<R: Branches<M, C>>(&mut self, child: Child) -> bool {
+        #[inline(never)]
+        fn shared<M: Machine, C: ?Sized, R: Branches<M, C>>(
+            switching: &mut Switching<'_, M, C>,
+            child: Child,
+        ) {
+            switching.leave_inline::<R>(child);
+        }
+        if const { M::SHRINKS } {
+            shared::<M, C, R>(self, child);
+        } else {
+            self.leave_inline::<R>(child);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn leave_inline<R: Branches<M, C>>(&mut self, child: Child) {
         R::descend(child, Leaving(self));
         self.call::<R, _>(child, (Callback::Leave, Leave));
-        false
     }
 
     /// The branches of an orthogonal are resumed if it is: `inherited` says so.
     #[inline(always)]
     fn enter<R: Branches<M, C>>(&mut self, child: Child, inherited: bool) -> bool {
+        #[inline(never)]
+        fn shared<M: Machine, C: ?Sized, R: Branches<M, C>>(
+            switching: &mut Switching<'_, M, C>,
+            child: Child,
+            inherited: bool,
+        ) {
+            switching.enter_inline::<R>(child, inherited);
+        }
+        if const { M::SHRINKS } {
+            shared::<M, C, R>(self, child, inherited);
+        } else {
+            self.enter_inline::<R>(child, inherited);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn enter_inline<R: Branches<M, C>>(&mut self, child: Child, inherited: bool) {
         with_constant::<M, C, R>(
             child,
             #[inline(always)]
@@ -104,7 +139,6 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
                 R::descend(child, Entering { switching: self, resumed });
             },
         );
-        false
     }
 
     /// Replaces `old` by `next` if they differ or `old` re-enters; else looks below it.

@@ -30,7 +30,7 @@ pub fn descend<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W)
     fn apart<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
         walk.region::<R>()
     }
-    if M::INLINES {
+    if M::INLINES || M::SHRINKS {
         walk.region::<R>()
     } else if const { M::HUGE && !W::EVERY_STEP && R::SHAPE.end() - R::SHAPE.start() > LARGE_REGION_BITS }
     {
@@ -97,7 +97,20 @@ pub fn with_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
     child: Child,
     mut visit: impl FnMut(Child),
 ) {
-    if const { !M::INLINES || !R::SHAPE.is_composite() || R::SHAPE.child_count() > UNROLLED } {
+    if const { M::INLINES && R::SHAPE.is_composite() } {
+        as_constant::<M, C, R>(child, visit);
+    } else {
+        visit(child);
+    }
+}
+
+/// Calls `visit(child)`, with a copy of the call for each sub-state unless `R` is wide.
+#[inline(always)]
+pub fn as_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
+    child: Child,
+    mut visit: impl FnMut(Child),
+) {
+    if const { R::SHAPE.child_count() > UNROLLED } {
         return visit(child);
     }
     macro_rules! unrolled {
