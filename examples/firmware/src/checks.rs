@@ -16,7 +16,8 @@ const LOW: Outputs = (40, true, false);
 const HIGH: Outputs = (80, true, false);
 const BOOST: Outputs = (100, true, false);
 
-/// Asserts the heater's behaviour, and then goes on to [`exercise`]. `send` reports an input.
+/// Asserts the heater's behaviour, prints a digest of a random run, and ends QEMU. `send` reports an
+/// input.
 ///
 /// # Panics
 /// At the first wrong output, which ends QEMU with status 101.
@@ -59,7 +60,7 @@ pub fn check(send: fn(Input)) -> ! {
 /// Sends random inputs at random times, prints a digest of all outputs, and ends QEMU.
 ///
 /// Two versions that behave alike print the same digest.
-pub fn exercise(send: fn(Input)) -> ! {
+fn exercise(send: fn(Input)) -> ! {
     let (mut random, mut digest) = (1_u32, 0_u32);
     for _ in 0..2000 {
         random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -68,8 +69,8 @@ pub fn exercise(send: fn(Input)) -> ! {
             0..=3 => send(Power),
             4..=8 => send(Mode),
             9 => send(Overheat),
-            10 => with_board(|board| board.tilted = random >> 26 & 3 == 0),
-            _ => ticks = random >> 16 & 0xff,
+            10 => with_board(|board| board.tilted = (random >> 26) % 4 == 0),
+            _ => ticks = (random >> 16) % 256,
         }
         for _ in 0..ticks.max(1) {
             let (heat, fan, lamp) = wait(ticks.min(1));

@@ -12,5 +12,5 @@ mod checks;
 mod shared;
 
 pub use board::{BLINK, BOOST_TIME, Board, COOLING_TIME, IDLE_TIME, Input, Pin};
-pub use checks::{check, exercise};
+pub use checks::check;
 pub use shared::{Logic, Shared};
