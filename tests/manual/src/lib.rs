@@ -22,6 +22,7 @@ pages! {
     scxml: "docs/scxml.md",
     synchronous_charts: "docs/synchronous-charts.md",
     choices: "docs/choices.md",
+    embedded: "docs/embedded.md",
     debugging: "docs/debugging.md",
     moves: "docs/moves.md",
     observer: "docs/observer.md",
