@@ -51,10 +51,22 @@ pub struct ExecutionError {
 }
 
 impl ExecutionError {
+    /// The chart's file, as it was named.
+    #[must_use]
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// The line of the element that failed, from 1.
     #[must_use]
     pub fn line(&self) -> u32 {
         self.place.line
+    }
+
+    /// The column of that element, from 1.
+    #[must_use]
+    pub fn column(&self) -> u32 {
+        self.place.column
     }
 
     /// What went wrong.

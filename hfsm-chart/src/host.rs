@@ -79,6 +79,7 @@ impl Host for () {
 
 /// A host and an observer. See [`Host::observed_by`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Observed<H, O> {
     /// Receives all but the records.
     pub host: H,

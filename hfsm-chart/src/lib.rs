@@ -48,8 +48,12 @@ mod load;
 mod memory;
 mod names;
 mod run;
+#[cfg(all(feature = "crowd", feature = "serde"))]
+mod saved_crowd;
 mod scratch;
 mod scxml;
+#[cfg(feature = "serde")]
+mod serde_form;
 mod sync;
 mod tables;
 mod transition;
@@ -68,5 +72,7 @@ pub use hfsm::{Outcome, Restore, SnapshotError};
 pub use host::{Action, Control, Host, Observed};
 pub use instance::Instance;
 pub use keys::{EventKey, PropertyKey, StateKey, TransitionKey};
+#[cfg(all(feature = "crowd", feature = "serde"))]
+pub use saved_crowd::SavedChartEntity;
 pub use transition::TransitionInfo;
 pub use value::Value;

@@ -167,3 +167,18 @@ mod in_a_typed_state {
         assert!(npc.is_active::<Gone>() && !npc.state::<Talking>().0.is_entered());
     }
 }
+
+#[test]
+fn an_execution_error_tells_its_place() {
+    struct Places(Vec<String>);
+    impl hfsm_chart::Host for Places {
+        fn error(&mut self, error: &hfsm_chart::ExecutionError) {
+            self.0.push(format!("{}:{}:{}", error.file(), error.line(), error.column()));
+        }
+    }
+    let faulty =
+        chart("<scxml><state><onentry>\n  <log expr='nothing'/></onentry></state></scxml>");
+    let mut places = Places(Vec::new());
+    Instance::new(&faulty).update(&mut places);
+    assert_eq!(places.0, ["test.xml:2:3"]);
+}

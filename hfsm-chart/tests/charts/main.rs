@@ -13,6 +13,8 @@ mod hosts;
 mod properties;
 mod reloading;
 mod scxml;
+#[cfg(feature = "serde")]
+mod serde_form;
 mod snapshots;
 mod support;
 mod synchronous;
