@@ -64,11 +64,11 @@ pub fn consult<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
         question: Q,
         context: &mut C,
         // Returned, these would be packed into one register, and no longer fold one by one.
-        results: (&mut Pending<M>, &mut Answer),
+        (requested, answer): (&mut Pending<M>, &mut Answer),
     ) {
         let asked = Asked::new::<R, Q>(&active, store, &mut pending, child);
-        *results.1 = question.put::<R, C>(states, child, asked, context);
-        *results.0 = pending;
+        *answer = question.put::<R, C>(states, child, asked, context);
+        *requested = pending;
     }
     if !M::INLINES {
         let asked = Asked::new::<R, Q>(active, store, pending, child);
