@@ -37,6 +37,11 @@ pub trait Drive: Component<Mutability = Mutable> + Sized {
     /// Adds what this kind needs beyond the plugin's own systems.
     fn install(_: &mut App) {}
 
+    /// Steps, unless the step is of a rare kind that is better made out of line.
+    fn step_unless_cold(&mut self, me: &mut Me<'_, Self::Needs>) -> Option<Outcome> {
+        Some(self.step(me))
+    }
+
     fn start(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome;
     fn step(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome;
     fn stop(&mut self, me: &mut Me<'_, Self::Needs>);
@@ -51,6 +56,11 @@ where
     M: Machine + Component<Mutability = Mutable> + EntityContext + for<'a> Runs<Me<'a, M>>,
 {
     type Needs = M;
+
+    #[inline(always)]
+    fn step_unless_cold(&mut self, me: &mut Me<'_, M>) -> Option<Outcome> {
+        hfsm::__private::update_unless_cold(self, me)
+    }
 
     fn start(&mut self, me: &mut Me<'_, M>) -> Outcome {
         Runs::enter(self, me)

@@ -132,39 +132,52 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
 #[inline(always)]
 pub(crate) fn step<'a, M: Behaviour>(
     entity: Option<Entity>,
-    machine: Mut<'_, M>,
+    mut machine: Mut<'_, M>,
     components: QueryItem<'a, '_, ComponentsOf<M>>,
     resources: <ResourcesOf<M> as Resources>::Lent<'a>,
     frame: &'a Frame<'a>,
     queue: &'a mut CommandQueue,
 ) {
-    let entity = entity.unwrap_or(Entity::PLACEHOLDER);
-    let me = &mut Me::new(entity, components, resources, frame, queue);
-    // As a function value, `M::step` would go through a shim that is not inlined.
-    #[expect(clippy::redundant_closure_for_method_calls)]
-    drive(
-        machine,
-        me,
-        #[inline(always)]
-        |machine, me| machine.step(me),
-    );
+    #[cold]
+    #[inline(never)]
+    fn cold<M: Behaviour>(machine: &mut M, mut me: Me<'_, M::Needs>) -> Outcome {
+        let outcome = machine.step(&mut me);
+        conclude(machine, &mut me, outcome)
+    }
+
+    let mut me =
+        Me::new(entity.unwrap_or(Entity::PLACEHOLDER), components, resources, frame, queue);
+    let inner = machine.bypass_change_detection();
+    let outcome = match inner.step_unless_cold(&mut me) {
+        Some(outcome) => conclude(inner, &mut me, outcome),
+        None => cold(inner, me.rebuilt()),
+    };
+    if outcome.changed() {
+        machine.set_changed();
+    }
 }
 
 /// Makes a call and acts on its outcome. The component counts as changed only if a state was entered.
-#[inline(always)]
 fn drive<M: Behaviour>(
     mut machine: Mut<'_, M>,
     me: &mut Me<'_, M::Needs>,
     call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> Outcome,
 ) {
     let outcome = call(machine.bypass_change_detection(), me);
-    if outcome.changed() {
+    if conclude(&*machine, me, outcome).changed() {
         machine.set_changed();
-        note_change(&*machine, me);
+    }
+}
+
+#[inline(always)]
+fn conclude<M: Behaviour>(machine: &M, me: &mut Me<'_, M::Needs>, outcome: Outcome) -> Outcome {
+    if outcome.changed() {
+        note_change(machine, me);
     }
     if outcome.looped() || outcome.overflowed() {
         report_limit::<M>(me.entity(), outcome, &mut me.commands());
     }
+    outcome
 }
 
 #[inline(always)]

@@ -12,6 +12,7 @@ mod configuration;
 mod due;
 mod forecast;
 mod hooks;
+mod known;
 mod late;
 mod layout;
 mod parts;
@@ -53,6 +54,7 @@ pub use view::View;
 pub mod exports {
     pub use super::choose::Strategy;
     pub use super::hooks::{Hook, query};
+    pub use super::known::update_unless_cold;
     pub use super::layout::{Branches, Dispatch, Layout, Region, Specialised};
     pub use super::parts::Parts;
     pub use super::setting::Setting;

@@ -1,0 +1,47 @@
+//! A step for owners that build a context for each call.
+
+use super::bits::Words;
+use super::layout::{Dispatch, Specialised};
+use super::parts::Parts;
+use super::step::{follow_up, update};
+use super::turn::{Update, known_turn};
+use crate::Outcome;
+
+/// Like `update`, but does nothing and gives `None` where that would call its cold function.
+///
+/// A context that such a function may see has to lie in memory. This one can stay in registers.
+#[inline(always)]
+pub fn update_unless_cold<M: Dispatch<C>, C: ?Sized>(
+    machine: &mut M,
+    context: &mut C,
+) -> Option<Outcome> {
+    let parts = machine.parts_mut();
+    if const { !M::INLINES || M::OBSERVED } {
+        return Some(update(parts, context));
+    }
+    let mut is_cold = false;
+    let outcome =
+        M::specialise(parts.active.word(0), Try { parts, context, is_cold: &mut is_cold });
+    if is_cold { None } else { Some(outcome | follow_up(parts, context)) }
+}
+
+struct Try<'a, M: Dispatch<C>, C: ?Sized> {
+    parts: &'a mut Parts<M>,
+    context: &'a mut C,
+    is_cold: &'a mut bool,
+}
+
+impl<M: Dispatch<C>, C: ?Sized> Specialised for Try<'_, M, C> {
+    #[inline(always)]
+    fn known(self, mask: u64, value: u64) -> Outcome {
+        let mut active = self.parts.active;
+        active.set_word(0, active.word(0) & !mask | value);
+        known_turn(self.parts, active, Update, self.context)
+    }
+
+    #[inline(always)]
+    fn otherwise(self) -> Outcome {
+        *self.is_cold = true;
+        Outcome::NONE
+    }
+}
