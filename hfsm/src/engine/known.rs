@@ -34,9 +34,7 @@ struct Try<'a, M: Dispatch<C>, C: ?Sized> {
 impl<M: Dispatch<C>, C: ?Sized> Specialised for Try<'_, M, C> {
     #[inline(always)]
     fn known(self, mask: u64, value: u64) -> Outcome {
-        let mut active = self.parts.active;
-        active.set_word(0, active.word(0) & !mask | value);
-        known_turn(self.parts, active, Update, self.context)
+        known_turn(self.parts, (mask, value), Update, self.context)
     }
 
     #[inline(always)]

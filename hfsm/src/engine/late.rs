@@ -19,6 +19,10 @@ pub fn hide<F: Copy>(mut function: F) -> F {
     fn read<F: Copy>(slot: &mut F) -> F {
         *slot
     }
+    if cfg!(for_size) {
+        // There are few copies to make, and early inlining gives smaller code.
+        return function;
+    }
     // As a pointer, `read` survives rustc's own inliner, and keeps `function` in memory until LLVM's.
     let read: fn(&mut F) -> F = read;
     read(&mut function)

@@ -139,9 +139,7 @@ struct Step<'a, M: Machine, C: ?Sized, T> {
 impl<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T> {
     #[inline(always)]
     fn known(self, mask: u64, value: u64) -> Outcome {
-        let mut active = self.parts.active;
-        active.set_word(0, active.word(0) & !mask | value);
-        known_turn(self.parts, active, self.turn, self.context)
+        known_turn(self.parts, (mask, value), self.turn, self.context)
     }
 
     #[inline(always)]

@@ -55,14 +55,17 @@ impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for React<'_, '_, M> {
     }
 }
 
-/// A turn in a configuration that is a constant. The requests lie on the stack, where they fold away.
+/// A turn in which the bits `mask` of the active plane are the constant `value`. The requests lie on
+/// the stack, where they fold away.
 #[inline(always)]
 pub fn known_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     parts: &mut Parts<M>,
-    active: M::Bits,
+    (mask, value): (u64, u64),
     turn: T,
     context: &mut C,
 ) -> Outcome {
+    let mut active = parts.active;
+    active.set_word(0, active.word(0) & !mask | value);
     let (mut pending, mut silencers) = (Pending::NONE, None);
     let data = (&mut parts.store, &mut parts.states);
     let (visited, moved) = visit((&active, &mut pending), data, turn, &mut silencers, context);
