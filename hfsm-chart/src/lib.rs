@@ -68,7 +68,7 @@ pub use diagnostic::{Diagnostic, LoadError, Severity};
 pub use errors::{EnterError, ExecutionError, UnknownName};
 pub use file::ChartFile;
 pub use generate::generate;
-pub use hfsm::{Outcome, Restore, SnapshotError};
+pub use hfsm::{Observer, Outcome, Restore, SnapshotError, StateId, StateInfo, Tree};
 pub use host::{Action, Control, Host, Observed};
 pub use instance::Instance;
 pub use keys::{EventKey, PropertyKey, StateKey, TransitionKey};

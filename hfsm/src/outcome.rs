@@ -12,17 +12,26 @@ pub struct Outcome(u8);
 const NAMES: [&str; 7] =
     ["changed", "handled", "cancelled", "looped", "overflowed", "succeeded", "failed"];
 
-#[doc(hidden)]
+/// The parts of an outcome, for code that steps something other than a typed machine.
 impl Outcome {
+    /// Nothing happened.
     pub const NONE: Self = Self(0);
+    /// Only [`changed`](Self::changed) is true.
     pub const CHANGED: Self = Self(1);
+    /// Only [`handled`](Self::handled) is true.
     pub const HANDLED: Self = Self(1 << 1);
+    /// Only [`cancelled`](Self::cancelled) is true.
     pub const CANCELLED: Self = Self(1 << 2);
+    /// Only [`looped`](Self::looped) is true.
     pub const LOOPED: Self = Self(1 << 3);
+    /// Only [`overflowed`](Self::overflowed) is true.
     pub const OVERFLOWED: Self = Self(1 << 4);
+    /// Only [`succeeded`](Self::succeeded) is true.
     pub const SUCCEEDED: Self = Self(1 << 5);
+    /// Only [`failed`](Self::failed) is true.
     pub const FAILED: Self = Self(1 << 6);
 
+    /// This outcome if `condition` holds, else [`NONE`](Self::NONE).
     #[must_use]
     #[inline(always)]
     pub const fn when(self, condition: bool) -> Self {

@@ -110,7 +110,7 @@ impl<'a> Tree<'a> {
 
     /// The state with an id that is known to be in the tree.
     pub(crate) const fn at(self, id: StateId) -> StateInfo<'a> {
-        StateInfo { tree: self, id }
+        StateInfo { id, tree: self }
     }
 
     /// The state with this name, as the declaration spells it. Looks at every state in turn.
@@ -152,10 +152,10 @@ impl fmt::Debug for Tree<'_> {
 }
 
 /// One state of a [`Tree`], or a region with no head. It displays as its name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct StateInfo<'a> {
-    tree: Tree<'a>,
     id: StateId,
+    tree: Tree<'a>,
 }
 
 impl<'a> StateInfo<'a> {
