@@ -40,6 +40,24 @@ fn a_message_arrives_in_the_next_step_in_the_order_of_senders() {
 }
 
 #[test]
+fn tens_of_thousands_of_messages_keep_their_order() {
+    for threads in [1, 3] {
+        let mut world = theatre(threads);
+        let ids = props(&mut world, [0; 3]);
+        for sender in ids.into_iter().rev() {
+            let sends = (0..12_000).map(|n| Send(ids[n as usize % 3], vec![Note(n)]));
+            world.send(sender, sends.collect()).unwrap();
+        }
+        world.step();
+        assert_eq!(world.step().delivered, 36_000);
+        for (first, reader) in (0..).zip(ids) {
+            let from = |id| (first..12_000).step_by(3).map(move |n| format!("{n} from {id}"));
+            assert!(log(&world, reader).into_iter().skip(1).eq(ids.into_iter().flat_map(from)));
+        }
+    }
+}
+
+#[test]
 fn others_are_seen_as_they_were_when_the_step_began() {
     let mut world = theatre(1);
     let [mover, dying, watcher] = props(&mut world, [1, 2, 3]);

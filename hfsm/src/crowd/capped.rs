@@ -1,10 +1,12 @@
 //! A buffer that keeps the same items however they were spread over threads.
 
+use core::mem;
 use std::vec::Vec;
 
 use super::EntityId;
+use super::id::narrow;
 
-/// An item, with its author and its place among that author's items.
+/// An item, with its author and a number that rises from each of that author's items to the next.
 #[derive(Clone)]
 pub struct Signed<T> {
     /// `None` is the world's owner.
@@ -39,17 +41,24 @@ impl<T> Capped<T> {
     #[inline]
     pub fn push(&mut self, author: EntityId, item: T, limit: usize) {
         let author = Some(author);
-        let last = self.items.last().filter(|last| last.author == author);
-        let number = last.map_or(0, |last| last.number + 1);
-        if number as usize >= limit {
+        if self.items.len() < limit || self.make_room(author, limit) {
+            self.items.push(Signed { author, number: narrow(self.items.len()), item });
+        }
+    }
+
+    /// Returns false, and counts a drop, if the author alone has reached the limit.
+    #[cold]
+    fn make_room(&mut self, author: Option<EntityId>, limit: usize) -> bool {
+        let is_own = |signed: &Signed<T>| signed.author == author;
+        if self.items[self.items.len() - limit..].first().is_none_or(is_own) {
             self.dropped = self.dropped.saturating_add(1);
-            return;
+            return false;
         }
         // Shedding reorders, so it waits for a moment when there is nothing to undo.
-        if number == 0 && self.items.len() >= 2 * limit {
+        if self.items.len() >= 2 * limit && !self.items.last().is_some_and(is_own) {
             self.shed(limit);
         }
-        self.items.push(Signed { author, number, item });
+        true
     }
 
     #[inline]
@@ -76,12 +85,16 @@ impl<T> Capped<T> {
 
     /// Empties `part` into this buffer, and returns how many items that lost.
     pub fn absorb(&mut self, part: &mut Self, limit: usize) -> usize {
-        self.items.append(&mut part.items);
-        self.dropped = core::mem::take(&mut part.dropped);
+        if self.items.is_empty() {
+            mem::swap(&mut self.items, &mut part.items);
+        } else {
+            self.items.append(&mut part.items);
+        }
+        self.dropped = mem::take(&mut part.dropped);
         part.mark();
         if self.items.len() > limit {
             self.shed(limit);
         }
-        core::mem::take(&mut self.dropped)
+        mem::take(&mut self.dropped)
     }
 }

@@ -74,7 +74,7 @@ where
         Runs::apply(self, me)
     }
 
-    #[inline]
+    #[inline(always)]
     fn react(&mut self, message: &MessageOf<E>, me: &mut Me<'_, E>) -> Outcome {
         Runs::react(self, message, me)
     }

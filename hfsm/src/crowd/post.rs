@@ -1,10 +1,12 @@
 //! Carries letters from one step to the next.
 //!
-//! An inbox is a list linked through the letters, so delivery takes one pass and moves nothing. The
-//! thread that steps the receiver puts it in order.
+//! An inbox is a list linked through the letters, so delivery takes one pass. The thread that steps
+//! the receiver puts it in order, and nothing depends on the order in which the letters lie.
 
 use core::{iter, mem};
 use std::vec::Vec;
+
+use rayon::slice::ParallelSliceMut;
 
 use super::capped::{Capped, Signed};
 use super::id::narrow;
@@ -66,6 +68,14 @@ pub struct Delivery<M> {
 }
 
 impl<M> Delivery<M> {
+    /// The letter in a mailbox that holds one letter and nothing else, as most do.
+    #[inline]
+    pub fn only_letter(&self, mailbox: Mailbox) -> Option<&Signed<Letter<M>>> {
+        // The flag for `apply` puts the number out of range.
+        let number = mailbox.0.wrapping_sub(1) as usize;
+        self.letters.get(number).filter(|_| self.rest[number].is_empty())
+    }
+
     /// Lists the numbers of the letters in a mailbox, in the order of reading.
     #[inline]
     pub fn list(&self, mailbox: Mailbox, inbox: &mut Vec<u32>) {
@@ -120,7 +130,7 @@ impl<S: Shared> Post<S> {
         updates + self.pending.items.len() + self.waking.len()
     }
 
-    pub fn deliver(&mut self, roster: &Roster<S>, report: &mut Report) {
+    pub fn deliver(&mut self, roster: &Roster<S>, threads: usize, report: &mut Report) {
         for (street, list) in iter::zip(&mut self.streets, &roster.lists) {
             street.mailboxes.resize(list.ids.len(), Mailbox::default());
             street.woken.iter_mut().for_each(Vec::clear);
@@ -132,6 +142,7 @@ impl<S: Shared> Post<S> {
         // The two buffers take turns, and should finish growing together.
         self.pending.items.reserve_exact(letters.capacity());
         self.from_owner = 0;
+        arrange_for_cache(letters, threads);
 
         let mut undeliverable = 0;
         rest.extend(letters.iter().enumerate().map(|(number, letter)| {
@@ -160,8 +171,25 @@ impl<S: Shared> Post<S> {
         // Any thread may get all the work next time, and should not have to allocate for it.
         let longest_inbox = outboxes.iter().map(|outbox| outbox.inbox.capacity()).max();
         for outbox in outboxes {
-            outbox.letters.items.reserve(self.pending.items.len());
+            outbox.letters.items.reserve_exact(self.pending.items.capacity());
             outbox.inbox.reserve_exact(longest_inbox.unwrap_or(0));
+        }
+    }
+}
+
+/// Sorts the letters by receiver, if they are many and small.
+///
+/// In a large world, a letter misses the cache at its receiver's slot, at the mailbox and when it is
+/// read. That costs more than the sort, after which all three go through memory in order.
+fn arrange_for_cache<M: Send>(letters: &mut [Signed<Letter<M>>], threads: usize) {
+    const MANY: usize = 1 << 13;
+    const SMALL_BYTES: usize = 64;
+    if const { size_of::<Signed<Letter<M>>>() <= SMALL_BYTES } && letters.len() > MANY {
+        let receiver = |letter: &Signed<Letter<M>>| letter.item.to.index;
+        if threads > 1 {
+            letters.par_sort_unstable_by_key(receiver);
+        } else {
+            letters.sort_unstable_by_key(receiver);
         }
     }
 }

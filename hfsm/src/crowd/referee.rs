@@ -7,6 +7,9 @@ use super::column::Birth;
 use super::groups::Groups;
 use super::{Constraint, EntityId, Member, Roster, Shared};
 
+/// Conflicts are few and come by chance, so buffers that began empty would still grow long after warm-up.
+const FIRST_ROOM: usize = 256;
+
 struct Rule<P> {
     constraint: Constraint<P>,
     groups: Groups,
@@ -59,7 +62,9 @@ impl<S: Shared> Referee<S> {
 
     pub fn add(&mut self, constraint: Constraint<S::Public>, roster: &Roster<S>) {
         let groups = Groups::default();
-        self.rules.push(Rule { constraint, groups, suspects: Vec::new(), stuck: Vec::new() });
+        let suspects = Vec::with_capacity(FIRST_ROOM);
+        self.rules.push(Rule { constraint, groups, suspects, stuck: Vec::new() });
+        self.undone.reserve(FIRST_ROOM);
         for (id, public) in roster.iter() {
             self.set(id, Some(public));
         }
@@ -200,6 +205,7 @@ impl<S: Shared> Referee<S> {
 }
 
 fn move_distinct(from: &mut Vec<u64>, to: &mut Vec<u64>) {
+    to.reserve(from.capacity());
     to.append(from);
     to.sort_unstable();
     to.dedup();

@@ -3,6 +3,7 @@
 use core::mem;
 use std::boxed::Box;
 
+use super::capped::Signed;
 use super::outbox::Outbox;
 use super::post::{Delivery, Mailbox};
 use super::roster::Frame;
@@ -84,17 +85,30 @@ impl<E: Entity> Turns<'_, E> {
     }
 
     /// The same as `take_each`, for active entities that nothing can undo.
+    #[inline(never)]
     fn take_unconstrained(&self, rows: Rows<'_, E>, outbox: &mut Outbox<E::Shared>) -> Outcome {
-        let mut outcome = Outcome::NONE;
+        let (frame, mut outcome) = (self.frame, Outcome::NONE);
         let entities = rows.data.iter_mut().zip(rows.machines).zip(rows.ids);
         for (((data, machine), &id), (mailbox, proposed)) in
             entities.zip(rows.mailboxes.iter_mut().zip(rows.proposed))
         {
-            let mut me = Me { data, id, sender: None, frame: self.frame, outbox };
+            // A `Me` that is passed out of line must be written to memory, so each call has its own.
             if !mailbox.is_empty() {
-                outcome |= self.read_mail(mem::take(mailbox), machine, &mut me);
+                let mailbox = mem::take(mailbox);
+                outcome |= if let Some(Signed { author, item, .. }) =
+                    self.delivery.only_letter(mailbox)
+                {
+                    machine
+                        .react(&item.message, &mut Me { data, id, sender: *author, frame, outbox })
+                } else {
+                    self.read_mail(
+                        mailbox,
+                        machine,
+                        &mut Me { data, id, sender: None, frame, outbox },
+                    )
+                };
             }
-            outcome |= machine.update(&mut me);
+            outcome |= machine.update(&mut Me { data, id, sender: None, frame, outbox });
             *proposed = data.public(machine);
         }
         outcome
