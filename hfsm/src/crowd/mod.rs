@@ -51,6 +51,7 @@
 //! ```
 
 mod capped;
+mod cluster;
 mod column;
 mod constraint;
 mod entity;

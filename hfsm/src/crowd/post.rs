@@ -6,9 +6,8 @@
 use core::{iter, mem};
 use std::vec::Vec;
 
-use rayon::slice::ParallelSliceMut;
-
 use super::capped::{Capped, Signed};
+use super::cluster::cluster;
 use super::id::narrow;
 use super::outbox::Outbox;
 use super::{EntityId, Error, Report, Roster, Shared};
@@ -130,7 +129,7 @@ impl<S: Shared> Post<S> {
         updates + self.pending.items.len() + self.waking.len()
     }
 
-    pub fn deliver(&mut self, roster: &Roster<S>, threads: usize, report: &mut Report) {
+    pub fn deliver(&mut self, roster: &Roster<S>, report: &mut Report) {
         for (street, list) in iter::zip(&mut self.streets, &roster.lists) {
             street.mailboxes.resize(list.ids.len(), Mailbox::default());
             street.woken.iter_mut().for_each(Vec::clear);
@@ -142,7 +141,7 @@ impl<S: Shared> Post<S> {
         // The two buffers take turns, and should finish growing together.
         self.pending.items.reserve_exact(letters.capacity());
         self.from_owner = 0;
-        arrange_for_cache(letters, threads);
+        arrange_for_cache(letters, roster.slots.len());
 
         let mut undeliverable = 0;
         rest.extend(letters.iter().enumerate().map(|(number, letter)| {
@@ -177,19 +176,14 @@ impl<S: Shared> Post<S> {
     }
 }
 
-/// Sorts the letters by receiver, if they are many and small.
+/// Sorts the letters roughly by receiver, if they are many and small.
 ///
 /// In a large world, a letter misses the cache at its receiver's slot, at the mailbox and when it is
-/// read. That costs more than the sort, after which all three go through memory in order.
-fn arrange_for_cache<M: Send>(letters: &mut [Signed<Letter<M>>], threads: usize) {
+/// read. That costs more than the sort, after which all three go through memory nearly in order.
+fn arrange_for_cache<M>(letters: &mut [Signed<Letter<M>>], slots: usize) {
     const MANY: usize = 1 << 13;
     const SMALL_BYTES: usize = 64;
-    if const { size_of::<Signed<Letter<M>>>() <= SMALL_BYTES } && letters.len() > MANY {
-        let receiver = |letter: &Signed<Letter<M>>| letter.item.to.index;
-        if threads > 1 {
-            letters.par_sort_unstable_by_key(receiver);
-        } else {
-            letters.sort_unstable_by_key(receiver);
-        }
+    if size_of::<Signed<Letter<M>>>() <= SMALL_BYTES && letters.len() > MANY {
+        cluster(letters, slots.next_power_of_two().ilog2(), &|letter| letter.item.to.index);
     }
 }

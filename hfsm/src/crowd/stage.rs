@@ -74,7 +74,7 @@ impl<S: Shared> Stage<S> {
     /// Does all of a step that leaves the frame alone.
     pub fn run(&mut self, frame: &Frame<S>, Orders { limits, batch, threads }: Orders) {
         self.report = Report::default();
-        self.post.deliver(&frame.roster, threads, &mut self.report);
+        self.post.deliver(&frame.roster, &mut self.report);
         self.outboxes.iter_mut().for_each(|outbox| outbox.limits = limits);
         let saves = !self.referee.is_idle();
         let shift = Shift { frame, delivery: &self.post.delivery, batch, saves };
