@@ -74,7 +74,7 @@ impl<S: Shared> Roster<S> {
         self.place(id).is_ok()
     }
 
-    /// Every entity.
+    /// Every entity, in the order of storage, which is not that of the ids.
     pub fn iter(&self) -> impl Iterator<Item = (EntityId, &S::Public)> {
         self.lists.iter().flat_map(List::iter)
     }
