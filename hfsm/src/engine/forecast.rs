@@ -5,7 +5,7 @@ use super::pending::Pending;
 use super::place::{Found, Place};
 use super::shape::{Branch, Child, FIRST, NONE, Shape};
 use super::store::Store;
-use crate::{Machine, StateId};
+use crate::{Machine, Record, StateId};
 
 pub struct Forecast<'a, M: Machine> {
     /// The configuration before the moves.
@@ -69,12 +69,33 @@ pub struct Journey<M: Machine> {
     pub before: M::Bits,
     pub pending: Pending<M>,
     /// The row of the region that switches, its old sub-state and its new one.
-    pub switch: [u16; 3],
+    switch: [u16; 3],
     /// Whether the state being entered is resumed.
     pub resumed: bool,
 }
 
 impl<M: Machine> Journey<M> {
+    #[inline(always)]
+    pub fn new(before: M::Bits, pending: Pending<M>) -> Self {
+        Self { before, pending, switch: [0; 3], resumed: false }
+    }
+
+    #[inline(always)]
+    #[allow(clippy::cast_possible_truncation, reason = "ids fit in 16 bits")]
+    pub fn begin_switch(&mut self, row: usize, old: Child, next: Child) {
+        self.switch = [row as u16, old as u16, next as u16];
+        self.resumed = false;
+    }
+
+    /// Tells the observer of the present switch.
+    #[inline(always)]
+    pub fn announce(&self, store: &mut Store<M>) {
+        store.observe(|info| Record::Switch {
+            from: self.source().map(info),
+            to: self.destination().map(info),
+        });
+    }
+
     pub fn source(&self) -> Option<StateId> {
         self.sub_state(self.switch[1])
     }

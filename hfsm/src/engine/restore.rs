@@ -12,20 +12,22 @@ use super::pending::Pending;
 use super::setting::Setting;
 use super::shape::{Child, FIRST, NONE, Shape, TopRegion, path};
 use super::slots::FollowUps;
+use super::step::observed;
 use super::store::Store;
 use super::walk::Walk;
 use crate::mixin::MixinsOf;
 use crate::snapshot::{TimerReader, TimerSource};
-use crate::{Call, Callback, Machine, Mixin, Outcome, Record, Restore, State, StateId};
+use crate::{Call, Callback, Machine, Mixin, Outcome, Restore, State, StateId};
 
 /// What every restore does around its `body`, which tells whether any state got `enter`.
 pub fn restoring<M: Machine>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M>) -> bool) {
-    parts.store.observe(|_| Record::Begin { call: Call::Restore });
-    parts.pending = Pending::NONE;
-    parts.store.end_moves();
-    let changed = body(parts);
-    parts.store.0.queue.reset();
-    parts.store.observe(|_| Record::End { outcome: Outcome::CHANGED.when(changed) });
+    observed(parts, Call::Restore, |parts| {
+        parts.pending = Pending::NONE;
+        parts.store.end_moves();
+        let changed = body(parts);
+        parts.store.0.queue.reset();
+        Outcome::CHANGED.when(changed)
+    });
 }
 
 /// Switches each region that differs from `target`, and tells whether any state got `enter`. A silent
@@ -46,7 +48,7 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
     for region in Configuration::<M>::composites() {
         pending.choose(region, target.sub_state(region), false);
     }
-    let journey = Journey { before: active, pending, switch: [0; 3], resumed: false };
+    let journey = Journey::new(active, pending);
     let (store, states) = (&mut parts.store, &mut parts.states);
     let mut going = Going { active, store, states, context, journey, target, how, swap };
     let entered = going.seek(TopRegion::shape::<M>());
@@ -76,7 +78,6 @@ fn sub_states<M: Machine>(
 }
 
 impl<M: Dispatch<C>, C: ?Sized> Going<'_, M, C> {
-    #[allow(clippy::cast_possible_truncation, reason = "ids fit in 16 bits")]
     fn seek(&mut self, region: Shape) -> bool {
         let chosen = |plane| if region.is_composite() { region.get(plane) } else { NONE };
         let (old, next) = (chosen(&self.journey.before), chosen(&self.target.words().0));
@@ -84,12 +85,9 @@ impl<M: Dispatch<C>, C: ?Sized> Going<'_, M, C> {
             return sub_states::<M>(region, || old)
                 .fold(false, |any, child| any | self.seek(child));
         }
-        self.journey.switch = [region.id().index() as u16, old as u16, next as u16];
+        self.journey.begin_switch(region.id().index(), old, next);
         if self.how == Restore::WithCallbacks {
-            self.store.observe(|info| Record::Switch {
-                from: self.journey.source().map(info),
-                to: self.journey.destination().map(info),
-            });
+            self.journey.announce(self.store);
         }
         sub_states::<M>(region, || old).for_each(|child| self.leave(child));
         (self.swap)(self.states);

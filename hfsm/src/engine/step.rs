@@ -72,8 +72,9 @@ pub fn react_once<M: Dispatch<C>, C: ?Sized>(
     general_turn(parts, React::<M>(event), &mut None, context)
 }
 
+/// Tells the observer where an owner's call begins and ends.
 #[inline(always)]
-fn observed<M: Machine>(
+pub(super) fn observed<M: Machine>(
     parts: &mut Parts<M>,
     call: Call,
     body: impl FnOnce(&mut Parts<M>) -> Outcome,

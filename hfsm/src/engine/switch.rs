@@ -10,7 +10,7 @@ use super::setting::Setting;
 use super::shape::{Child, FIRST, NONE};
 use super::store::Store;
 use super::walk::{Walk, each_branch, with_constant};
-use crate::{Callback, Machine, Record, Scope};
+use crate::{Callback, Machine, Scope};
 
 /// Makes the pending moves, and tells whether any state was entered.
 #[inline(always)]
@@ -52,19 +52,14 @@ impl<'a, M: Machine, C: ?Sized> Switching<'a, M, C> {
     ) -> Self {
         // Should a callback panic half way, the machine is left unentered instead of torn.
         parts.active = M::Bits::ZERO;
-        let journey = Journey { before: active, pending, switch: [0; 3], resumed: false };
+        let journey = Journey::new(active, pending);
         Self { active, store: &mut parts.store, states: &mut parts.states, context, journey }
     }
 
     #[inline(always)]
-    #[allow(clippy::cast_possible_truncation, reason = "ids fit in 16 bits")]
     fn announce<R: Branches<M, C>>(&mut self, old: Child, next: Child) {
-        self.journey.switch = [R::ROW as u16, old as u16, next as u16];
-        self.journey.resumed = false;
-        self.store.observe(|info| Record::Switch {
-            from: self.journey.source().map(info),
-            to: self.journey.destination().map(info),
-        });
+        self.journey.begin_switch(R::ROW, old, next);
+        self.journey.announce(self.store);
     }
 
     #[inline(always)]
