@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hfsm::crowd::{Constraint, Error, Pool, Report, World};
+use hfsm::crowd::{Constraint, Error, Pool, StepReport, World};
 
 use crate::buildings::{Camp, Door};
 use crate::field::{Army, BAND, Field, Look, Tile, WALL, WIDTH, What, chance};
@@ -14,7 +14,7 @@ pub const BUILDINGS_IN_A_BAND: u32 = 4;
 
 pub struct Battle {
     pub world: World<Field>,
-    pub report: Report,
+    pub report: StepReport,
     pub frame_time: Duration,
 }
 
@@ -41,7 +41,7 @@ impl Battle {
                 }))?;
             }
         }
-        Ok(Self { world, report: Report::default(), frame_time: Duration::ZERO })
+        Ok(Self { world, report: StepReport::default(), frame_time: Duration::ZERO })
     }
 
     pub fn step(&mut self) {

@@ -56,7 +56,11 @@ struct EndlessRun {
 
 impl EndlessRun {
     fn page(&self) -> String {
-        self.fsm.observer().iter().fold(Diagram::new(Runner::TREE), Diagram::with_recording).html()
+        self.fsm
+            .observer()
+            .iter()
+            .fold(Diagram::new(Runner::TREE), Diagram::with_recording)
+            .to_html()
     }
 }
 

@@ -1,5 +1,6 @@
 //! What both engines have in hand during a call, and how they tell the host.
 
+use hfsm::__private::records;
 use hfsm::{Call, Callback, Outcome, Record, Request};
 
 use crate::memory::Memory;
@@ -18,14 +19,14 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn begin(call: Call, chart: &'a Chart, memory: &'a mut Memory, host: &'a mut H) -> Self {
         let mut run = Self { chart, tables: &chart.0, memory, host, outcome: Outcome::NONE };
-        run.record(|_| Record::Begin { call });
+        run.record(|_| records::begin(call));
         run
     }
 
     #[inline]
     pub fn end(mut self) -> Outcome {
         let outcome = self.outcome;
-        self.record(|_| Record::End { outcome });
+        self.record(|_| records::end(outcome));
         outcome
     }
 
@@ -50,15 +51,14 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn record_callback(&mut self, state: usize, callback: Callback) {
         if self.is_observed() && !self.tables.info(state).is_headless() {
-            self.record(|tables| Record::Callback { state: tables.info(state), callback });
+            self.record(|tables| records::callback(tables.info(state), callback));
         }
     }
 
     #[inline]
     pub fn record_switch(&mut self, from: Option<usize>, to: Option<usize>) {
-        self.record(|tables| Record::Switch {
-            from: from.map(|node| tables.info(node)),
-            to: to.map(|node| tables.info(node)),
+        self.record(|tables| {
+            records::switch(from.map(|node| tables.info(node)), to.map(|node| tables.info(node)))
         });
     }
 
@@ -68,7 +68,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         let transition = &self.tables.transitions[index];
         let from = self.tables.info(transition.source);
         let (event, condition) = (&*transition.event_text, &*transition.condition_text);
-        observer.observe(&Record::Transition { from, index, event, condition });
+        observer.observe(&records::transition(from, index, event, condition));
         for &target in &transition.targets {
             let kind = match self.tables.nodes[target].kind {
                 hfsm::Kind::DeepHistory => Request::Resume,
@@ -76,7 +76,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
                 _ => Request::ChangeTo,
             };
             let to = self.tables.info(target);
-            observer.observe(&Record::Request { from: Some(from), to, kind });
+            observer.observe(&records::request(Some(from), to, kind));
         }
     }
 

@@ -17,7 +17,7 @@ impl<E: SavedChartEntity> SavedBehaviour<E> for Instance {
         Ok(())
     }
 
-    fn load(_: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError> {
+    fn restore(_: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError> {
         let mut instance = E::new_instance(me);
         instance.restore(bytes, Restore::Silent, &mut ())?;
         Ok(instance)

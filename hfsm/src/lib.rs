@@ -98,9 +98,9 @@ pub use observer::DefmtObserver;
 pub use observer::LogObserver;
 #[cfg(feature = "tracing")]
 pub use observer::TracingObserver;
-pub use observer::{Call, Callback, Observer, Recent, Record, Transition};
+pub use observer::{Call, Callback, Observer, Recent, Record, Switch};
 pub use outcome::Outcome;
-pub use plan::{Plan, PlanFull, Report};
+pub use plan::{Plan, PlanFull, PlanStep, Report};
 pub use request::{Request, RequestError, Requests};
 pub use runs::Runs;
 pub use scope::Scope;
@@ -134,6 +134,7 @@ pub mod __private {
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
     };
     pub use crate::mixin::{Mixed, NoMixins};
+    pub use crate::observer::records;
     pub use crate::owner::*;
     pub use crate::plan::Step;
     pub use crate::snapshot::exports::*;

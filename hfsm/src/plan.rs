@@ -16,7 +16,19 @@ pub enum Report {
     Failure,
 }
 
-/// One step of a plan.
+/// One step of a [`Plan`], as [`Plan::steps`] shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PlanStep {
+    /// The sub-state whose success takes the step.
+    pub from: StateId,
+    /// The target.
+    pub to: StateId,
+    /// The kind of request.
+    pub kind: Request,
+}
+
+/// One step of a plan, as the machine stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Step<P> {
     pub(crate) origin: StateId,
@@ -187,9 +199,10 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         self
     }
 
-    /// The origin, kind and target of each step, in order.
-    pub fn steps(&self) -> impl Iterator<Item = (StateId, Request, StateId)> {
-        self.slots.iter().flatten().map(|step| (step.origin, step.kind, step.target))
+    /// The steps, in order.
+    pub fn steps(&self) -> impl Iterator<Item = PlanStep> {
+        let steps = self.slots.iter().flatten();
+        steps.map(|step| PlanStep { from: step.origin, to: step.target, kind: step.kind })
     }
 
     /// The number of steps.
@@ -213,7 +226,8 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
 
 impl<M: Machine, Head> fmt::Debug for Plan<'_, M, Head> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = self.steps().map(|(from, kind, to)| (M::TREE.at(from), kind, M::TREE.at(to)));
+        let named =
+            self.steps().map(|step| (M::TREE.at(step.from), step.kind, M::TREE.at(step.to)));
         f.debug_list().entries(named).finish()
     }
 }

@@ -1,3 +1,4 @@
+use core::hash::{Hash, Hasher};
 use core::{fmt, iter};
 
 /// Names a state at run time: its place in declaration order, from 0 for the root.
@@ -188,7 +189,7 @@ impl<'a> StateInfo<'a> {
         self.tree
     }
 
-    /// Leaf, composite or orthogonal.
+    /// Leaf, composite or orthogonal; in a chart also a pseudo-state or a history.
     #[must_use]
     pub const fn kind(self) -> Kind {
         self.node().kind
@@ -230,6 +231,13 @@ impl<'a> StateInfo<'a> {
             Ok(name) => name,
             Err(_) => unreachable!(),
         }
+    }
+}
+
+/// The id alone, since hashing the tree would visit every state.
+impl Hash for StateInfo<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher);
     }
 }
 

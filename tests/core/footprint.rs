@@ -5,7 +5,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::rc::Rc;
 
 use hfsm::prelude::*;
-use hfsm::{Request, RequestError, StateId};
+use hfsm::{Request, StateId};
 use shared_states::{Done, Wait};
 use static_assertions::{assert_impl_all, assert_not_impl_any, const_assert};
 
@@ -37,9 +37,6 @@ assert_not_impl_any!(Player: Clone, PartialEq);
 // The context is lent and not stored, so only the states decide: `Flat`'s context is neither.
 assert_impl_all!(Flat: Send, Sync);
 assert_not_impl_any!(Holder<Rc<u8>>: Send, Sync);
-assert_impl_all!(Timeout<u32, Rc<u8>>: Send, Sync, Copy);
-assert_impl_all!(Outcome: Copy, Send, Sync, Eq, Default);
-assert_impl_all!(RequestError: std::error::Error, Copy, Send, Sync);
 
 #[test]
 fn nothing_allocates() {

@@ -27,3 +27,4 @@ mod reflection;
 mod requests;
 mod steps;
 mod timers;
+mod traits;

@@ -94,7 +94,7 @@ fn a_resolver_can_be_replaced() {
     };
     let pick_all = |members: &mut [Member<u8>]| members.iter_mut().for_each(Member::roll_back);
     let results = [highest_wins, pick_all, |_: &mut [Member<u8>]| {}].map(|resolver| {
-        let mut world = constrained(one_to_a_tile().resolver(resolver));
+        let mut world = constrained(one_to_a_tile().with_resolver(resolver));
         for id in props(&mut world, [1, 2]) {
             world.send(id, vec![Go(3)]).unwrap();
         }

@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 
 use hfsm::Outcome;
-use hfsm::crowd::{Pool, Report, World};
+use hfsm::crowd::{Pool, StepReport, World};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -104,7 +104,7 @@ fn worlds_agree_with_each_other_and_with_the_model_on_any_threads_and_batches() 
     });
     result.unwrap();
 
-    let counts: [fn(&Report) -> usize; 11] = [
+    let counts: [fn(&StepReport) -> usize; 11] = [
         |report| report.delivered,
         |report| report.undeliverable,
         |report| report.spawned,

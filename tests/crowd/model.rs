@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use hfsm::crowd::{EntityId, Report};
+use hfsm::crowd::{EntityId, StepReport};
 
 use crate::swarm::{Body, CAPACITIES, Call, Deed, Laws, Look, Specimen};
 
@@ -69,8 +69,8 @@ impl Model {
         !self.laws.local || body.is_sound()
     }
 
-    pub fn step(&mut self) -> Report {
-        let mut report = Report::default();
+    pub fn step(&mut self) -> StepReport {
+        let mut report = StepReport::default();
         let mut inbox = mem::take(&mut self.letters);
         inbox.sort_by_key(|&(sender, ..)| sender);
         report.delivered = inbox.iter().filter(|(_, to, _)| self.bugs.contains_key(to)).count();
@@ -134,7 +134,7 @@ impl Model {
         }
     }
 
-    fn admit(&self, draft: &mut Draft, report: &mut Report) {
+    fn admit(&self, draft: &mut Draft, report: &mut StepReport) {
         for is_reactive in [false, true] {
             let of_kind = draft.spawns.iter().filter(|(_, bug)| bug.is_reactive == is_reactive);
             for (number, &(parent, bug)) in of_kind.enumerate() {

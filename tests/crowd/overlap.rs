@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{SendError, Sender, channel};
 use std::time::Duration;
 
-use hfsm::crowd::{Constraint, EntityId, Error, Report, World};
+use hfsm::crowd::{Constraint, EntityId, Error, StepReport, World};
 
 use crate::puppets::Order::{Go, Panic, Wait};
 use crate::puppets::{Prop, Theatre, prop, props, theatre, tiles};
@@ -33,7 +33,7 @@ fn a_late_step_is_left_running_while_the_last_public_state_shows() {
     cue.send(()).unwrap();
     assert_eq!(world.finish_within(Duration::MAX).unwrap().delivered, 1);
     assert_eq!((world.steps(), tiles(&world)), (2, vec![2]));
-    assert_eq!(world.finish(), Report::default());
+    assert_eq!(world.finish(), StepReport::default());
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use std::error::Error as _;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hfsm::crowd::{Error, Pool, World, WorldSnapshotError};
@@ -132,4 +133,14 @@ fn a_restore_revives_a_world_that_panicked_but_waits_for_a_step_in_flight() {
         (tiles(&world), log(&world, id)),
         (vec![2], vec!["enter".into(), "7 from owner".into()])
     );
+}
+
+#[test]
+fn a_refusal_has_its_cause_as_its_source() {
+    let mut world = busy(2);
+    let error = world.restore(&SAMPLE[..20]).unwrap_err();
+    assert_eq!(error.source().unwrap().downcast_ref(), Some(&SnapshotError::Truncated));
+    world.start();
+    let error = world.snapshot().unwrap_err();
+    assert_eq!(error.source().unwrap().downcast_ref(), Some(&Error::Stepping));
 }

@@ -4,7 +4,7 @@ use hfsm::{Mixins, Outcome, Timeout, prelude::*};
 use crate::puppets::Order::{Die, Go, Look, Note, Send, Spawn};
 use crate::puppets::{Actor, Bowing, Prop, Theatre, actor, log, prop, props, theatre, tiles};
 
-static_assertions::assert_impl_all!(World<Theatre>: std::marker::Send);
+static_assertions::assert_impl_all!(World<Theatre>: std::fmt::Debug, std::marker::Send, Sync);
 
 #[test]
 fn an_active_entity_reads_its_messages_and_then_updates_but_a_reactive_one_never_updates() {

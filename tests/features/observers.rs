@@ -90,7 +90,7 @@ fn the_ring_keeps_the_newest_transitions_by_id_and_shows_them_by_name() {
         recent.display(Fsm::TREE).to_string(),
         "call 3: P2 -> P1\ncall 4: P -> Q (Q2)\ncall 5: Q -> A"
     );
-    let last = recent.transitions().next_back().unwrap();
+    let last = recent.switches().next_back().unwrap();
     assert_eq!((last.from, last.to), (Some(Fsm::id_of::<Q>()), Some(Fsm::id_of::<A>())));
 }
 

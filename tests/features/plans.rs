@@ -133,3 +133,13 @@ fn a_head_that_plans_on_every_entry_reuses_the_slots() {
     }
     assert_eq!(script.moves(), ["-A +B -B +C -C -P +P +A"; 300].join(" "));
 }
+
+#[test]
+fn a_plan_shows_its_steps_in_order() {
+    let mut fsm = Fsm::default();
+    let mut plan = fsm.plan::<R>();
+    plan.change_to::<P, Q>().unwrap().resume::<Q, P>().unwrap();
+    let (p, q) = (Fsm::id_of::<P>(), Fsm::id_of::<Q>());
+    let steps: Vec<_> = plan.steps().map(|step| (step.from, step.kind, step.to)).collect();
+    assert_eq!(steps, [(p, Request::ChangeTo, q), (q, Request::Resume, p)]);
+}

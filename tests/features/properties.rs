@@ -41,7 +41,7 @@ struct Inside {
 
 impl Observer for Inside {
     fn observe(&mut self, record: &Record<'_>) {
-        let Record::Callback { state, callback } = *record else { return };
+        let Record::Callback { state, callback, .. } = *record else { return };
         let id = state.id();
         let (fits, guard) = match callback {
             Callback::Enter => (self.states.insert(id), Some(('+', Callback::Substitute))),

@@ -42,9 +42,9 @@ fn a_typed_machine_shows_its_regions_and_counts_its_switches() {
   class s5 active
   class s6 active
 "#;
-    assert_eq!(robot.diagram().mermaid(), expected.replace('_', "#95;"));
+    assert_eq!(robot.diagram().to_mermaid(), expected.replace('_', "#95;"));
     assert_eq!(
-        arrows(&robot.diagram().dot()),
+        arrows(&robot.diagram().to_dot()),
         [
             r#"s1 -> s2 [lhead=cluster_2, minlen=2, xlabel="1×"];"#,
             r#"s4 -> s5 [label="2×"];"#,
@@ -60,7 +60,7 @@ fn a_chart_shows_its_declared_transitions() {
         <final id="B"/>
     </scxml>"#;
     assert_eq!(
-        arrows(&Chart::parse("", source).unwrap().diagram().mermaid()),
+        arrows(&Chart::parse("", source).unwrap().diagram().to_mermaid()),
         ["[*] --> s1", "s2 --> [*]", "s1 --> s2: go #91;true#93;", "s1 --> s1: nod #40;stays#41;"]
     );
 }
@@ -70,11 +70,11 @@ fn labels_stay_text() {
     let label = "</script>\"\\N&é\n\0direction LR";
     let diagram = labelled(label);
     assert_eq!(
-        arrows(&diagram.mermaid()),
+        arrows(&diagram.to_mermaid()),
         ["s1 --> s1: #60;#47;script#62;#34;#92;N#38;é<br>#9216;direction#32;LR"]
     );
     assert_eq!(
-        arrows(&diagram.dot()),
+        arrows(&diagram.to_dot()),
         [r#"s1 -> s1 [label="</script>\"\\N&amp;é\n␀direction LR"];"#]
     );
     assert_eq!(Page::of(&diagram).0["arrows"][0]["label"], label);
@@ -83,12 +83,12 @@ fn labels_stay_text() {
 #[test]
 fn a_long_label_is_cut() {
     let expected = format!("s1 --> s1: {}…", "é".repeat(200));
-    assert_eq!(arrows(&labelled(&"é".repeat(201)).mermaid()), [expected]);
+    assert_eq!(arrows(&labelled(&"é".repeat(201)).to_mermaid()), [expected]);
 }
 
 #[test]
 fn an_unknown_id_is_left_out() {
     let (plain, unknown) = (Diagram::new(Robot::TREE), hfsm::StateId::new(99));
     let odd = plain.clone().with_transition(unknown, unknown, "").with_final(unknown);
-    assert_eq!(odd.with_initial(hfsm::StateId::ROOT, unknown).dot(), plain.dot());
+    assert_eq!(odd.with_initial(hfsm::StateId::ROOT, unknown).to_dot(), plain.to_dot());
 }

@@ -68,7 +68,7 @@ fn index(value: &Value) -> usize {
 
 impl Page {
     pub fn of(diagram: &Diagram) -> Self {
-        let html = diagram.html();
+        let html = diagram.to_html();
         let data = html.split_once(r#"id="data">"#).unwrap().1;
         Self(serde_json::from_str(data.split_once('<').unwrap().0).unwrap())
     }

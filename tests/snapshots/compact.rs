@@ -46,7 +46,7 @@ fn a_silent_restore_starts_the_timers_of_new_states() {
 #[test]
 fn three_composites_take_two_bytes_beside_the_seven_of_the_header() {
     assert_eq!(CompactSnapshot::<Fsm>::LENGTH, 9);
-    let error = Fsm::default().compact_snapshot().write(&mut [0; 8]).unwrap_err();
+    let error = Fsm::default().compact_snapshot().bytes_into(&mut [0; 8]).unwrap_err();
     assert_eq!(error, SnapshotError::BufferTooSmall { needed: 9 });
 }
 

@@ -123,7 +123,7 @@ fn nothing_allocates() {
         let mut buffer = [0; 512];
         let bytes = server.snapshot_into(&mut buffer, &log).unwrap();
         client.restore(bytes, Restore::WithCallbacks, &mut log).unwrap();
-        let bytes = server.compact_snapshot().write(&mut buffer).unwrap();
+        let bytes = server.compact_snapshot().bytes_into(&mut buffer).unwrap();
         let compact = hfsm::CompactSnapshot::from_bytes(bytes).unwrap();
         client.restore_compact(&compact, Restore::Silent, &mut log);
     });

@@ -1,5 +1,5 @@
 use hfsm::__private::{Reader, Writer, fingerprint};
-use hfsm::{Call, Callback, Outcome, Restore, SnapshotError, SnapshotKind, StateNames};
+use hfsm::{Call, Callback, Outcome, Restore, SnapshotError, SnapshotKind};
 
 use super::{Image, Transplant, complete};
 use crate::bits::Bits;
@@ -58,9 +58,7 @@ impl Instance {
         let (chart, tables) = (&self.chart, &*self.chart.0);
         let Transplant { mut memory, wanted, lost } = image.transplant(tables);
         if !lost.is_empty() {
-            let mut names = StateNames::NONE;
-            lost.iter().rev().for_each(|name| names.push(name));
-            return Err(SnapshotError::StatesDiffer(names));
+            return Err(SnapshotError::StatesDiffer(lost.into_iter().rev().collect()));
         }
         complete(&mut Run::begin(Call::Restore, chart, &mut memory, &mut ()), &wanted);
 

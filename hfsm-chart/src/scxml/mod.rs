@@ -8,7 +8,8 @@ mod session;
 
 use std::mem;
 
-use hfsm::{Outcome, Record};
+use hfsm::__private::records;
+use hfsm::Outcome;
 pub(crate) use select::Selected;
 pub(crate) use session::{Event, Name, Origin, PROCESSOR, Session};
 
@@ -181,7 +182,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
     fn handle(&mut self, event: Event) {
         self.count_microstep();
         if let Some(observer) = self.run.host.observer() {
-            observer.observe(&Record::Event { name: event.name(self.tables) });
+            observer.observe(&records::event(event.name(self.tables)));
         }
         let key = event.key();
         self.session().set_event(event);

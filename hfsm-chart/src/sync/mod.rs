@@ -6,7 +6,8 @@ mod resolve;
 mod shortcut;
 
 pub(crate) use guard::Guard;
-use hfsm::{Callback, Outcome, Record};
+use hfsm::__private::records;
+use hfsm::{Callback, Outcome};
 pub(crate) use plan::Move;
 use plan::Planner;
 pub(crate) use resolve::{Waypoint, mark_if_free};
@@ -223,7 +224,7 @@ fn record_events<H: Host + ?Sized>(run: &mut Run<'_, H>) {
     let mut from = events.start;
     while let Some(bit) = run.memory.bits.first_in(from..events.end) {
         from = bit + 1;
-        run.record(|tables| Record::Event { name: tables.events.name(bit - events.start) });
+        run.record(|tables| records::event(tables.events.name(bit - events.start)));
     }
 }
 

@@ -13,7 +13,7 @@ use super::post::{Delivery, Street};
 use super::roster::{Frame, List};
 use super::runner::lock;
 use super::turn::{LocalConstraint, Rows, Turns};
-use super::{Entity, EntityId, MessageOf, PublicOf, Report, Roster, Shared};
+use super::{Entity, EntityId, MessageOf, PublicOf, Roster, Shared, StepReport};
 
 /// Its rows match those of the kind's list in the roster.
 pub struct Column<E: Entity> {
@@ -46,7 +46,7 @@ pub struct Shift<'a, S: Shared> {
 }
 
 /// A column, whatever its kind.
-pub trait AnyColumn<S: Shared>: Send {
+pub trait AnyColumn<S: Shared>: Send + Sync {
     fn entity_type(&self) -> TypeId;
     fn is_reactive(&self) -> bool;
     fn new_nursery(&self) -> Box<dyn AnyNursery>;
@@ -59,7 +59,7 @@ pub trait AnyColumn<S: Shared>: Send {
     fn collect(
         &mut self,
         outboxes: &mut [Outbox<S>],
-        report: &mut Report,
+        report: &mut StepReport,
         admit: &mut Admit<'_, S>,
     );
     fn proposed(&self) -> &[S::Public];
@@ -160,7 +160,7 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
     fn collect(
         &mut self,
         outboxes: &mut [Outbox<E::Shared>],
-        report: &mut Report,
+        report: &mut StepReport,
         admit: &mut Admit<'_, E::Shared>,
     ) {
         for outbox in &mut *outboxes {

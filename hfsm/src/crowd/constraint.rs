@@ -6,9 +6,9 @@ use std::vec::Vec;
 
 use super::EntityId;
 
-type Key<P> = dyn Fn(&P) -> Option<u64> + Send;
-type Test<P> = dyn Fn(&[P]) -> bool + Send;
-type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send;
+type Key<P> = dyn Fn(&P) -> Option<u64> + Send + Sync;
+type Test<P> = dyn Fn(&[P]) -> bool + Send + Sync;
+type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 
 /// A global constraint: a test on each group of entities whose public state `P` has the same key.
 ///
@@ -29,7 +29,7 @@ pub struct Constraint<P> {
 
 impl<P: Clone + PartialEq> Constraint<P> {
     /// No two entities have the same key: one unit to a tile. An entity with no key is exempt.
-    pub fn unique(key: impl Fn(&P) -> Option<u64> + Send + 'static) -> Self {
+    pub fn unique(key: impl Fn(&P) -> Option<u64> + Send + Sync + 'static) -> Self {
         Self { key: Box::new(key), test: None, resolver: None }
     }
 
@@ -39,8 +39,8 @@ impl<P: Clone + PartialEq> Constraint<P> {
     /// An empty group is not tested. An entity that left a group is no member of it, so a failure that
     /// its leaving caused is only reported.
     pub fn new(
-        key: impl Fn(&P) -> Option<u64> + Send + 'static,
-        test: impl Fn(&[P]) -> bool + Send + 'static,
+        key: impl Fn(&P) -> Option<u64> + Send + Sync + 'static,
+        test: impl Fn(&[P]) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { test: Some(Box::new(test)), ..Self::unique(key) }
     }
@@ -49,7 +49,10 @@ impl<P: Clone + PartialEq> Constraint<P> {
     /// [`Member::roll_back`] on whom it picks. It is called again while the group fails, unless it
     /// picked nobody.
     #[must_use]
-    pub fn resolver(self, resolver: impl Fn(&mut [Member<P>]) + Send + 'static) -> Self {
+    pub fn with_resolver(
+        self,
+        resolver: impl Fn(&mut [Member<P>]) + Send + Sync + 'static,
+    ) -> Self {
         Self { resolver: Some(Box::new(resolver)), ..self }
     }
 

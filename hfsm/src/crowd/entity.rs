@@ -24,7 +24,7 @@ pub trait Shared: Sized + Send + Sync + 'static {
 /// A kind of entity. The type itself is one entity's private data.
 ///
 /// It and its machine are cloned only where a constraint may have to undo their work.
-pub trait Entity: Clone + Send + 'static {
+pub trait Entity: Clone + Send + Sync + 'static {
     /// The shared data of its world, which must list this type in [`Shared::Kinds`].
     type Shared: Shared;
 
@@ -54,7 +54,7 @@ pub type MessageOf<E> = <<E as Entity>::Shared as Shared>::Message;
     note = "declare it with `#[hfsm::machine(context = Me<'_, {E}>, event = ..)]` and `#[derive(Clone)]`",
     note = "its event must be the `Message` of the world"
 )]
-pub trait Behaviour<E: Entity>: Clone + Send + 'static {
+pub trait Behaviour<E: Entity>: Clone + Send + Sync + 'static {
     /// Called first in the step after a spawn or an [`edit`](super::World::edit).
     fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome;
 
@@ -67,7 +67,12 @@ pub trait Behaviour<E: Entity>: Clone + Send + 'static {
 
 impl<E: Entity, M> Behaviour<E> for M
 where
-    M: for<'e> Machine<Event<'e> = MessageOf<E>> + for<'a> Runs<Me<'a, E>> + Clone + Send + 'static,
+    M: for<'e> Machine<Event<'e> = MessageOf<E>>
+        + for<'a> Runs<Me<'a, E>>
+        + Clone
+        + Send
+        + Sync
+        + 'static,
 {
     #[inline]
     fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome {

@@ -57,7 +57,7 @@ impl<'a, E: Entity> Me<'a, E> {
     }
 
     /// Sends a message, which arrives in the next step. One that is over the limit, or finds its
-    /// receiver dead, is dropped and counted in a [`Report`](super::Report).
+    /// receiver dead, is dropped and counted in a [`StepReport`](super::StepReport).
     #[inline]
     pub fn send(&mut self, to: EntityId, message: MessageOf<E>) {
         self.outbox.letters.push(self.id, Letter { to, message }, self.outbox.limits.messages);

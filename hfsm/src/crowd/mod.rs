@@ -81,7 +81,7 @@ pub use error::Error;
 pub use id::EntityId;
 pub use me::Me;
 pub use pool::Pool;
-pub use report::{Limits, Report};
+pub use report::{Limits, StepReport};
 pub use roster::Roster;
 #[cfg(feature = "serde")]
 pub use saved::{SavedBehaviour, SavedKinds};

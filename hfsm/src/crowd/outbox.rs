@@ -12,13 +12,13 @@ use crate::Outcome;
 /// The entities of one kind that wait to be spawned.
 pub type Nursery<E> = Capped<(E, <E as Entity>::Machine)>;
 
-pub trait AnyNursery: Send {
+pub trait AnyNursery: Send + Sync {
     fn mark(&mut self);
     fn undo(&mut self);
     fn as_any(&mut self) -> &mut dyn Any;
 }
 
-impl<T: Send + 'static> AnyNursery for Capped<T> {
+impl<T: Send + Sync + 'static> AnyNursery for Capped<T> {
     fn mark(&mut self) {
         self.mark();
     }

@@ -10,7 +10,7 @@ use super::capped::{Capped, Signed};
 use super::cluster::cluster;
 use super::id::narrow;
 use super::outbox::Outbox;
-use super::{EntityId, Error, Report, Roster, Shared};
+use super::{EntityId, Error, Roster, Shared, StepReport};
 
 #[derive(Clone)]
 pub struct Letter<M> {
@@ -129,7 +129,7 @@ impl<S: Shared> Post<S> {
         updates + self.pending.items.len() + self.waking.len()
     }
 
-    pub fn deliver(&mut self, roster: &Roster<S>, report: &mut Report) {
+    pub fn deliver(&mut self, roster: &Roster<S>, report: &mut StepReport) {
         for (street, list) in iter::zip(&mut self.streets, &roster.lists) {
             street.mailboxes.resize(list.ids.len(), Mailbox::default());
             street.woken.iter_mut().for_each(Vec::clear);
@@ -162,7 +162,7 @@ impl<S: Shared> Post<S> {
         }
     }
 
-    pub fn collect(&mut self, outboxes: &mut [Outbox<S>], limit: usize, report: &mut Report) {
+    pub fn collect(&mut self, outboxes: &mut [Outbox<S>], limit: usize, report: &mut StepReport) {
         for outbox in &mut *outboxes {
             let lost = self.pending.absorb(&mut outbox.letters, limit);
             report.messages_over_limit = report.messages_over_limit.saturating_add(lost);

@@ -2,10 +2,10 @@
 
 use crate::Outcome;
 
-/// The bounds that stop a storm. What goes over them is dropped, and counted in the [`Report`].
+/// The bounds that stop a storm. What goes over them is dropped, and counted in the [`StepReport`].
 ///
 /// The entities with the lowest ids are served first. A value above 2²⁹ counts as 2²⁹.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Limits {
     /// The messages that entities send in one step; 4,194,304 by default. The owner may send as many
@@ -36,9 +36,9 @@ impl Default for Limits {
 }
 
 /// What happened in one step. It is the same on any number of threads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Report {
+pub struct StepReport {
     /// The outcomes of all calls of all machines together, the undone ones too.
     pub outcome: Outcome,
     /// Messages that reached a living entity.

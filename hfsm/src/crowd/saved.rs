@@ -36,7 +36,7 @@ pub trait SavedBehaviour<E: Entity>: Behaviour<E> {
     ///
     /// # Errors
     /// If the bytes hold anything else.
-    fn load(legend: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError>;
+    fn restore(legend: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError>;
 }
 
 impl<E: Entity, M> SavedBehaviour<E> for M
@@ -55,7 +55,7 @@ where
         encode_machine(self, &mut Writer::growing(bytes), me)
     }
 
-    fn load(legend: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError> {
+    fn restore(legend: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError> {
         let (mut legend, mut reader) = (Reader::new(legend), Reader::new(bytes));
         let mut links = <M as SavedData<Me<'_, E>>>::LINKS;
         let mapping = if legend.number::<u32>()? == const { fingerprint(M::TREE) } {
@@ -84,12 +84,12 @@ pub trait Codecs<S: Shared> {
 
 type Done = Result<(), WorldSnapshotError>;
 
-/// Saves and loads the rows of one kind.
+/// Saves and restores the rows of one kind.
 pub struct Codec<S: Shared> {
     pub save: fn(&Stage<S>, &Frame<S>, &mut Writer<'_>) -> Done,
     /// Fills the second stage and the roster. The first stage has the constraints.
     #[allow(clippy::type_complexity)]
-    pub load: fn(&Stage<S>, &Frame<S>, &mut Reader<'_>, &mut Stage<S>, &mut Roster<S>) -> Done,
+    pub restore: fn(&Stage<S>, &Frame<S>, &mut Reader<'_>, &mut Stage<S>, &mut Roster<S>) -> Done,
 }
 
 macro_rules! saved_kinds {
@@ -101,7 +101,7 @@ macro_rules! saved_kinds {
         impl<S: Shared, $($kind: Entity<Shared = S, Machine: SavedBehaviour<$kind>> + Data),+>
             Codecs<S> for ($($kind,)+)
         {
-            const CODECS: &'static [Codec<S>] = &[$(Codec { save: save::<$kind>, load: load::<$kind> }),+];
+            const CODECS: &'static [Codec<S>] = &[$(Codec { save: save::<$kind>, restore: restore::<$kind> }),+];
         }
     };
 }
@@ -137,7 +137,7 @@ fn save<E: Entity<Machine: SavedBehaviour<E>> + Data>(
     Ok(())
 }
 
-fn load<E: Entity<Machine: SavedBehaviour<E>> + Data>(
+fn restore<E: Entity<Machine: SavedBehaviour<E>> + Data>(
     old: &Stage<E::Shared>,
     frame: &Frame<E::Shared>,
     reader: &mut Reader<'_>,
@@ -157,7 +157,7 @@ fn load<E: Entity<Machine: SavedBehaviour<E>> + Data>(
             return Err(Error::Constraint(type_name::<E>()).into());
         }
         let me = &mut Me { data: &mut data.clone(), id, sender: None, frame, outbox };
-        let machine = E::Machine::load(legend, reader.block()?.rest(), me)?;
+        let machine = E::Machine::restore(legend, reader.block()?.rest(), me)?;
         roster.push(id, column.kind, data.public(&machine));
         column.data.push(data);
         column.machines.push(machine);

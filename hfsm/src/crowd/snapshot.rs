@@ -54,7 +54,14 @@ impl fmt::Display for WorldSnapshotError {
     }
 }
 
-impl core::error::Error for WorldSnapshotError {}
+impl core::error::Error for WorldSnapshotError {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        Some(match self {
+            Self::World(error) => error,
+            Self::Snapshot(error) => error,
+        })
+    }
+}
 
 /// These need the feature `serde`, and serde's traits on the message and on each kind of entity.
 impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
@@ -84,8 +91,11 @@ impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
         Ok(self.snapshot()?.iter().fold(0xcbf2_9ce4_8422_2325, fnv1a))
     }
 
-    /// Makes the world what it was, even after a panic. No callback runs. Set the shared data first:
-    /// timers go on from the time that they had, on its clock.
+    /// Makes the world what it was, even after a panic. Set the shared data first: timers go on from
+    /// the time that they had, on its clock.
+    ///
+    /// It is always [silent](crate::Restore::Silent). An entity's callbacks can change only its data
+    /// and what it sends, and the snapshot already holds what they did to those.
     ///
     /// Machines may have gained states since, and `Kinds` may have gained kinds at its end.
     ///
@@ -106,7 +116,7 @@ impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
             stage.vacancies.take();
         }
         for codec in S::Kinds::CODECS.get(..body.number()?).ok_or(SnapshotError::OtherTree)? {
-            (codec.load)(old, frame, &mut body, &mut stage, &mut roster)?;
+            (codec.restore)(old, frame, &mut body, &mut stage, &mut roster)?;
         }
         read_post(&mut body, &mut stage.post, &roster)?;
         body.finish()?;

@@ -12,7 +12,7 @@ use super::outbox::Outbox;
 use super::post::Post;
 use super::referee::Referee;
 use super::roster::Frame;
-use super::{Entity, EntityId, Error, Limits, Report, Roster, Shared};
+use super::{Entity, EntityId, Error, Limits, Roster, Shared, StepReport};
 
 /// The private half of a world. It travels to the pool for a step, while the [`Frame`] stays readable.
 pub struct Stage<S: Shared> {
@@ -24,7 +24,7 @@ pub struct Stage<S: Shared> {
     outboxes: Vec<Outbox<S>>,
     births: Vec<Birth<S::Public>>,
     deaths: Vec<EntityId>,
-    report: Report,
+    report: StepReport,
 }
 
 /// The settings of one step.
@@ -46,7 +46,7 @@ impl<S: Shared> Stage<S> {
             outboxes: Vec::new(),
             births: Vec::new(),
             deaths: Vec::new(),
-            report: Report::default(),
+            report: StepReport::default(),
             columns,
         };
         stage.outboxes = (0..threads).map(|_| stage.new_outbox()).collect();
@@ -73,7 +73,7 @@ impl<S: Shared> Stage<S> {
 
     /// Does all of a step that leaves the frame alone.
     pub fn run(&mut self, frame: &Frame<S>, Orders { limits, batch, threads }: Orders) {
-        self.report = Report::default();
+        self.report = StepReport::default();
         self.post.deliver(&frame.roster, &mut self.report);
         self.outboxes.iter_mut().for_each(|outbox| outbox.limits = limits);
         let saves = !self.referee.is_idle();
@@ -159,7 +159,7 @@ impl<S: Shared> Stage<S> {
     }
 
     /// Makes the step that `run` prepared visible.
-    pub fn commit(&mut self, frame: &mut Frame<S>) -> Report {
+    pub fn commit(&mut self, frame: &mut Frame<S>) -> StepReport {
         let roster = &mut frame.roster;
         for ((column, street), list) in
             self.columns.iter_mut().zip(&self.post.streets).zip(&mut roster.lists)

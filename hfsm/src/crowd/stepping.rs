@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use super::runner::Job;
 use super::stage::Orders;
-use super::{Error, Report, Shared, World};
+use super::{Error, Shared, StepReport, World};
 
 impl<S: Shared> World<S> {
     /// Runs one step and returns when it is done. If one is in flight, it finishes that one instead.
     ///
     /// # Panics
     /// If a state or a constraint panics, in this step or in an earlier one.
-    pub fn step(&mut self) -> Report {
+    pub fn step(&mut self) -> StepReport {
         let workload = self.stage.as_ref().map_or(0, |stage| stage.post.workload(self.roster()));
         let pool = &self.runner.pool;
         self.start_on(if workload > pool.batch { pool.threads() } else { 1 });
@@ -39,7 +39,7 @@ impl<S: Shared> World<S> {
     ///
     /// # Panics
     /// If a state or a constraint panicked in the step.
-    pub fn finish(&mut self) -> Report {
+    pub fn finish(&mut self) -> StepReport {
         self.collect(None).unwrap_or_default()
     }
 
@@ -48,7 +48,7 @@ impl<S: Shared> World<S> {
     ///
     /// # Panics
     /// If a state or a constraint panicked in the step.
-    pub fn finish_within(&mut self, patience: Duration) -> Option<Report> {
+    pub fn finish_within(&mut self, patience: Duration) -> Option<StepReport> {
         self.collect((self.skipped_frames < self.limits.skipped_frames).then_some(patience))
     }
 
@@ -61,9 +61,9 @@ impl<S: Shared> World<S> {
         }
     }
 
-    fn collect(&mut self, patience: Option<Duration>) -> Option<Report> {
+    fn collect(&mut self, patience: Option<Duration>) -> Option<StepReport> {
         if !self.is_stepping() {
-            return Some(Report::default());
+            return Some(StepReport::default());
         }
         let Some((stage, panic)) = self.runner.collect(patience) else {
             self.skipped_frames += 1;

@@ -55,6 +55,12 @@ impl<S: Shared> World<S> {
     }
 
     /// The bounds on each step.
+    #[must_use]
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The bounds on each step, for setting them.
     pub fn limits_mut(&mut self) -> &mut Limits {
         &mut self.limits
     }

@@ -83,19 +83,19 @@ impl<'a> Diagram<'a> {
 
     /// A Mermaid state diagram.
     #[must_use]
-    pub fn mermaid(&self) -> String {
+    pub fn to_mermaid(&self) -> String {
         Mermaid(self).to_string()
     }
 
     /// A Graphviz graph, for `dot`.
     #[must_use]
-    pub fn dot(&self) -> String {
+    pub fn to_dot(&self) -> String {
         Dot(self).to_string()
     }
 
     /// One HTML page that needs no other file and no network.
     #[must_use]
-    pub fn html(&self) -> String {
+    pub fn to_html(&self) -> String {
         Page(self).to_string()
     }
 

@@ -21,8 +21,8 @@
 //! door.update(&mut ());
 //!
 //! let diagram = Diagram::new(Door::TREE).with_recording(door.observer());
-//! assert!(diagram.mermaid().contains("s1 --> s2: 1×"));
-//! assert!(diagram.html().starts_with("<!doctype html>"));
+//! assert!(diagram.to_mermaid().contains("s1 --> s2: 1×"));
+//! assert!(diagram.to_html().starts_with("<!doctype html>"));
 //! ```
 
 mod activity;

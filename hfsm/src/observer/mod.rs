@@ -8,6 +8,7 @@ mod level;
 mod log;
 mod recent;
 mod record;
+pub mod records;
 #[cfg(feature = "tracing")]
 mod tracing;
 
@@ -15,7 +16,7 @@ mod tracing;
 pub use defmt::DefmtObserver;
 #[cfg(feature = "log")]
 pub use log::LogObserver;
-pub use recent::{Recent, Transition};
+pub use recent::{Recent, Switch};
 pub use record::{Call, Callback, Record};
 #[cfg(feature = "tracing")]
 pub use tracing::TracingObserver;

@@ -3,15 +3,19 @@ use core::fmt;
 use crate::{Outcome, Report, Request, StateInfo};
 
 /// One thing that a machine did. It displays as one line of a log.
-#[derive(Clone, Copy, Debug)]
+///
+/// Variants may gain fields, so a pattern ends in `..`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Record<'a> {
     /// The owner makes a call. All that follows belongs to it, up to [`End`](Self::End).
+    #[non_exhaustive]
     Begin {
         /// Which one.
         call: Call,
     },
     /// A state's callback is about to run, whether or not the state overrides it.
+    #[non_exhaustive]
     Callback {
         /// The state.
         state: StateInfo<'a>,
@@ -19,6 +23,7 @@ pub enum Record<'a> {
         callback: Callback,
     },
     /// A request is made. The owner's come between calls.
+    #[non_exhaustive]
     Request {
         /// The state that asks, or the head whose plan does; `None` for the owner.
         from: Option<StateInfo<'a>>,
@@ -28,6 +33,7 @@ pub enum Record<'a> {
         kind: Request,
     },
     /// A guard has kept its state from entering, or from leaving.
+    #[non_exhaustive]
     Refusal {
         /// The guard's state.
         by: StateInfo<'a>,
@@ -38,6 +44,7 @@ pub enum Record<'a> {
     },
     /// A region has picked a sub-state by history, selection, score or chance. This also happens
     /// when it is only being scored, so it may not be entered.
+    #[non_exhaustive]
     Choice {
         /// The region.
         region: StateInfo<'a>,
@@ -46,6 +53,7 @@ pub enum Record<'a> {
     },
     /// A region is about to switch. The calls of `leave` and `enter` for these two states, and for
     /// those below them, follow.
+    #[non_exhaustive]
     Switch {
         /// The sub-state that leaves; `None` when the machine is entered.
         from: Option<StateInfo<'a>>,
@@ -53,6 +61,7 @@ pub enum Record<'a> {
         to: Option<StateInfo<'a>>,
     },
     /// A state reports how its work ended.
+    #[non_exhaustive]
     Report {
         /// The state.
         by: StateInfo<'a>,
@@ -62,11 +71,13 @@ pub enum Record<'a> {
     /// An event that a state raised is about to be handled.
     FollowUp,
     /// A chart is about to handle an event. A synchronous step lists each pending one.
+    #[non_exhaustive]
     Event {
         /// The event's name.
         name: &'a str,
     },
     /// A chart takes a declared transition. A [`Request`](Self::Request) follows for each target.
+    #[non_exhaustive]
     Transition {
         /// The state or pseudo-state that holds it.
         from: StateInfo<'a>,
@@ -78,6 +89,7 @@ pub enum Record<'a> {
         condition: &'a str,
     },
     /// The owner's call returns.
+    #[non_exhaustive]
     End {
         /// What it returns.
         outcome: Outcome,

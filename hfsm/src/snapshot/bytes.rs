@@ -126,6 +126,7 @@ impl Malformed {
     }
 }
 
+#[doc(hidden)]
 impl From<Malformed> for SnapshotError {
     fn from(_: Malformed) -> Self {
         Self::Malformed

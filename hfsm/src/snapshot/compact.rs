@@ -44,11 +44,11 @@ impl<M: Machine> CompactSnapshot<M> {
         [COMPACT_MAGIC | VERSION, print[0], print[1], print[2], print[3]]
     };
 
-    /// Writes the snapshot at the start of `buffer`, and gives that part.
+    /// Writes the [`bytes`](Self::bytes) at the start of `buffer`, and gives that part.
     ///
     /// # Errors
     /// If the buffer is shorter than [`LENGTH`](Self::LENGTH).
-    pub fn write<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], SnapshotError> {
+    pub fn bytes_into<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], SnapshotError> {
         let mut writer = Writer::new(buffer);
         self.bytes().for_each(|byte| writer.byte(byte));
         let length = writer.finish()?;
@@ -79,7 +79,7 @@ impl<M: Machine> CompactSnapshot<M> {
         })
     }
 
-    /// Reads what [`write`](Self::write) wrote.
+    /// Reads what [`bytes`](Self::bytes) or [`bytes_into`](Self::bytes_into) gave.
     ///
     /// # Errors
     /// If the bytes are truncated, corrupt, from another tree, or no compact snapshot.

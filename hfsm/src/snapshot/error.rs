@@ -108,19 +108,15 @@ pub struct StateNames {
 }
 
 impl StateNames {
-    #[doc(hidden)]
-    pub const NONE: Self = Self { text: [0; ROOM], used: 0, omitted: 0 };
+    pub(crate) const NONE: Self = Self { text: [0; ROOM], used: 0, omitted: 0 };
 
-    #[doc(hidden)]
+    /// One name, for an error of your own making. Collect an iterator for several.
     #[must_use]
     pub fn of(name: &str) -> Self {
-        let mut names = Self::NONE;
-        names.push(name);
-        names
+        Self::from_iter([name])
     }
 
-    #[doc(hidden)]
-    pub fn push(&mut self, name: &str) {
+    pub(crate) fn push(&mut self, name: &str) {
         let start = usize::from(self.used);
         if start > 0 && start + name.len() >= ROOM {
             self.omitted = self.omitted.saturating_add(1);
@@ -140,6 +136,14 @@ impl StateNames {
     #[must_use]
     pub fn omitted(&self) -> usize {
         self.omitted.into()
+    }
+}
+
+impl<'a> FromIterator<&'a str> for StateNames {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(all: I) -> Self {
+        let mut names = Self::NONE;
+        all.into_iter().for_each(|name| names.push(name));
+        names
     }
 }
 

@@ -35,9 +35,9 @@ pub fn main(arguments: &mut lexopt::Parser) -> Exit {
 #[expect(clippy::redundant_closure_for_method_calls, reason = "a method fixes the lifetime")]
 fn format(name: &str) -> Result<Format, &'static str> {
     match name {
-        "mermaid" => Ok(|diagram| diagram.mermaid()),
-        "dot" => Ok(|diagram| diagram.dot()),
-        "html" => Ok(|diagram| diagram.html()),
+        "mermaid" => Ok(|diagram| diagram.to_mermaid()),
+        "dot" => Ok(|diagram| diagram.to_dot()),
+        "html" => Ok(|diagram| diagram.to_html()),
         _ => Err("the formats are `mermaid`, `dot` and `html`"),
     }
 }

@@ -25,7 +25,7 @@ impl Recording {
     }
 
     pub fn save(&self, chart: &Chart) -> Result<(), String> {
-        let page = chart.diagram().with_recording(&self.recorder).html();
+        let page = chart.diagram().with_recording(&self.recorder).to_html();
         fs::write(&self.path, page).map_err(|error| cannot_write(&self.path, &error))
     }
 }
