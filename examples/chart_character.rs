@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut actions = Actions::<Vec<&str>>::new();
     for (action, effect) in [
         (Action::Enter(chart.state("Rising")?), "grunt"),
-        (Action::Exit(chart.state("Air")?), "thud"),
+        (Action::Leave(chart.state("Air")?), "thud"),
         (Action::Pass(chart.state("Landing")?), "dust"),
         (Action::Stay(chart.state("Run")?), "footstep"),
     ] {

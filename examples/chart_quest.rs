@@ -4,16 +4,20 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use hfsm_chart::{Chart, Control, CustomAction, Host, Instance, Restore};
+use hfsm_chart::{ActionError, Chart, ChartControl, CustomAction, Host, Instance, Restore};
 
 struct Stage;
 
 impl Host for Stage {
-    fn custom(&mut self, action: &CustomAction, _: &mut Control<'_>) -> Result<(), String> {
+    fn custom(
+        &mut self,
+        action: &CustomAction,
+        _: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
         let ("say", Some(who)) = (action.name(), action.attribute("who")) else {
-            return Err(format!("the game has no action `{}`", action.name()));
+            return Err(format!("the game has no action `{}`", action.name()).into());
         };
-        writeln!(io::stdout(), "  {who}: {}", action.text()).map_err(|error| error.to_string())
+        Ok(writeln!(io::stdout(), "  {who}: {}", action.text())?)
     }
 }
 

@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 use std::{env, thread};
 
-use hfsm_chart::{Action, ChartFile, Control, Host, Instance, StateKey};
+use hfsm_chart::{Action, ChartControl, ChartFile, Host, Instance, StateKey};
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/charts/shooter.xml");
 
@@ -21,7 +21,7 @@ struct Body {
 }
 
 impl Host for Body {
-    fn act(&mut self, action: Action, _: &mut Control<'_>) {
+    fn act(&mut self, action: Action, _: &mut ChartControl<'_>) {
         let Action::Stay(state) = action else { return };
         if state == self.fire {
             // Shooting gives its place away, and the player shoots back.
@@ -36,7 +36,7 @@ impl Host for Body {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut watched = ChartFile::open(env::args_os().nth(1).unwrap_or(CHART.into()))?;
+    let mut watched = ChartFile::load(env::args_os().nth(1).unwrap_or(CHART.into()))?;
     let chart = watched.chart().clone();
     let (health, ammo) = (chart.property("health")?, chart.property("ammo")?);
     let (distance, noise) = (chart.property("distance")?, chart.event("noise")?);
@@ -51,7 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(out, "Edit and save {}. Ctrl-C quits.", chart.file())?;
     }
     for frame in 0..if is_live { i32::MAX } else { 100 } {
-        match watched.refresh() {
+        match watched.reload() {
             Ok(true) => writeln!(out, "reloaded")?,
             Ok(false) => {}
             Err(error) => writeln!(out, "{error}\nThe old chart goes on.")?,

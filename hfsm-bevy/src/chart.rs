@@ -7,7 +7,9 @@ use std::time::Duration;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use hfsm::{Observer, Outcome};
-use hfsm_chart::{Action, Chart, Control, CustomAction, ExecutionError, Host, Instance, Value};
+use hfsm_chart::{
+    Action, ActionError, Chart, ChartControl, CustomAction, ExecutionError, Host, Instance, Value,
+};
 
 use crate::behaviour::{Drive, Named};
 use crate::{Cause, EntityContext, Me, Problem, lifecycle};
@@ -31,18 +33,18 @@ pub trait ChartHost: EntityContext + Sized {
     fn prepare(&mut self, instance: &mut Instance, me: &mut Me<'_, Self>) {}
 
     /// Receives each action of a step.
-    fn act(&mut self, action: Action, control: &mut Control<'_>, me: &mut Me<'_, Self>) {}
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>, me: &mut Me<'_, Self>) {}
 
     /// Runs an element of another namespace in SCXML's executable content.
     ///
     /// # Errors
-    /// A reason raises `error.execution` and skips the rest of the block.
+    /// Any error raises `error.execution` with its text, and skips the rest of the block.
     fn custom(
         &mut self,
         action: &CustomAction,
-        control: &mut Control<'_>,
+        control: &mut ChartControl<'_>,
         me: &mut Me<'_, Self>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ActionError> {
         Ok(())
     }
 
@@ -193,11 +195,15 @@ impl<H: ChartHost> Bound<'_, '_, H> {
 }
 
 impl<H: ChartHost> Host for Bound<'_, '_, H> {
-    fn act(&mut self, action: Action, control: &mut Control<'_>) {
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {
         self.host.act(action, control, self.me);
     }
 
-    fn custom(&mut self, action: &CustomAction, control: &mut Control<'_>) -> Result<(), String> {
+    fn custom(
+        &mut self,
+        action: &CustomAction,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
         self.host.custom(action, control, self.me)
     }
 

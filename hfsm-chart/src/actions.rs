@@ -1,8 +1,8 @@
 use std::fmt;
 
-use crate::{Action, Control, Host};
+use crate::{Action, ChartControl, Host};
 
-type Callback<C> = Box<dyn Fn(&mut Control<'_>, &mut C) + Send + Sync>;
+type Callback<C> = Box<dyn Fn(&mut ChartControl<'_>, &mut C) + Send + Sync>;
 
 /// Closures subscribed to a chart's [`Action`]s. One table serves any number of instances, each
 /// with its own context `C`.
@@ -45,7 +45,7 @@ impl<C: ?Sized> Actions<C> {
     pub fn subscribe(
         &mut self,
         action: Action,
-        callback: impl Fn(&mut Control<'_>, &mut C) + Send + Sync + 'static,
+        callback: impl Fn(&mut ChartControl<'_>, &mut C) + Send + Sync + 'static,
     ) -> Subscription {
         let subscription = Subscription { action, serial: self.next_serial };
         self.next_serial += 1;
@@ -62,7 +62,7 @@ impl<C: ?Sized> Actions<C> {
 
     /// Calls the subscribers of `action`. This is for a [`Host`] of your own that has a table.
     #[inline]
-    pub fn call(&self, action: Action, control: &mut Control<'_>, context: &mut C) {
+    pub fn call(&self, action: Action, control: &mut ChartControl<'_>, context: &mut C) {
         let first = self.subscribers.partition_point(|row| row.0.action < action);
         for row in self.subscribers[first..].iter().take_while(|row| row.0.action == action) {
             (row.1)(control, context);
@@ -82,7 +82,7 @@ struct Bound<'a, 'c, C: ?Sized> {
 
 impl<C: ?Sized> Host for Bound<'_, '_, C> {
     #[inline]
-    fn act(&mut self, action: Action, control: &mut Control<'_>) {
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {
         self.actions.call(action, control, self.context);
     }
 

@@ -7,8 +7,8 @@ use hfsm::{Kind, StateId, StateInfo, Tree};
 use crate::names::{Names, nearest};
 use crate::tables::Tables;
 use crate::{
-    Diagnostic, EventKey, LoadError, PropertyKey, Severity, StateKey, TransitionInfo, UnknownName,
-    load,
+    Diagnostic, DiagnosticSeverity, EventKey, LoadError, PropertyKey, StateKey, TransitionInfo,
+    UnknownName, load,
 };
 
 /// The rules by which a chart steps. The document element decides.
@@ -66,9 +66,9 @@ impl Chart {
         }
         let mut diagnostics = self.warnings().to_vec();
         for diagnostic in diagnostics.iter_mut().filter(|warning| warning.fails_strict) {
-            diagnostic.severity = Severity::Error;
+            diagnostic.severity = DiagnosticSeverity::Error;
         }
-        Err(LoadError { diagnostics })
+        Err(LoadError::new(diagnostics))
     }
 
     /// What is doubtful in the file, in file order.

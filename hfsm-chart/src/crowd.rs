@@ -3,7 +3,9 @@
 use hfsm::Outcome;
 use hfsm::crowd::{Behaviour, Entity, Me, MessageOf};
 
-use crate::{Action, Control, CustomAction, ExecutionError, Host, Instance, Value};
+use crate::{
+    Action, ActionError, ChartControl, CustomAction, ExecutionError, Host, Instance, Value,
+};
 
 /// An [`Entity`] whose machine is an [`Instance`]. It needs the feature `crowd`.
 ///
@@ -22,17 +24,17 @@ pub trait ChartEntity: Entity<Machine = Instance> {
     fn prepare(instance: &mut Instance, me: &mut Me<'_, Self>) {}
 
     /// See [`Host::act`].
-    fn act(action: Action, control: &mut Control<'_>, me: &mut Me<'_, Self>) {}
+    fn act(action: Action, control: &mut ChartControl<'_>, me: &mut Me<'_, Self>) {}
 
     /// See [`Host::custom`].
     ///
     /// # Errors
-    /// A reason raises `error.execution`.
+    /// Any error raises `error.execution`.
     fn custom(
         action: &CustomAction,
-        control: &mut Control<'_>,
+        control: &mut ChartControl<'_>,
         me: &mut Me<'_, Self>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ActionError> {
         Ok(())
     }
 
@@ -45,11 +47,15 @@ pub trait ChartEntity: Entity<Machine = Instance> {
 
 impl<E: ChartEntity> Host for Me<'_, E> {
     #[inline]
-    fn act(&mut self, action: Action, control: &mut Control<'_>) {
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {
         E::act(action, control, self);
     }
 
-    fn custom(&mut self, action: &CustomAction, control: &mut Control<'_>) -> Result<(), String> {
+    fn custom(
+        &mut self,
+        action: &CustomAction,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
         E::custom(action, control, self)
     }
 

@@ -1,14 +1,14 @@
 use std::error::Error;
-use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// Whether a [`Diagnostic`] stops a chart from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Severity {
+pub enum DiagnosticSeverity {
     /// The chart loads.
     Warning,
     /// The chart is refused.
@@ -18,7 +18,7 @@ pub enum Severity {
 /// One fault in a file. It displays as `file:line:column: message`, with the line shown below.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    pub(crate) severity: Severity,
+    pub(crate) severity: DiagnosticSeverity,
     /// Whether [`Chart::strict`](crate::Chart::strict) makes it an error.
     pub(crate) fails_strict: bool,
     pub(crate) file: Arc<str>,
@@ -32,7 +32,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Warning or error.
     #[must_use]
-    pub fn severity(&self) -> Severity {
+    pub fn severity(&self) -> DiagnosticSeverity {
         self.severity
     }
 
@@ -64,7 +64,8 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, line, column, message, .. } = self;
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level =
+            if self.severity == DiagnosticSeverity::Error { Level::ERROR } else { Level::WARNING };
         let place = if *line == 0 { String::new() } else { format!(":{line}:{column}") };
         let mut group = Group::with_title(level.primary_title(format!("{file}{place}: {message}")));
         if let Some((text, span)) = &self.excerpt {
@@ -77,15 +78,28 @@ impl fmt::Display for Diagnostic {
 }
 
 /// A file was refused. It displays, and debug-prints, as all of its diagnostics.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// If a file could not be read or written, its [`source`](Error::source) is the [`io::Error`]. Two
+/// are equal when their diagnostics are.
+#[derive(Clone)]
 pub struct LoadError {
-    pub(crate) diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
+    source: Option<Arc<io::Error>>,
 }
 
 impl LoadError {
+    pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, source: None }
+    }
+
+    pub(crate) fn of_io(file: &str, what: impl fmt::Display, error: io::Error) -> Self {
+        let refusal = Self::of_file(file, format!("{what}: {error}"));
+        Self { source: Some(Arc::new(error)), ..refusal }
+    }
+
     pub(crate) fn of_file(file: &str, message: String) -> Self {
         let diagnostic = Diagnostic {
-            severity: Severity::Error,
+            severity: DiagnosticSeverity::Error,
             fails_strict: true,
             file: file.into(),
             line: 0,
@@ -93,7 +107,7 @@ impl LoadError {
             message,
             excerpt: None,
         };
-        Self { diagnostics: vec![diagnostic] }
+        Self::new(vec![diagnostic])
     }
 
     /// The errors, of which there is at least one, and the warnings, in file order.
@@ -119,4 +133,16 @@ impl fmt::Debug for LoadError {
     }
 }
 
-impl Error for LoadError {}
+impl PartialEq for LoadError {
+    fn eq(&self, other: &Self) -> bool {
+        self.diagnostics == other.diagnostics
+    }
+}
+
+impl Eq for LoadError {}
+
+impl Error for LoadError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}

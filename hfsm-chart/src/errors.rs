@@ -13,6 +13,20 @@ pub struct UnknownName {
     pub(crate) suggestion: Option<String>,
 }
 
+impl UnknownName {
+    /// The name that was asked for.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A name of the same kind that the chart has, if one is spelt much the same.
+    #[must_use]
+    pub fn suggestion(&self) -> Option<&str> {
+        self.suggestion.as_deref()
+    }
+}
+
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} has no {} `{}`", self.file, self.kind, self.name)?;
@@ -42,7 +56,7 @@ impl fmt::Display for EnterError {
 impl Error for EnterError {}
 
 /// Why an SCXML chart raised `error.execution` or `error.communication`. It displays as
-/// `file:line:column: reason`.
+/// `file:line:column: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExecutionError {
     pub(crate) file: Arc<str>,
@@ -71,7 +85,7 @@ impl ExecutionError {
 
     /// What went wrong.
     #[must_use]
-    pub fn reason(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.reason
     }
 }

@@ -9,10 +9,10 @@ use crate::{Chart, LoadError, load};
 /// ```no_run
 /// use hfsm_chart::{ChartFile, Instance};
 ///
-/// let mut file = ChartFile::open("guard.xml")?;
+/// let mut file = ChartFile::load("guard.xml")?;
 /// let mut guard = Instance::new(file.chart());
 /// loop {
-///     if let Err(error) = file.refresh() {
+///     if let Err(error) = file.reload() {
 ///         eprintln!("{error}");
 ///     }
 ///     guard.reload(file.chart(), &mut ());
@@ -43,11 +43,11 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl ChartFile {
-    /// Loads the file.
+    /// Loads the chart, as [`Chart::load`] does, and remembers its file.
     ///
     /// # Errors
     /// As [`Chart::load`].
-    pub fn open(path: impl Into<PathBuf>) -> Result<Self, LoadError> {
+    pub fn load(path: impl Into<PathBuf>) -> Result<Self, LoadError> {
         let path = path.into();
         // Taken before the read, so that a save in between is not missed.
         let stamp = stamp(&path);
@@ -55,7 +55,7 @@ impl ChartFile {
     }
 
     /// Starts from `chart`, such as one that [`generate`](crate::generate) built in, so that its
-    /// keys hold for every later version. The first [`refresh`](Self::refresh) reads the file.
+    /// keys hold for every later version. The first [`reload`](Self::reload) reads the file.
     #[must_use]
     pub fn following(chart: &Chart, path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), chart: chart.clone(), stamp: Stamp::Unread }
@@ -72,7 +72,7 @@ impl ChartFile {
     ///
     /// # Errors
     /// Once for each save of a broken file, and once if it goes missing. The old chart stays.
-    pub fn refresh(&mut self) -> Result<bool, LoadError> {
+    pub fn reload(&mut self) -> Result<bool, LoadError> {
         let stamp = stamp(&self.path);
         if std::mem::replace(&mut self.stamp, stamp) == stamp {
             return Ok(false);

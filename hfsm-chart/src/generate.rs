@@ -44,7 +44,9 @@ pub fn generate(path: impl AsRef<Path>) -> Result<(), LoadError> {
     let folder = Path::new(&folder);
     fs::write(folder.join(copy), source)
         .and_then(|()| fs::write(folder.join(format!("{stem}.rs")), code))
-        .map_err(|error| fail(format!("cannot write to {}: {error}", folder.display())))
+        .map_err(|error| {
+            LoadError::of_io(&file, format!("cannot write to {}", folder.display()), error)
+        })
 }
 
 /// Cargo reads a line as an instruction, so no text of the chart may start one.

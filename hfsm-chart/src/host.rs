@@ -1,3 +1,4 @@
+use std::error::Error;
 use std::fmt;
 
 use hfsm::Observer;
@@ -14,8 +15,9 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Action {
-    /// The state was exited. Inner states come first.
-    Exit(StateKey),
+    /// The state was left. Inner states come first.
+    #[doc(alias = "Exit")]
+    Leave(StateKey),
     /// The state stayed active through a synchronous step, even an empty one.
     Stay(StateKey),
     /// The transition was taken.
@@ -27,13 +29,16 @@ pub enum Action {
     Enter(StateKey),
 }
 
+/// Why a host could not run a [`CustomAction`]. Any error or text converts to it, by `?` or `into`.
+pub type ActionError = Box<dyn Error + Send + Sync>;
+
 /// The game's side of a step. Every method does nothing by default, and `()` is a host that wants
 /// nothing. For closures that subscribe and unsubscribe, see [`Actions`](crate::Actions).
 #[expect(unused_variables, reason = "the names document the default methods")]
 pub trait Host {
     /// Receives each action of a step.
     #[inline]
-    fn act(&mut self, action: Action, control: &mut Control<'_>) {}
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {}
 
     /// Whether [`act`](Self::act) is to be called. Steps are faster if not.
     #[inline]
@@ -44,8 +49,12 @@ pub trait Host {
     /// Runs an element of another namespace in SCXML's executable content.
     ///
     /// # Errors
-    /// A reason raises `error.execution` and skips the rest of the block.
-    fn custom(&mut self, action: &CustomAction, control: &mut Control<'_>) -> Result<(), String> {
+    /// Any error raises `error.execution` with its text, and skips the rest of the block.
+    fn custom(
+        &mut self,
+        action: &CustomAction,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
         Ok(())
     }
 
@@ -90,7 +99,7 @@ pub struct Observed<H, O> {
 macro_rules! forward_to {
     ($self:ident => $host:expr) => {
         #[inline]
-        fn act(&mut $self, action: Action, control: &mut Control<'_>) {
+        fn act(&mut $self, action: Action, control: &mut ChartControl<'_>) {
             $host.act(action, control);
         }
 
@@ -99,7 +108,7 @@ macro_rules! forward_to {
             $host.wants_actions()
         }
 
-        fn custom(&mut $self, action: &CustomAction, control: &mut Control<'_>) -> Result<(), String> {
+        fn custom(&mut $self, action: &CustomAction, control: &mut ChartControl<'_>) -> Result<(), ActionError> {
             $host.custom(action, control)
         }
 
@@ -132,12 +141,12 @@ impl<H: Host + ?Sized> Host for &mut H {
 }
 
 /// What an action can read and change of the instance that is stepping.
-pub struct Control<'a> {
+pub struct ChartControl<'a> {
     pub(crate) chart: &'a Chart,
     pub(crate) memory: &'a mut Memory,
 }
 
-impl<'a> Control<'a> {
+impl<'a> ChartControl<'a> {
     /// The instance's chart.
     #[must_use]
     pub fn chart(&self) -> &'a Chart {
@@ -177,8 +186,8 @@ impl<'a> Control<'a> {
     }
 }
 
-impl fmt::Debug for Control<'_> {
+impl fmt::Debug for ChartControl<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Control").field("chart", self.chart).finish_non_exhaustive()
+        f.debug_struct("ChartControl").field("chart", self.chart).finish_non_exhaustive()
     }
 }

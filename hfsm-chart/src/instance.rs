@@ -111,7 +111,7 @@ impl Instance {
         run.end()
     }
 
-    /// Exits every active state and drops the waiting events. Properties and history stay.
+    /// Leaves every active state and drops the waiting events. Properties and history stay.
     pub fn leave<H: Host + ?Sized>(&mut self, host: &mut H) {
         if !self.is_entered() {
             return;

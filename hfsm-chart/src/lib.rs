@@ -47,6 +47,7 @@ pub mod limits;
 mod load;
 mod memory;
 mod names;
+mod object;
 mod run;
 #[cfg(all(feature = "crowd", feature = "serde"))]
 mod saved_crowd;
@@ -64,14 +65,15 @@ pub use chart::{Chart, Dialect};
 pub use content::CustomAction;
 #[cfg(feature = "crowd")]
 pub use crowd::ChartEntity;
-pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub use diagnostic::{Diagnostic, DiagnosticSeverity, LoadError};
 pub use errors::{EnterError, ExecutionError, UnknownName};
 pub use file::ChartFile;
 pub use generate::generate;
-pub use hfsm::{Observer, Outcome, Restore, SnapshotError, StateId, StateInfo, Tree};
-pub use host::{Action, Control, Host, Observed};
+pub use hfsm::{Outcome, Restore, SnapshotError, StateId, StateInfo, Tree};
+pub use host::{Action, ActionError, ChartControl, Host, Observed};
 pub use instance::Instance;
 pub use keys::{EventKey, PropertyKey, StateKey, TransitionKey};
+pub use object::Object;
 #[cfg(all(feature = "crowd", feature = "serde"))]
 pub use saved_crowd::SavedChartEntity;
 pub use transition::TransitionInfo;

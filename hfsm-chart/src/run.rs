@@ -5,7 +5,7 @@ use hfsm::{Call, Callback, Outcome, Record, Request};
 
 use crate::memory::Memory;
 use crate::tables::Tables;
-use crate::{Action, Chart, Control, Host};
+use crate::{Action, Chart, ChartControl, Host};
 
 pub(crate) struct Run<'a, H: ?Sized> {
     pub chart: &'a Chart,
@@ -83,7 +83,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn act(&mut self, action: Action) {
         if self.host.wants_actions() {
-            self.host.act(action, &mut Control { chart: self.chart, memory: self.memory });
+            self.host.act(action, &mut ChartControl { chart: self.chart, memory: self.memory });
         }
     }
 }

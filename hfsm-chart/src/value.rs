@@ -1,9 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::limits;
-
-pub(crate) type Fields = Vec<(Arc<str>, Value)>;
+use crate::{Object, limits};
 
 /// What a property holds, an event carries or an expression gives.
 ///
@@ -25,8 +23,8 @@ pub enum Value {
     String(Arc<str>),
     /// A list. Collect one from values.
     Array(Arc<Vec<Value>>),
-    /// Named fields, in the order of their making. See [`Value::object`].
-    Object(Arc<Vec<(Arc<str>, Value)>>),
+    /// Named fields. See [`Value::object`].
+    Object(Object),
 }
 
 impl Value {
@@ -34,11 +32,11 @@ impl Value {
     pub fn object<K: Into<Arc<str>>, V: Into<Self>>(
         fields: impl IntoIterator<Item = (K, V)>,
     ) -> Self {
-        let mut object = Fields::new();
+        let mut object = Object::default();
         for (name, value) in fields {
-            set_field(&mut object, name.into(), value.into());
+            object.set(name.into(), value.into());
         }
-        Self::Object(Arc::new(object))
+        Self::Object(object)
     }
 
     /// Whether a condition holds on it: all but `undefined`, `null`, `false`, 0, NaN and `''`.
@@ -54,6 +52,12 @@ impl Value {
         }
     }
 
+    /// The Boolean, if it is one. For any value as a condition, see [`is_truthy`](Self::is_truthy).
+    #[must_use]
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
+    }
+
     /// The number, if it is one.
     #[must_use]
     pub fn as_number(&self) -> Option<f64> {
@@ -66,11 +70,22 @@ impl Value {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
+    /// The items, if it is an array.
+    #[must_use]
+    pub fn as_array(&self) -> Option<&[Self]> {
+        if let Self::Array(items) = self { Some(items) } else { None }
+    }
+
+    /// The fields, if it is an object.
+    #[must_use]
+    pub fn as_object(&self) -> Option<&Object> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+
     /// The field `name`, if this is an object that has it.
     #[must_use]
     pub fn field(&self, name: &str) -> Option<&Self> {
-        let Self::Object(fields) = self else { return None };
-        fields.iter().find(|field| *field.0 == *name).map(|field| &field.1)
+        self.as_object()?.get(name)
     }
 
     /// Whether it is within the limits of size and depth. Shared parts count each time, since
@@ -96,13 +111,6 @@ impl Value {
 
     fn write_nested(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Self::String(text) = self { write!(f, "{text:?}") } else { write!(f, "{self}") }
-    }
-}
-
-pub(crate) fn set_field(fields: &mut Fields, name: Arc<str>, value: Value) {
-    match fields.iter_mut().find(|field| field.0 == name) {
-        Some(field) => field.1 = value,
-        None => fields.push((name, value)),
     }
 }
 
@@ -161,6 +169,7 @@ conversions! {
     Bool: bool;
     Number: f64, f32, i32, u32, i16, u16, i8, u8;
     String: &str, String, Arc<str>;
+    Object: Object;
 }
 
 impl<V: Into<Value>> FromIterator<V> for Value {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use hfsm::crowd::{Entity, Me};
-use hfsm_chart::{Action, Chart, ChartEntity, Control, Instance, SavedChartEntity};
+use hfsm_chart::{Action, Chart, ChartControl, ChartEntity, Instance, SavedChartEntity};
 use serde::{Deserialize, Serialize};
 
 use crate::army::{Field, Sight};
@@ -39,7 +39,7 @@ impl ChartEntity for Bell {
         }
     }
 
-    fn act(action: Action, _: &mut Control, me: &mut Me<Self>) {
+    fn act(action: Action, _: &mut ChartControl, me: &mut Me<Self>) {
         me.rings += u32::from(action == Action::Enter(CHART.state("Ringing").unwrap()));
     }
 }

@@ -1,7 +1,7 @@
 use bevy_ecs::prelude::*;
 use hfsm_bevy::Cause;
 use hfsm_bevy::prelude::*;
-use hfsm_chart::{Action, Chart, Control, Instance};
+use hfsm_chart::{Action, Chart, ChartControl, Instance};
 
 use crate::{Log, app, causes, frames, log, trigger};
 
@@ -52,12 +52,12 @@ impl ChartHost for Kettle {
         instance.set(instance.chart().property("hot").unwrap(), me.0 >= 2);
     }
 
-    fn act(&mut self, action: Action, control: &mut Control, me: &mut Me<Self>) {
+    fn act(&mut self, action: Action, control: &mut ChartControl, me: &mut Me<Self>) {
         let name = |state| control.chart().state_info(state).unwrap().name();
         match action {
             Action::Stay(state) if name(state) == "Heating" => me.0 += 1,
             Action::Enter(state) => me.resources.0.push(format!("+{}", name(state))),
-            Action::Exit(state) => me.resources.0.push(format!("-{}", name(state))),
+            Action::Leave(state) => me.resources.0.push(format!("-{}", name(state))),
             _ => {}
         }
     }

@@ -6,7 +6,6 @@ use crate::bits::Bits;
 use crate::memory::Memory;
 use crate::scxml::{Event, Origin, PROCESSOR};
 use crate::tables::Tables;
-use crate::value::set_field;
 use crate::{Value, limits};
 
 /// Text that is made once, so that giving it allocates nothing.
@@ -161,7 +160,7 @@ impl Evaluator<'_> {
         let mut changed = root.clone();
         let (last, leading) = keys.split_last().ok_or("this cannot be assigned to")?;
         match existing(&mut changed, leading) {
-            Some(Value::Object(fields)) => set_field(Arc::make_mut(fields), text_of(last), value),
+            Some(Value::Object(fields)) => fields.set(text_of(last), value),
             Some(Value::Array(items)) => {
                 let index = index_of(last).ok_or_else(|| format!("`{last}` is not an index"))?;
                 if index >= limits::VALUE_SIZE {
@@ -195,10 +194,7 @@ impl Evaluator<'_> {
 fn existing<'a>(root: &'a mut Value, keys: &[Value]) -> Option<&'a mut Value> {
     keys.iter().try_fold(root, |value, key| match value {
         Value::Array(items) => Arc::make_mut(items).get_mut(index_of(key)?),
-        Value::Object(fields) => {
-            let name = text_of(key);
-            Arc::make_mut(fields).iter_mut().find(|field| field.0 == name).map(|field| &mut field.1)
-        }
+        Value::Object(fields) => fields.get_mut(&text_of(key)),
         _ => None,
     })
 }

@@ -9,7 +9,7 @@ use hfsm::{SnapshotError, StateNames};
 
 use super::Image;
 use crate::scxml::{Event, Name, Origin, Session};
-use crate::{Value, limits};
+use crate::{Object, Value, limits};
 
 type Read<T> = Result<T, Malformed>;
 type Written = Result<(), SnapshotError>;
@@ -183,9 +183,7 @@ fn value(from: &mut Reader<'_>, room: usize) -> Read<Value> {
         3 => f64::from_le_bytes(*from.bytes(8)?.first_chunk().ok_or(Malformed)?).into(),
         4 => from.text()?.into(),
         5 => Value::Array(list(from, |from| value(from, room))?.into()),
-        6 => {
-            Value::Object(list(from, |from| Ok((from.text()?.into(), value(from, room)?)))?.into())
-        }
+        6 => Object::of(list(from, |from| Ok((from.text()?.into(), value(from, room)?)))?).into(),
         _ => return Err(Malformed),
     })
 }

@@ -10,7 +10,7 @@ impl Instance {
     /// the instance already runs `chart`, so it can be called in every frame.
     ///
     /// The active states, history, properties and waiting events that still exist stay, by name.
-    /// A state that cannot stay gets [`Action::Exit`], but none of its `<onexit>` content. Whatever
+    /// A state that cannot stay gets [`Action::Leave`], but none of its `<onexit>` content. Whatever
     /// the new version needs beside them is entered as usual; a synchronous state that does not
     /// resolve takes its first child. With a chart of the other dialect the instance starts anew.
     pub fn reload<H: Host + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Outcome {
@@ -28,7 +28,7 @@ impl Instance {
         self.memory = memory;
         let mut run = Run::begin(Call::Restore, chart, &mut self.memory, host);
         for node in lost.into_iter().filter_map(|name| old.0.find(name)) {
-            run.act(Action::Exit(old.0.nodes[node].key));
+            run.act(Action::Leave(old.0.nodes[node].key));
         }
         complete(&mut run, &wanted);
         if let Some(session) = &mut run.memory.session {

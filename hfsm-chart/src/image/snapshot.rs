@@ -38,7 +38,7 @@ impl Instance {
     /// Makes the instance what it was. The chart may have changed since: states that were added
     /// are entered where they are needed, and saved properties that are gone are dropped.
     ///
-    /// [`Restore::WithCallbacks`] gives the host an exit or enter [`Action`] for each state that
+    /// [`Restore::WithCallbacks`] gives the host a leave or enter [`Action`] for each state that
     /// differs. What they set or send is dropped, and no executable content runs for them.
     ///
     /// # Errors
@@ -72,7 +72,7 @@ impl Instance {
             let left = tables.all().rev().filter(|&node| old.has(node) && !new.has(node));
             for state in left.filter(has_head) {
                 run.record_callback(state, Callback::Leave);
-                run.act(Action::Exit(tables.nodes[state].key));
+                run.act(Action::Leave(tables.nodes[state].key));
             }
             run.memory.clone_from(&self.memory);
             for state in entered.filter(has_head) {

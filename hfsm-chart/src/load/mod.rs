@@ -46,9 +46,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, LoadError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            LoadError::of_file(&path.to_string_lossy(), format!("cannot be read: {error}"))
-        })?;
+        .map_err(|error| LoadError::of_io(&path.to_string_lossy(), "cannot be read", error))?;
     Ok(bytes)
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::names::nearest;
-use crate::{Diagnostic, LoadError, Severity};
+use crate::{Diagnostic, DiagnosticSeverity, LoadError};
 
 /// Bytes between two remembered positions, which keep a look-up short even in a file of one line.
 const STRIDE: usize = 64;
@@ -59,18 +59,18 @@ impl<'a> Report<'a> {
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.errors += 1;
-        self.add(Severity::Error, true, self.errors, span, message.into());
+        self.add(DiagnosticSeverity::Error, true, self.errors, span, message.into());
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
         self.warnings += 1;
-        self.add(Severity::Warning, false, self.warnings, span, message.into());
+        self.add(DiagnosticSeverity::Warning, false, self.warnings, span, message.into());
     }
 
     /// A warning that strict checking makes an error.
     pub fn doubt(&mut self, span: Span, message: impl Into<String>) {
         self.doubts += 1;
-        self.add(Severity::Warning, true, self.doubts, span, message.into());
+        self.add(DiagnosticSeverity::Warning, true, self.doubts, span, message.into());
     }
 
     /// The end of a message about the unknown `word`: a suggestion, or nothing.
@@ -80,7 +80,14 @@ impl<'a> Report<'a> {
         near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
     }
 
-    fn add(&mut self, severity: Severity, strict: bool, count: usize, span: Span, message: String) {
+    fn add(
+        &mut self,
+        severity: DiagnosticSeverity,
+        strict: bool,
+        count: usize,
+        span: Span,
+        message: String,
+    ) {
         let message = match count {
             ..=LISTED => message,
             _ if count == LISTED + 1 => format!("{message} (and no more like this are listed)"),
@@ -111,13 +118,13 @@ impl<'a> Report<'a> {
     pub fn finish(mut self) -> Result<Vec<Diagnostic>, LoadError> {
         self.diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
         let diagnostics = self.diagnostics;
-        if self.errors > 0 { Err(LoadError { diagnostics }) } else { Ok(diagnostics) }
+        if self.errors > 0 { Err(LoadError::new(diagnostics)) } else { Ok(diagnostics) }
     }
 
     /// Gives up on the file.
     pub fn fail(mut self, span: Span, message: impl Into<String>) -> LoadError {
         self.error(span, message);
-        LoadError { diagnostics: self.diagnostics }
+        LoadError::new(self.diagnostics)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Event, Interpreter, Origin};
 use crate::bits::Bits;
 use crate::content::{Block, Located, Place, Statement};
 use crate::expr::{Evaluator, Expr, count, text_of};
-use crate::{Control, ExecutionError, Host, Value, limits};
+use crate::{ChartControl, ExecutionError, Host, Value, limits};
 
 /// An error event has been raised, and the rest of the block is to be skipped.
 pub(super) struct Failed;
@@ -112,9 +112,9 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
                 self.foreach(place, array, item, index.as_ref(), body)?;
             }
             Statement::Custom(action) => {
-                let mut control = Control { chart: self.run.chart, memory: self.run.memory };
+                let mut control = ChartControl { chart: self.run.chart, memory: self.run.memory };
                 let result = self.run.host.custom(action, &mut control);
-                self.check(place, result)?;
+                self.check(place, result.map_err(|error| error.to_string()))?;
             }
         }
         Ok(())

@@ -68,7 +68,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             until = state;
             self.run.record_callback(state, Callback::Leave);
             self.execute_blocks(&self.tables.contents[state].on_exit);
-            self.run.act(Action::Exit(self.tables.nodes[state].key));
+            self.run.act(Action::Leave(self.tables.nodes[state].key));
             self.run.memory.bits.put(state, false);
         }
     }
@@ -88,7 +88,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         self.run.record_switch(Some(ROOT), None);
         if let Some(state) = self.run.memory.bits.first_in(self.tables.below(ROOT)) {
             self.run.record_callback(state, Callback::Leave);
-            self.run.act(Action::Exit(self.tables.nodes[state].key));
+            self.run.act(Action::Leave(self.tables.nodes[state].key));
         }
     }
 

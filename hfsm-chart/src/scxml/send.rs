@@ -7,7 +7,6 @@ use super::execute::{EXECUTION, Executed};
 use super::{Event, Interpreter, Origin, PROCESSOR};
 use crate::content::{Given, Payload, Place, Send, parse_delay};
 use crate::expr::{Evaluated, Expr, text_of, within_limits};
-use crate::value::set_field;
 use crate::{Host, Value};
 
 enum Target {
@@ -102,7 +101,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
                 let mut object = self.session().empty_object();
                 for (name, expr) in fields {
                     let value = self.evaluator().value(&expr.item)?;
-                    set_field(Arc::make_mut(&mut object), name.clone(), value);
+                    object.set(name.clone(), value);
                 }
                 within_limits(Value::Object(object))
             }
@@ -118,7 +117,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
                 let mut object = self.session().empty_object();
                 for (name, expr) in fields {
                     if let Ok(value) = self.evaluate(expr.place, &expr.item) {
-                        set_field(Arc::make_mut(&mut object), name.clone(), value);
+                        object.set(name.clone(), value);
                     }
                 }
                 if object.is_empty() {

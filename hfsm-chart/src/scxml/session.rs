@@ -3,8 +3,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::tables::Tables;
-use crate::value::Fields;
-use crate::{EventKey, Value, limits};
+use crate::{EventKey, Object, Value, limits};
 
 /// The one event I/O processor.
 pub(crate) const PROCESSOR: &str = "http://www.w3.org/TR/scxml/#SCXMLEventProcessor";
@@ -84,7 +83,7 @@ pub(crate) struct Session {
     pub has_new_data: bool,
     pub has_overflowed: bool,
     /// The objects of past events, kept so that `<param>` need not allocate.
-    spare_objects: Vec<Arc<Fields>>,
+    spare_objects: Vec<Object>,
 }
 
 impl Session {
@@ -113,16 +112,14 @@ impl Session {
     }
 
     pub fn set_event(&mut self, event: Event) {
-        if let Some(Event { data: Value::Object(mut fields), .. }) = self.event.replace(event)
+        if let Some(Event { data: Value::Object(object), .. }) = self.event.replace(event)
             && self.spare_objects.len() < Self::MOST_SPARE_OBJECTS
-            && let Some(unshared) = Arc::get_mut(&mut fields)
         {
-            unshared.clear();
-            self.spare_objects.push(fields);
+            self.spare_objects.extend(object.recycle());
         }
     }
 
-    pub fn empty_object(&mut self) -> Arc<Fields> {
+    pub fn empty_object(&mut self) -> Object {
         self.spare_objects.pop().unwrap_or_default()
     }
 }

@@ -172,7 +172,7 @@ fn tell<H: Host + ?Sized>(run: &mut Run<'_, H>, scratch: &mut Scratch, is_step: 
     while let Some(state) = scratch.exiting.last_in(ROOT..until) {
         until = state;
         run.record_callback(state, Callback::Leave);
-        run.act(Action::Exit(tables.nodes[state].key));
+        run.act(Action::Leave(tables.nodes[state].key));
     }
     if is_step {
         stay(run, Some(&scratch.entering));

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use hfsm::crowd::{Entity, EntityId, Me, Pool, Shared, World};
-use hfsm_chart::{Action, Chart, ChartEntity, Control, EventKey, Instance, StateKey};
+use hfsm_chart::{Action, Chart, ChartControl, ChartEntity, EventKey, Instance, StateKey};
 
 use crate::support::scxml;
 
@@ -41,7 +41,7 @@ impl<const REACTIVE: bool> ChartEntity for Beacon<REACTIVE> {
         instance.advance_to(Duration::from_secs(me.steps()));
     }
 
-    fn act(action: Action, _: &mut Control<'_>, me: &mut Me<'_, Self>) {
+    fn act(action: Action, _: &mut ChartControl<'_>, me: &mut Me<'_, Self>) {
         if let Some(next) = me.next.filter(|_| action == Action::Enter(me.shared().burning)) {
             me.send(next, me.shared().light);
         }

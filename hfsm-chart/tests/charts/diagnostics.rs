@@ -1,8 +1,8 @@
-use hfsm_chart::{Chart, Diagnostic, Severity, limits};
+use hfsm_chart::{Chart, Diagnostic, DiagnosticSeverity, limits};
 
 use crate::support::{Player, chart, leaves};
 
-fn list(diagnostics: &[Diagnostic], severity: Severity) -> Vec<String> {
+fn list(diagnostics: &[Diagnostic], severity: DiagnosticSeverity) -> Vec<String> {
     let wanted = diagnostics.iter().filter(|found| found.severity() == severity);
     wanted
         .map(|found| format!("{}:{}: {}", found.line(), found.column(), found.message()))
@@ -10,7 +10,7 @@ fn list(diagnostics: &[Diagnostic], severity: Severity) -> Vec<String> {
 }
 
 fn errors(xml: impl AsRef<[u8]>) -> Vec<String> {
-    list(Chart::parse("test.xml", xml).unwrap_err().diagnostics(), Severity::Error)
+    list(Chart::parse("test.xml", xml).unwrap_err().diagnostics(), DiagnosticSeverity::Error)
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn doubtful_parts_are_warned_of() {
 <state id='B'><state id='B1'/></state></state>",
     );
     assert_eq!(
-        list(chart.warnings(), Severity::Warning),
+        list(chart.warnings(), DiagnosticSeverity::Warning),
         [
             "3:1: this transition can never fire: the one on line 1 always wins",
             "4:1: no state raises `enter.A`; the state's full name is `R.A`",
@@ -112,7 +112,7 @@ fn strict_checking_refuses_expressions_that_can_only_fail() {
 <transition cond='1 +'/></state></scxml>",
     );
     assert_eq!(
-        list(chart.strict().unwrap_err().diagnostics(), Severity::Error),
+        list(chart.strict().unwrap_err().diagnostics(), DiagnosticSeverity::Error),
         [
             "1:37: `src` is never read; let the host set it",
             "2:13: no data `helth`; did you mean `health`?",

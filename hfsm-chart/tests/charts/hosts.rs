@@ -1,13 +1,9 @@
 use std::time::Duration;
 
 use hfsm::{Cadence, Observer, Phase, Record};
-use hfsm_chart::{Action, Actions, Chart, Control, CustomAction, Host, Instance};
+use hfsm_chart::{Action, ActionError, Actions, Chart, ChartControl, CustomAction, Host, Instance};
 
 use crate::support::{chart, leaves, scxml};
-
-static_assertions::assert_impl_all!(Chart: Send, Sync, Clone);
-static_assertions::assert_impl_all!(Instance: Send, Sync, Clone);
-static_assertions::const_assert!(size_of::<Instance>() <= 64);
 
 const DOOR: &str = "<state id='Shut'><transition event='push' cond='true' target='Open'/></state>
     <state id='Open'><transition event='slam' target='Shut'/></state>";
@@ -77,7 +73,7 @@ fn an_action_can_step_another_instance() {
     let chart = door();
     let push = chart.event("push").unwrap();
     let mut actions = Actions::<Instance>::new();
-    actions.subscribe(Action::Exit(chart.state("Shut").unwrap()), move |_, inner| {
+    actions.subscribe(Action::Leave(chart.state("Shut").unwrap()), move |_, inner| {
         inner.react(push, &mut ());
     });
     let (mut outer, mut inner) = (Instance::new(&chart), Instance::new(&scxml(DOOR)));
@@ -89,7 +85,11 @@ fn an_action_can_step_another_instance() {
 fn foreign_elements_reach_the_host_which_can_fail_them() {
     struct Speaker(Vec<String>);
     impl Host for Speaker {
-        fn custom(&mut self, action: &CustomAction, _: &mut Control<'_>) -> Result<(), String> {
+        fn custom(
+            &mut self,
+            action: &CustomAction,
+            _: &mut ChartControl<'_>,
+        ) -> Result<(), ActionError> {
             let who = action.attribute("who").ok_or("nobody")?;
             self.0.push(format!(
                 "{} {} {who} {}",

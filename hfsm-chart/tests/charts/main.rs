@@ -1,6 +1,7 @@
 //! Charts through the public API and the command.
 
 mod allocation;
+mod api;
 #[cfg(feature = "command")]
 mod command;
 #[cfg(feature = "crowd")]

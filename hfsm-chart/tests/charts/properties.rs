@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use hfsm::Kind;
-use hfsm_chart::{Action, Chart, Control, Host, Instance, Restore, StateKey, Value};
+use hfsm_chart::{Action, Chart, ChartControl, Host, Instance, Restore, StateKey, Value};
 
 /// Writes charts whose transitions lead anywhere, through any pseudo-state.
 struct Author {
@@ -86,11 +86,11 @@ struct Ledger {
 }
 
 impl Host for Ledger {
-    fn act(&mut self, action: Action, _: &mut Control<'_>) {
+    fn act(&mut self, action: Action, _: &mut ChartControl<'_>) {
         self.actions.push(action);
         self.has_erred |= !match action {
             Action::Enter(state) => self.active.insert(state),
-            Action::Exit(state) => self.active.remove(&state),
+            Action::Leave(state) => self.active.remove(&state),
             Action::Stay(state) => self.active.contains(&state),
             _ => true,
         };

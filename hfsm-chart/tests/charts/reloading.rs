@@ -65,17 +65,17 @@ fn timers_and_data_survive_and_new_data_is_bound() {
 fn a_broken_file_leaves_the_old_chart_and_is_reported_once() {
     let path = format!("{}/reloading-{}.xml", env!("CARGO_TARGET_TMPDIR"), std::process::id());
     fs::write(&path, FIRST).unwrap();
-    let mut file = ChartFile::open(&path).unwrap();
+    let mut file = ChartFile::load(&path).unwrap();
     let first = file.chart().clone();
-    assert_eq!(file.refresh(), Ok(false));
+    assert_eq!(file.reload(), Ok(false));
     for broken in ["<state id='R'", "<scxml><state/></scxml>"] {
         fs::write(&path, broken).unwrap();
-        assert!(file.refresh().is_err());
-        assert_eq!((file.refresh(), file.chart()), (Ok(false), &first));
+        assert!(file.reload().is_err());
+        assert_eq!((file.reload(), file.chart()), (Ok(false), &first));
     }
     fs::write(&path, "<state id='Fresh'/>").unwrap();
-    assert_eq!(file.refresh(), Ok(true));
+    assert_eq!(file.reload(), Ok(true));
     fs::remove_file(&path).unwrap();
-    assert!(file.refresh().unwrap_err().to_string().contains("cannot be read"));
+    assert!(file.reload().unwrap_err().to_string().contains("cannot be read"));
     assert_eq!(file.chart().tree().name(), "Fresh");
 }

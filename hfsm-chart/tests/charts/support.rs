@@ -1,5 +1,5 @@
 use hfsm::{Kind, StateInfo};
-use hfsm_chart::{Action, Chart, Control, ExecutionError, Host, Instance, Outcome, Value};
+use hfsm_chart::{Action, Chart, ChartControl, ExecutionError, Host, Instance, Outcome, Value};
 
 pub fn chart(xml: &str) -> Chart {
     Chart::parse("test.xml", xml).unwrap()
@@ -14,7 +14,7 @@ pub fn leaves(instance: &Instance) -> String {
     leaves.map(StateInfo::name).collect::<Vec<_>>().join(" ")
 }
 
-/// Notes actions as `-exit =stay >take ~pass +enter`, and logs and errors apart from them.
+/// Notes actions as `-leave =stay >take ~pass +enter`, and logs and errors apart from them.
 #[derive(Default)]
 pub struct Trace {
     pub actions: Vec<String>,
@@ -23,11 +23,11 @@ pub struct Trace {
 }
 
 impl Host for Trace {
-    fn act(&mut self, action: Action, control: &mut Control<'_>) {
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {
         let chart = control.chart();
         let name = |key| chart.state_info(key).map_or("(gone)", StateInfo::name);
         self.actions.push(match action {
-            Action::Exit(key) => format!("-{}", name(key)),
+            Action::Leave(key) => format!("-{}", name(key)),
             Action::Stay(key) => format!("={}", name(key)),
             Action::Pass(key) => format!("~{}", name(key)),
             Action::Enter(key) => format!("+{}", name(key)),
@@ -43,7 +43,7 @@ impl Host for Trace {
     }
 
     fn error(&mut self, error: &ExecutionError) {
-        self.errors.push(error.reason().to_owned());
+        self.errors.push(error.message().to_owned());
     }
 }
 

@@ -135,7 +135,7 @@ fn act<'a, H: Host + ?Sized>(
 ) {
     let tables = run.tables;
     let key = |node: usize| tables.nodes[node].key;
-    members(exited.reverse_bits()).for_each(|from_top| run.act(Action::Exit(key(63 - from_top))));
+    members(exited.reverse_bits()).for_each(|from_top| run.act(Action::Leave(key(63 - from_top))));
     members(stayed).for_each(|state| run.act(Action::Stay(key(state))));
     for (place, &index) in taken.flat_map(|route| route.transitions.iter().enumerate()) {
         let transition = &tables.transitions[index];

@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use hfsm_chart::{
-    Control, CustomAction, Dialect, EnterError, ExecutionError, Host, Instance, Outcome,
-    PropertyKey, Value,
+    ActionError, ChartControl, CustomAction, Dialect, EnterError, ExecutionError, Host, Instance,
+    Outcome, PropertyKey, Value,
 };
 
 use crate::note;
@@ -66,7 +66,11 @@ impl Host for Console {
         false
     }
 
-    fn custom(&mut self, action: &CustomAction, _: &mut Control<'_>) -> Result<(), String> {
+    fn custom(
+        &mut self,
+        action: &CustomAction,
+        _: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
         let mut line = format!("action: {}", action.name());
         for (name, value) in action.attributes() {
             let _ = write!(line, " {name}={value:?}");
