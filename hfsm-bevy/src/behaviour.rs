@@ -11,6 +11,8 @@ use crate::{EntityContext, Me};
 
 /// A component that a [`MachinePlugin`](crate::MachinePlugin) can run: a machine that derives
 /// `Component` and whose context is `Me<'_, Self>`, or a `Statechart`. It is sealed.
+///
+/// `M::Needs` in a signature is its [`EntityContext`]: the machine itself, or a chart's host.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot run as a Bevy component",
     note = "write `#[derive(Component)]` below `#[hfsm::machine(context = Me<'_, {Self}>)]`",

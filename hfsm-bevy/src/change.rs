@@ -29,7 +29,6 @@ impl<S> fmt::Debug for Active<S> {
 /// holds the difference between before and after, so a state that was re-entered or only passed
 /// through is not in it. An [`hfsm::Observer`] sees those too.
 #[derive(EntityEvent)]
-#[non_exhaustive]
 pub struct StateChange<M: 'static> {
     /// The entity. After a despawn it is gone.
     pub entity: Entity,
@@ -65,6 +64,13 @@ impl<M> StateChange<M> {
     /// The names of the states that became inactive, outermost first.
     pub fn left_names(&self) -> impl Iterator<Item = &str> {
         self.left.iter().map(|state| &*state.1)
+    }
+}
+
+// A derive would ask `Clone` of the machine, which is only a name here.
+impl<M> Clone for StateChange<M> {
+    fn clone(&self) -> Self {
+        Self { left: self.left.clone(), entered: self.entered.clone(), ..*self }
     }
 }
 

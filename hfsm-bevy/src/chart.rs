@@ -12,7 +12,7 @@ use hfsm_chart::{
 };
 
 use crate::behaviour::{Drive, Named};
-use crate::{Cause, EntityContext, Me, Problem, lifecycle};
+use crate::{EntityContext, Me, Problem, lifecycle};
 
 /// A running chart as a component. It dereferences to its [`Instance`], whose clock follows Bevy's.
 ///
@@ -64,7 +64,8 @@ impl ChartHost for () {}
 /// An entity event that every [`Statechart`] of the entity reacts to at once.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct ChartEvent {
-    entity: Entity,
+    /// The entity.
+    pub entity: Entity,
     name: Cow<'static, str>,
     data: Value,
 }
@@ -80,6 +81,18 @@ impl ChartEvent {
     #[must_use]
     pub fn with_data(self, data: impl Into<Value>) -> Self {
         Self { data: data.into(), ..self }
+    }
+
+    /// The event's name.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its value; undefined if it was given none.
+    #[must_use]
+    pub fn data(&self) -> &Value {
+        &self.data
     }
 }
 
@@ -141,7 +154,7 @@ impl<H: ChartHost> Drive for Statechart<H> {
 
     fn start(&mut self, me: &mut Me<'_, H>) -> Outcome {
         self.call(me, |instance, host| {
-            instance.enter(host).inspect_err(|error| host.report(error)).unwrap_or_default()
+            instance.enter(host).map_err(|error| host.report(error)).unwrap_or_default()
         })
     }
 
@@ -187,10 +200,8 @@ struct Bound<'a, 'm, H: ChartHost> {
 }
 
 impl<H: ChartHost> Bound<'_, '_, H> {
-    fn report(&mut self, error: &dyn std::error::Error) {
-        let what = format_args!("failed: {error}");
-        Problem::new::<Statechart<H>>(self.me.entity(), Cause::Chart, what)
-            .report(&mut self.me.commands());
+    fn report(&mut self, error: impl std::error::Error + Send + Sync + 'static) {
+        Problem::of_chart::<Statechart<H>>(self.me.entity(), error).report(&mut self.me.commands());
     }
 }
 
@@ -213,7 +224,7 @@ impl<H: ChartHost> Host for Bound<'_, '_, H> {
     }
 
     fn error(&mut self, error: &ExecutionError) {
-        self.report(error);
+        self.report(error.clone());
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {

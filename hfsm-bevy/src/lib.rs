@@ -66,16 +66,20 @@ pub use chart::{ChartEvent, ChartHost, Statechart};
 pub use machines::Machines;
 pub use me::{EntityContext, EntityDice, Me};
 pub use plugin::{MachinePlugin, MachineSystems};
-pub use problem::{Cause, Problem};
+pub use problem::{Problem, ProblemKind};
 pub use resources::{Resources, SharedResources};
-pub use stepping::Stepping;
+pub use stepping::MachineStepping;
 
 /// What a game needs beside the preludes of Bevy and `hfsm`.
+///
+/// No name here is in either. Those two share `State` and `Has`, so import by name the ones that a
+/// module uses: `use hfsm::{State, prelude::*}`.
 pub mod prelude {
     pub use hfsm::Cadence;
 
     pub use crate::{
-        Active, EntityContext, MachinePlugin, MachineSystems, Machines, Me, StateChange, Stepping,
+        Active, EntityContext, MachinePlugin, MachineStepping, MachineSystems, Machines, Me,
+        StateChange,
     };
     #[cfg(feature = "chart")]
     pub use crate::{ChartEvent, ChartHost, Statechart};

@@ -9,7 +9,7 @@ use hfsm::Outcome;
 
 use crate::machines::Surroundings;
 use crate::watch::Settings;
-use crate::{Behaviour, Cause, Machines, Me, Problem, Stepping};
+use crate::{Behaviour, MachineStepping, Machines, Me, Problem, ProblemKind};
 
 pub fn enter<M: Behaviour>(inserted: On<Insert<M>>, mut machines: Machines<M>) {
     // What the entity lacks may come with the next command. If not, the stepping system reports it.
@@ -29,13 +29,13 @@ pub fn check<M: Behaviour>(
 ) {
     let entity = inserted.entity;
     if surroundings.time().is_none() && !std::mem::replace(&mut *has_missed_time, true) {
-        Problem::lack::<M>(entity, Cause::MissingTime, "tell the time").report(&mut commands);
+        Problem::lack::<M>(entity, ProblemKind::MissingTime, "tell the time").report(&mut commands);
     }
     let Ok(machine) = machines.get(entity) else { return };
     for marker in &surroundings.settings.markers {
         if !machine.has_state(&marker.state) {
             let what = format_args!("has no state `{}` to mark", marker.state);
-            Problem::new::<M>(entity, Cause::UnknownState, what).report(&mut commands);
+            Problem::new::<M>(entity, ProblemKind::UnknownState, what).report(&mut commands);
         }
     }
 }
@@ -54,8 +54,8 @@ pub fn leave<M: Behaviour>(
         machine.stop(me);
         Outcome::default()
     });
-    if was_started && let Err(cause) = left {
-        machines.report(Problem::lack::<M>(entity, cause, "leave its states"));
+    if was_started && let Err(kind) = left {
+        machines.report(Problem::lack::<M>(entity, kind, "leave its states"));
     }
     if let Some(journal) = settings.journal() {
         journal.note::<M>(entity, Vec::new(), &mut commands);
@@ -75,13 +75,13 @@ impl<M: Behaviour, E, F> Reaction<M, E> for F where
 
 pub fn observe<M: Behaviour, E: EntityEvent>(app: &mut App, reaction: impl Reaction<M, E>) {
     app.add_observer(
-        move |event: On<E>, mut machines: Machines<M>, mut stepping: ResMut<Stepping<M>>| {
+        move |event: On<E>, mut machines: Machines<M>, mut stepping: ResMut<MachineStepping<M>>| {
             let (event, entity) = (event.event(), event.event_target());
             match machines.drive(entity, |machine, me| reaction(event, machine, me)) {
                 Ok(()) => stepping.note_event(entity, machines.now()),
                 // The same type of event may serve entities that have no such machine.
-                Err(Cause::NoMachine) => {}
-                Err(cause) => machines.report(Problem::lack::<M>(entity, cause, "take an event")),
+                Err(ProblemKind::NoMachine) => {}
+                Err(kind) => machines.report(Problem::lack::<M>(entity, kind, "take an event")),
             }
         },
     );

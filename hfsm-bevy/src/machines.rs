@@ -1,5 +1,6 @@
 //! Lends each machine its context.
 
+use std::fmt;
 use std::time::Duration;
 
 use bevy_ecs::entity::{Entities, EntityAllocator};
@@ -13,7 +14,7 @@ use hfsm::{Outcome, Phase};
 use crate::behaviour::{ComponentsOf, ResourcesOf};
 use crate::me::Frame;
 use crate::watch::Settings;
-use crate::{Behaviour, Cause, Me, Problem, Resources};
+use crate::{Behaviour, Me, Problem, ProblemKind, Resources};
 
 /// A system parameter for calling the machines `M` by hand, with their contexts.
 ///
@@ -77,7 +78,7 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
             note_change(&*machine, me);
             result
         });
-        result.map_err(|cause| Problem::lack::<M>(entity, cause, "be called"))
+        result.map_err(|kind| Problem::lack::<M>(entity, kind, "be called"))
     }
 
     /// Makes one of the plugin's own calls.
@@ -85,7 +86,7 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
         &mut self,
         entity: Entity,
         call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> Outcome,
-    ) -> Result<(), Cause> {
+    ) -> Result<(), ProblemKind> {
         self.lend(entity, |machine, me| drive(machine, me, call))
     }
 
@@ -93,12 +94,16 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
         &mut self,
         entity: Entity,
         call: impl FnOnce(Mut<'_, M>, &mut Me<'_, M::Needs>) -> T,
-    ) -> Result<T, Cause> {
+    ) -> Result<T, ProblemKind> {
         let Ok((_, machine, components)) = self.ready.get_mut(entity) else {
             let has_machine = self.all.contains(entity);
-            return Err(if has_machine { Cause::MissingComponent } else { Cause::NoMachine });
+            return Err(if has_machine {
+                ProblemKind::MissingComponent
+            } else {
+                ProblemKind::NoMachine
+            });
         };
-        let resources = self.resources.as_deref_mut().ok_or(Cause::MissingResource)?;
+        let resources = self.resources.as_deref_mut().ok_or(ProblemKind::MissingResource)?;
         let (resources, frame) = (ResourcesOf::<M>::lend(resources), self.surroundings.frame());
         Ok(call(machine, &mut Me::new(entity, components, resources, &frame, &mut self.queue)))
     }
@@ -125,6 +130,12 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
 
     pub(crate) fn report(&mut self, problem: Problem) {
         problem.report(&mut self.surroundings.frame().commands(&mut self.queue));
+    }
+}
+
+impl<M: Behaviour, F: QueryFilter> fmt::Debug for Machines<'_, '_, M, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Machines").finish_non_exhaustive()
     }
 }
 
@@ -197,5 +208,5 @@ fn note_change<M: Behaviour>(machine: &M, me: &mut Me<'_, M::Needs>) {
 #[cold]
 fn report_limit<M>(entity: Entity, outcome: Outcome, commands: &mut Commands) {
     let what = format_args!("reached a limit, and dropped requests or events ({outcome})");
-    Problem::new::<M>(entity, Cause::Limit, what).report(commands);
+    Problem::new::<M>(entity, ProblemKind::Limit, what).report(commands);
 }

@@ -14,7 +14,7 @@ use crate::behaviour::ResourcesOf;
 use crate::lifecycle::Reaction;
 use crate::stepping::{self, StepAll};
 use crate::watch::{Journal, Marker, Settings};
-use crate::{Behaviour, Me, SharedResources, Stepping, lifecycle, parallel};
+use crate::{Behaviour, MachineStepping, Me, SharedResources, lifecycle, parallel};
 
 /// The systems that step machines. Order your own around it, or give it a run condition.
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ impl<M: Behaviour> MachinePlugin<M> {
 
     /// Sets when the machines step. The phases `Frame`, `Late` and `FixedTick` are `Update`,
     /// `PostUpdate` and `FixedUpdate`. After an event, only the machine that got it steps.
-    pub fn cadence(self, cadence: Cadence) -> Self {
+    pub fn with_cadence(self, cadence: Cadence) -> Self {
         Self { cadence, ..self }
     }
 
@@ -117,7 +117,7 @@ impl<M: Behaviour> Plugin for MachinePlugin<M> {
             Phase::Late => PostUpdate.intern(),
             _ => Update.intern(),
         };
-        app.insert_resource(Stepping::new(self.cadence, self.step_all))
+        app.insert_resource(MachineStepping::new(self.cadence, self.step_all))
             .insert_resource(Settings::<M> {
                 phase,
                 markers: self.markers.clone(),

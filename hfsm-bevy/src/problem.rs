@@ -3,6 +3,7 @@
 use std::any::type_name;
 use std::error::Error;
 use std::fmt;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
@@ -12,18 +13,21 @@ use crate::behaviour::{ComponentsOf, ResourcesOf};
 /// An entity's machine could not do something.
 ///
 /// The plugin logs each as an error and triggers it as an entity event.
-/// [`Machines::call`](crate::Machines::call) returns its own instead.
-#[derive(EntityEvent, Clone, Debug, PartialEq, Eq)]
+/// [`Machines::call`](crate::Machines::call) returns its own instead. That of a chart has the chart's
+/// error as its [`source`](Error::source).
+#[derive(EntityEvent, Clone, Debug)]
 pub struct Problem {
-    entity: Entity,
-    cause: Cause,
+    /// The entity, which may be gone by now.
+    pub entity: Entity,
+    kind: ProblemKind,
     text: String,
+    source: Option<Arc<dyn Error + Send + Sync>>,
 }
 
 /// The kind of a [`Problem`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum ProblemKind {
     /// The entity lacks the machine, is disabled, or does not exist.
     NoMachine,
     /// The entity lacks one of its context's components.
@@ -42,23 +46,30 @@ pub enum Cause {
 }
 
 impl Problem {
-    pub(crate) fn new<M>(entity: Entity, cause: Cause, what: impl fmt::Display) -> Self {
-        Self { entity, cause, text: format!("`{}` of entity {entity} {what}", type_name::<M>()) }
+    pub(crate) fn new<M>(entity: Entity, kind: ProblemKind, what: impl fmt::Display) -> Self {
+        let text = format!("`{}` of entity {entity} {what}", type_name::<M>());
+        Self { entity, kind, text, source: None }
     }
 
-    /// Says that the machine cannot do `verb`, for want of what `cause` names.
-    pub(crate) fn lack<M: Behaviour>(entity: Entity, cause: Cause, verb: &str) -> Self {
-        let reason = match cause {
-            Cause::MissingComponent => {
+    #[cfg(feature = "chart")]
+    pub(crate) fn of_chart<M>(entity: Entity, error: impl Error + Send + Sync + 'static) -> Self {
+        let problem = Self::new::<M>(entity, ProblemKind::Chart, format_args!("failed: {error}"));
+        Self { source: Some(Arc::new(error)), ..problem }
+    }
+
+    /// Says that the machine cannot do `verb`, for want of what `kind` names.
+    pub(crate) fn lack<M: Behaviour>(entity: Entity, kind: ProblemKind, verb: &str) -> Self {
+        let reason = match kind {
+            ProblemKind::MissingComponent => {
                 format!("the entity lacks a component of `{}`", type_name::<ComponentsOf<M>>())
             }
-            Cause::MissingResource => {
+            ProblemKind::MissingResource => {
                 format!("the world lacks a resource of `{}`", type_name::<ResourcesOf<M>>())
             }
-            Cause::MissingTime => "the app lacks Bevy's `TimePlugin`".to_owned(),
+            ProblemKind::MissingTime => "the app lacks Bevy's `TimePlugin`".to_owned(),
             _ => "the entity has no such machine, is disabled or does not exist".to_owned(),
         };
-        Self::new::<M>(entity, cause, format_args!("cannot {verb}: {reason}"))
+        Self::new::<M>(entity, kind, format_args!("cannot {verb}: {reason}"))
     }
 
     pub(crate) fn report(self, commands: &mut Commands) {
@@ -66,16 +77,10 @@ impl Problem {
         commands.trigger(self);
     }
 
-    /// The entity, which may be gone by now.
-    #[must_use]
-    pub fn entity(&self) -> Entity {
-        self.entity
-    }
-
     /// What kind of thing went wrong.
     #[must_use]
-    pub fn cause(&self) -> Cause {
-        self.cause
+    pub fn kind(&self) -> ProblemKind {
+        self.kind
     }
 }
 
@@ -85,4 +90,8 @@ impl fmt::Display for Problem {
     }
 }
 
-impl Error for Problem {}
+impl Error for Problem {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}

@@ -7,13 +7,13 @@ use bevy_ecs::entity::{EntityHashSet, EntityIndexMap};
 use bevy_ecs::prelude::*;
 use hfsm::Cadence;
 
-use crate::{Behaviour, Cause, Machines, Problem};
+use crate::{Behaviour, Machines, Problem, ProblemKind};
 
 pub type StepAll<M> = fn(&mut Machines<'_, '_, M>);
 
 /// A resource that decides when the machines `M` step.
 #[derive(Resource)]
-pub struct Stepping<M: Behaviour> {
+pub struct MachineStepping<M: Behaviour> {
     cadence: Cadence,
     /// The entities that an event has made due, each with its own delay.
     woken: EntityIndexMap<Cadence>,
@@ -22,7 +22,7 @@ pub struct Stepping<M: Behaviour> {
     step_all: StepAll<M>,
 }
 
-impl<M: Behaviour> Stepping<M> {
+impl<M: Behaviour> MachineStepping<M> {
     pub(crate) fn new(cadence: Cadence, step_all: StepAll<M>) -> Self {
         Self { cadence, woken: EntityIndexMap::default(), fresh: cadence, step_all }
     }
@@ -41,15 +41,15 @@ impl<M: Behaviour> Stepping<M> {
     }
 }
 
-impl<M: Behaviour> fmt::Debug for Stepping<M> {
+impl<M: Behaviour> fmt::Debug for MachineStepping<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stepping").field("cadence", &self.cadence).finish_non_exhaustive()
+        f.debug_struct("MachineStepping").field("cadence", &self.cadence).finish_non_exhaustive()
     }
 }
 
 pub fn step<M: Behaviour>(
     mut machines: Machines<M>,
-    mut stepping: ResMut<Stepping<M>>,
+    mut stepping: ResMut<MachineStepping<M>>,
     mut stalled: Local<EntityHashSet>,
 ) {
     report_stalled(&mut machines, &mut stalled);
@@ -74,9 +74,10 @@ fn report_stalled<M: Behaviour>(machines: &mut Machines<M>, stalled: &mut Entity
     }
     let is_stalled = |entity: &Entity| !(has_resources && machines.ready.contains(*entity));
     let now_stalled: Vec<_> = machines.all.iter().filter(is_stalled).collect();
-    let cause = if has_resources { Cause::MissingComponent } else { Cause::MissingResource };
+    let kind =
+        if has_resources { ProblemKind::MissingComponent } else { ProblemKind::MissingResource };
     for &entity in now_stalled.iter().filter(|&entity| !stalled.contains(entity)) {
-        machines.report(Problem::lack::<M>(entity, cause, "step"));
+        machines.report(Problem::lack::<M>(entity, kind, "step"));
     }
     *stalled = now_stalled.into_iter().collect();
 }

@@ -14,7 +14,7 @@ const fn ms(millis: u64) -> Duration {
 
 #[test]
 fn late_steps_in_post_update() {
-    let mut app = app(door::plugin().cadence(Cadence::late()));
+    let mut app = app(door::plugin().with_cadence(Cadence::late()));
     let say = |word: &'static str| move |mut log: ResMut<Log>| log.0.push(word.to_owned());
     app.add_systems(Update, say("update").after(MachineSystems))
         .add_systems(PostUpdate, say("after").after(MachineSystems));
@@ -24,7 +24,7 @@ fn late_steps_in_post_update() {
 
 #[test]
 fn fixed_ticks_keep_to_the_fixed_clock_even_for_events() {
-    let mut app = app(door::plugin().cadence(Cadence::fixed_tick()));
+    let mut app = app(door::plugin().with_cadence(Cadence::fixed_tick()));
     app.insert_resource(Time::<Fixed>::from_duration(ms(40)));
     let door = door::spawn(&mut app, "a");
     assert_eq!(frames(&mut app), ["a at 40, a at 80"]);
@@ -35,14 +35,14 @@ fn fixed_ticks_keep_to_the_fixed_clock_even_for_events() {
 
 #[test]
 fn an_interval_skips_frames() {
-    let mut app = app(door::plugin().cadence(Cadence::every(ms(250))));
+    let mut app = app(door::plugin().with_cadence(Cadence::every(ms(250))));
     door::spawn(&mut app, "a");
     assert_eq!(frames(&mut app), ["", "", "a at 300", "", "a at 500"]);
 }
 
 #[test]
 fn an_event_wakes_its_target_alone_after_the_delay() {
-    let mut app = app(door::plugin().cadence(Cadence::after_event(ms(150))));
+    let mut app = app(door::plugin().with_cadence(Cadence::after_event(ms(150))));
     let [a, b, _] = ["a", "b", "c"].map(|label| door::spawn(&mut app, label));
     trigger(&mut app, Push(a));
     assert_eq!(frames(&mut app), ["a -Shut, a +Open"]);
@@ -54,10 +54,10 @@ fn an_event_wakes_its_target_alone_after_the_delay() {
 
 #[test]
 fn manual_steps_once_for_a_trigger() {
-    let mut app = app(door::plugin().cadence(Cadence::manual()));
+    let mut app = app(door::plugin().with_cadence(Cadence::manual()));
     door::spawn(&mut app, "a");
     assert_eq!(frames(&mut app), [""]);
-    app.world_mut().resource_mut::<Stepping<Door>>().trigger();
+    app.world_mut().resource_mut::<MachineStepping<Door>>().trigger();
     assert_eq!(frames(&mut app), ["a at 200", ""]);
 }
 

@@ -1,9 +1,11 @@
+use std::error::Error as _;
+
 use bevy_ecs::prelude::*;
-use hfsm_bevy::Cause;
+use hfsm_bevy::ProblemKind;
 use hfsm_bevy::prelude::*;
 use hfsm_chart::{Action, Chart, ChartControl, Instance};
 
-use crate::{Log, app, causes, frames, log, trigger};
+use crate::{Log, Problems, app, frames, log, problems, trigger};
 
 fn scxml(body: &str) -> Chart {
     let source =
@@ -34,7 +36,7 @@ fn a_chart_takes_events_and_its_delays_follow_bevys_time() {
     assert!(app.world().entity(lamp).contains::<Active<Lit>>());
     assert_eq!(frames(&mut app), ["", "", "Dark"]);
     assert!(!app.world().entity(lamp).contains::<Active<Lit>>());
-    assert_eq!(causes(&mut app), []);
+    assert_eq!(problems(&mut app), []);
 }
 
 #[derive(Component)]
@@ -84,5 +86,7 @@ fn a_failed_expression_is_reported() {
     let mut app = app(MachinePlugin::<Statechart>::new().parallel());
     app.world_mut().spawn(Statechart::new(&chart));
     app.update();
-    assert_eq!(causes(&mut app), [Cause::Chart]);
+    let source = app.world().resource::<Problems>().0[0].source().unwrap();
+    assert_eq!(source.downcast_ref::<hfsm_chart::ExecutionError>().unwrap().line(), 1);
+    assert_eq!(problems(&mut app), [ProblemKind::Chart]);
 }

@@ -3,7 +3,7 @@ use hfsm::prelude::*;
 use hfsm_bevy::EntityDice;
 use hfsm_bevy::prelude::*;
 
-use crate::{app, causes};
+use crate::{app, problems};
 
 #[hfsm::machine(context = Me<'_, Runner>)]
 #[derive(Component)]
@@ -72,7 +72,7 @@ fn serial_and_parallel_steps_use_components_resources_queries_and_commands() {
             entities.sort();
         }
         assert_eq!((&medals, &marked), (&winners, &winners));
-        assert_eq!(causes(&mut app), []);
+        assert_eq!(problems(&mut app), []);
     }
 }
 

@@ -4,7 +4,7 @@ use bevy_ecs::system::RunSystemOnce;
 use hfsm_bevy::prelude::*;
 
 use crate::door::{self, Door, Label, Open, Push};
-use crate::{app, causes, frames, log, trigger};
+use crate::{app, frames, log, problems, trigger};
 
 #[test]
 fn enters_on_spawn_and_leaves_on_despawn() {
@@ -14,7 +14,7 @@ fn enters_on_spawn_and_leaves_on_despawn() {
     assert_eq!(frames(&mut app), ["a at 100", "a at 200"]);
     app.world_mut().despawn(door);
     assert_eq!(frames(&mut app), ["a -Shut", ""]);
-    assert_eq!(causes(&mut app), []);
+    assert_eq!(problems(&mut app), []);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn components_may_come_after_the_machine() {
     let mut app = app(door::plugin());
     app.world_mut().spawn(Door::default()).insert(Label("a"));
     assert_eq!(frames(&mut app), ["a +Shut, a at 100"]);
-    assert_eq!(causes(&mut app), []);
+    assert_eq!(problems(&mut app), []);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_disabled_entity_rests_but_still_leaves() {
     trigger(&mut app, Push(door));
     assert_eq!(frames(&mut app), [""]);
     app.world_mut().despawn(door);
-    assert_eq!((log(&mut app), causes(&mut app)), ("a -Shut".to_owned(), vec![]));
+    assert_eq!((log(&mut app), problems(&mut app)), ("a -Shut".to_owned(), vec![]));
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn an_event_reaches_its_target_alone_and_timers_read_bevys_time() {
         frames(&mut app),
         ["a open for 100", "a open for 200", "a open for 300, a -Open, a +Shut"]
     );
-    assert_eq!(causes(&mut app), []);
+    assert_eq!(problems(&mut app), []);
 }
 
 #[test]

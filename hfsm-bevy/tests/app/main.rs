@@ -2,6 +2,7 @@
 
 #![allow(clippy::needless_pass_by_value, reason = "systems take their parameters by value")]
 
+pub mod api;
 mod cadence;
 #[cfg(feature = "chart")]
 mod chart;
@@ -16,7 +17,7 @@ use std::time::Duration;
 use bevy_app::{App, Plugin, TaskPoolPlugin};
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
-use hfsm_bevy::{Cause, Problem};
+use hfsm_bevy::{Problem, ProblemKind};
 
 const FRAME: Duration = Duration::from_millis(100);
 
@@ -58,9 +59,9 @@ fn frames<const N: usize>(app: &mut App) -> [String; N] {
 }
 
 /// The problems since the last call.
-fn causes(app: &mut App) -> Vec<Cause> {
+fn problems(app: &mut App) -> Vec<ProblemKind> {
     app.world_mut().flush();
-    app.world_mut().resource_mut::<Problems>().0.drain(..).map(|problem| problem.cause()).collect()
+    app.world_mut().resource_mut::<Problems>().0.drain(..).map(|problem| problem.kind()).collect()
 }
 
 fn trigger<'a>(app: &mut App, event: impl Event<Trigger<'a>: Default>) {

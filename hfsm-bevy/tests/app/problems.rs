@@ -2,11 +2,11 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 use hfsm::prelude::*;
-use hfsm_bevy::Cause;
+use hfsm_bevy::ProblemKind;
 use hfsm_bevy::prelude::*;
 
 use crate::door::{self, Door, Label, Push, Shut};
-use crate::{Log, Problems, app, causes, collect_problems, frames, trigger};
+use crate::{Log, Problems, app, collect_problems, frames, problems, trigger};
 
 #[test]
 fn a_missing_component_is_reported_once_and_stops_no_one_else() {
@@ -28,7 +28,7 @@ fn a_lost_component_is_reported_for_steps_events_and_leaving() {
     app.update();
     trigger(&mut app, Push(door));
     app.world_mut().entity_mut(door).remove::<Door>();
-    assert_eq!(causes(&mut app), [Cause::MissingComponent; 3]);
+    assert_eq!(problems(&mut app), [ProblemKind::MissingComponent; 3]);
     assert!(!app.world().entity(door).contains::<Active<Shut>>());
 }
 
@@ -37,11 +37,11 @@ fn a_missing_resource_matters_only_while_there_are_machines() {
     let mut app = app(door::plugin());
     app.world_mut().remove_resource::<Log>();
     app.update();
-    assert_eq!(causes(&mut app), []);
+    assert_eq!(problems(&mut app), []);
     app.world_mut().spawn((Door::default(), Label("a")));
     app.update();
     app.update();
-    assert_eq!(causes(&mut app), [Cause::MissingResource]);
+    assert_eq!(problems(&mut app), [ProblemKind::MissingResource]);
     app.init_resource::<Log>();
     assert_eq!(frames(&mut app), ["a +Shut, a at 400"]);
 }
@@ -53,22 +53,22 @@ fn a_missing_time_plugin_is_reported_once() {
     door::spawn(&mut app, "a");
     door::spawn(&mut app, "b");
     assert_eq!(frames(&mut app), ["a at 0, b at 0"]);
-    assert_eq!(causes(&mut app), [Cause::MissingTime]);
+    assert_eq!(problems(&mut app), [ProblemKind::MissingTime]);
 }
 
 #[test]
 fn a_marker_for_an_unknown_state_is_reported() {
     let mut app = app(door::plugin().mark_named::<()>("Ajar"));
     door::spawn(&mut app, "a");
-    assert_eq!(causes(&mut app), [Cause::UnknownState]);
+    assert_eq!(problems(&mut app), [ProblemKind::UnknownState]);
 }
 
 #[test]
 fn a_call_for_an_entity_with_no_machine_is_an_error() {
     let mut app = app(door::plugin());
     let wall = app.world_mut().spawn_empty().id();
-    let call = move |mut doors: Machines<Door>| doors.call(wall, Door::update).unwrap_err().cause();
-    assert_eq!(app.world_mut().run_system_once(call).unwrap(), Cause::NoMachine);
+    let call = move |mut doors: Machines<Door>| doors.call(wall, Door::update).unwrap_err().kind();
+    assert_eq!(app.world_mut().run_system_once(call).unwrap(), ProblemKind::NoMachine);
 }
 
 #[hfsm::machine(context = Me<'_, Echo>, queue = 1)]
@@ -95,5 +95,5 @@ fn dropped_events_are_reported() {
     let mut app = app(MachinePlugin::<Echo>::new());
     app.world_mut().spawn(Echo::default());
     app.update();
-    assert_eq!(causes(&mut app), [Cause::Limit]);
+    assert_eq!(problems(&mut app), [ProblemKind::Limit]);
 }
