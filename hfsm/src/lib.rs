@@ -37,6 +37,13 @@
 //! ```
 //!
 //! Start at [`machine`](macro@machine) and [`State`].
+//!
+//! # Later versions
+//!
+//! A program that uses what this reference shows compiles unchanged with every later version. Types
+//! marked non-exhaustive may gain fields or variants, and traits may gain methods that have defaults.
+//! Hidden items, the members of supertraits that have no page here, and the exact text of messages are
+//! not part of the API. Nor is a hand-written `impl` of a trait that only the macro implements.
 
 #![no_std]
 #![allow(
