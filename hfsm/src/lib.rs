@@ -121,6 +121,8 @@ pub use time::{Clock, Instant};
 pub use tree::{Kind, StateId, StateInfo, Tree};
 
 /// What a module that declares a machine or writes states needs.
+///
+/// It will gain no names, since a new one could clash with another glob import.
 pub mod prelude {
     #[cfg(feature = "serde")]
     pub use crate::Snapshots;
