@@ -21,6 +21,8 @@ machines! {
     MoreLanes = OrthogonalRoot<Composite<_, X, Y>, Composite<_, D, C>, Composite<_, O, B, A>>;
     OneLane = OrthogonalRoot<Composite<_, A, B, C, D, X>>;
     Optioned(payloads(B: u8), plans(P: 1), utilize) = CompositeRoot<Composite<P, A, B>, Q>;
+    Planned(plans(P: 6), utilize, randomize) = CompositeRoot<Composite<P, A, B>, Q>;
+    Unscored(plans(P: 6)) = CompositeRoot<Composite<P, A, B>, Q>;
     Retyped(payloads(B: [u8; 2])) = CompositeRoot<Composite<P, A, B>, Q>;
 }
 
@@ -107,4 +109,17 @@ fn what_needs_a_missing_option_is_named() {
     assert_eq!(refusal::<Old>(&saved(Requests::utilize::<P>)), lacks("utilize", "P"));
     let plan = saved(|fsm| assert!(fsm.plan::<P>().change_to::<A, B>().is_ok()));
     assert_eq!(refusal::<Old>(&plan), lacks("plans", "P"));
+    let plan = saved(|fsm| assert!(fsm.plan::<P>().utilize::<A, P>().is_ok()));
+    assert_eq!(refusal::<Unscored>(&plan), lacks("utilize", "P"));
+}
+
+#[test]
+fn a_plan_keeps_each_kind_of_step() -> Result<(), hfsm::PlanFull> {
+    let mut fsm = Planned::default();
+    fsm.plan::<P>().change_to::<A, B>()?.reenter::<A, A>()?.resume::<B, P>()?;
+    fsm.plan::<P>().restart::<B, P>()?.utilize::<A, P>()?.randomize::<B, P>()?;
+    let mut copy: Planned = load(&save(&fsm));
+    assert_eq!(copy.plan::<P>().len(), 6);
+    assert!(copy.plan::<P>().steps().eq(fsm.plan::<P>().steps()));
+    Ok(())
 }

@@ -7,7 +7,14 @@ use crate::plan::{Step, steps_of};
 use crate::{HasPayload, Machine, Request, StateId, StateInfo};
 
 /// The kinds of step. Each is saved as its index here.
-const KINDS: [Request; 3] = [Request::ChangeTo, Request::Reenter, Request::Resume];
+const KINDS: [Request; 6] = [
+    Request::ChangeTo,
+    Request::Reenter,
+    Request::Resume,
+    Request::Restart,
+    Request::Utilize,
+    Request::Randomize,
+];
 
 /// Appends a block of payloads and a block of steps.
 pub fn encode<M: SavedData<C>, C: ?Sized>(
@@ -63,6 +70,9 @@ pub fn decode_steps<M: SavedData<C>, C: ?Sized>(
         let origin = mapping.state(&mut block)?;
         let kind = *KINDS.get(block.number::<usize>()?).ok_or(Malformed)?;
         let target = mapping.state(&mut block)?;
+        if kind == Request::Utilize && !M::SCORES || kind == Request::Randomize && !M::ROLLS {
+            return Err(SnapshotError::lacks(kind.name(), target));
+        }
         let payload =
             block.flag()?.then(|| decode_payload::<M, C>(target, &mut block)).transpose()?;
         let head = origin.parent().ok_or(Malformed)?;

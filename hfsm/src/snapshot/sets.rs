@@ -44,7 +44,7 @@ impl<'a> Mapping<'a> {
     ) -> Result<(), Malformed> {
         active.fill(false);
         for state in self.set(reader)? {
-            Malformed::unless(can_be_active(state))?;
+            Malformed::unless(state.kind().is_state())?;
             active[state.id().index()] = true;
         }
         for region in self
@@ -70,11 +70,6 @@ impl<'a> Mapping<'a> {
     }
 }
 
-/// False for a chart's pseudo-states.
-fn can_be_active(state: StateInfo<'_>) -> bool {
-    matches!(state.kind(), Kind::Leaf | Kind::Composite | Kind::Orthogonal)
-}
-
 fn sub_states(region: StateInfo<'_>) -> impl Iterator<Item = StateInfo<'_>> {
-    region.children().filter(|&child| can_be_active(child))
+    region.children().filter(|child| child.kind().is_state())
 }
