@@ -5,7 +5,7 @@ use hfsm::crowd::{Error, Pool, World, WorldSnapshotError};
 use hfsm::{SnapshotError, SnapshotKind};
 
 use crate::puppets::Order::{Go, Note, Panic};
-use crate::puppets::{log, props, theatre, tiles};
+use crate::puppets::{Theatre, log, props, theatre, tiles};
 use crate::swarm::{Body, Bug, Laws, Swarm, specimens};
 
 const LAWS: Laws = Laws { local: true, global: 2, messages: 30, spawns: 6, entities: 24 };
@@ -46,7 +46,7 @@ fn a_restored_world_has_the_same_future() {
     let (original, mut copy) = (busy(3), busy(1));
     assert!(copy.step().delivered > 5);
     assert_ne!(original.checksum(), copy.checksum());
-    copy.restore(&original.snapshot().unwrap()).unwrap();
+    copy.restore(&original.snapshot().unwrap(), Swarm).unwrap();
     assert_same_future(original, copy);
 }
 
@@ -61,7 +61,7 @@ fn a_snapshot_is_the_same_bytes_on_any_number_of_threads() {
 #[test]
 fn the_sample_of_the_first_version_opens() {
     let mut world = LAWS.world(Pool::new(2));
-    world.restore(SAMPLE).unwrap();
+    world.restore(SAMPLE, Swarm).unwrap();
     assert_same_future(busy(1), world);
 }
 
@@ -86,7 +86,7 @@ fn a_refused_snapshot_changes_nothing() {
     flipped[40] ^= 1;
     world.limits_mut().entities = 2;
     let errors = [&SAMPLE[..99], &flipped, b"text", &foreign.snapshot().unwrap(), SAMPLE]
-        .map(|bytes| world.restore(bytes).unwrap_err().to_string());
+        .map(|bytes| world.restore(bytes, Swarm).unwrap_err().to_string());
     let expected = [
         SnapshotError::Truncated.to_string(),
         SnapshotError::Corrupt.to_string(),
@@ -111,7 +111,7 @@ fn altered_bytes_under_a_good_checksum_are_refused_or_give_a_world_that_steps() 
         hfsm::__private::Writer::growing(&mut bytes)
             .envelope(SnapshotKind::Crowd, 0, write)
             .unwrap();
-        world.restore(&bytes).map(|()| world.step()).is_ok()
+        world.restore(&bytes, Swarm).map(|()| world.step()).is_ok()
     });
     assert!((1..body.rest().len()).contains(&opened.count()));
 }
@@ -124,10 +124,13 @@ fn a_restore_revives_a_world_that_panicked_but_waits_for_a_step_in_flight() {
     let saved = world.snapshot().unwrap();
     world.send(id, vec![Panic]).unwrap();
     world.start();
-    assert_eq!(world.restore(&saved), Err(WorldSnapshotError::World(Error::Stepping)));
+    assert_eq!(
+        world.restore(&saved, Theatre::default()),
+        Err(WorldSnapshotError::World(Error::Stepping))
+    );
     assert!(catch_unwind(AssertUnwindSafe(|| world.finish())).is_err());
     assert_eq!(world.snapshot(), Err(WorldSnapshotError::World(Error::Poisoned)));
-    world.restore(&saved).unwrap();
+    world.restore(&saved, Theatre::default()).unwrap();
     world.step();
     assert_eq!(
         (tiles(&world), log(&world, id)),
@@ -138,7 +141,7 @@ fn a_restore_revives_a_world_that_panicked_but_waits_for_a_step_in_flight() {
 #[test]
 fn a_refusal_has_its_cause_as_its_source() {
     let mut world = busy(2);
-    let error = world.restore(&SAMPLE[..20]).unwrap_err();
+    let error = world.restore(&SAMPLE[..20], Swarm).unwrap_err();
     assert_eq!(error.source().unwrap().downcast_ref(), Some(&SnapshotError::Truncated));
     world.start();
     let error = world.snapshot().unwrap_err();

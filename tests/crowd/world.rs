@@ -1,5 +1,7 @@
-use hfsm::crowd::{Behaviour, Entity, EntityId, Error, Me, Shared, World};
+use hfsm::SnapshotError;
+use hfsm::crowd::{Behaviour, Entity, EntityId, Error, Me, SavedBehaviour, Shared, World};
 use hfsm::{Mixins, Outcome, Timeout, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::puppets::Order::{Die, Go, Look, Note, Send, Spawn};
 use crate::puppets::{Actor, Bowing, Prop, Theatre, actor, log, prop, props, theatre, tiles};
@@ -172,7 +174,7 @@ impl Clock for Script {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Reader(u8);
 #[derive(Clone)]
 struct Bookmark(usize);
@@ -199,7 +201,16 @@ impl Behaviour<Reader> for Bookmark {
     }
 }
 
-#[derive(Clone)]
+impl SavedBehaviour<Reader> for Bookmark {
+    fn save(&self, _: &mut Vec<u8>, _: &Me<Reader>) -> Result<(), SnapshotError> {
+        Ok(())
+    }
+    fn restore(_: &[u8], _: &[u8], me: &mut Me<Reader>) -> Result<Self, SnapshotError> {
+        Ok(Self(me.steps().try_into().unwrap()))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 struct Egg;
 
 impl Entity for Egg {
@@ -210,11 +221,11 @@ impl Entity for Egg {
     }
 }
 
-#[hfsm::machine(context = Me<'_, Egg>)]
+#[hfsm::machine(context = Me<'_, Egg>, snapshot)]
 #[derive(Clone)]
 type Hatching = CompositeRoot<Warm, Bowing>;
 
-#[derive(Clone, Mixins)]
+#[derive(Clone, Mixins, Serialize, Deserialize)]
 struct Warm(#[mixin] Timeout<u32, Bowing>);
 
 impl Default for Warm {
@@ -238,6 +249,27 @@ fn any_behaviour_lives_beside_a_machine_that_reads_the_shared_clock() {
 }
 
 #[test]
+fn a_restore_goes_on_from_the_clock_that_comes_with_it() {
+    let script = |now| Script { lines: [7, 8, 9], now };
+    let mut world = World::new(script(500));
+    let ids = [world.spawn_with(Reader(0), Bookmark(0)).unwrap(), world.spawn(Egg).unwrap()];
+    world.step();
+    world.shared_mut().unwrap().now = 501;
+    let saved = world.snapshot().unwrap();
+
+    let mut world = World::new(script(0));
+    assert!(world.restore(&saved[1..], script(40)).is_err());
+    assert_eq!(world.shared().now, 0);
+    world.restore(&saved, script(40)).unwrap();
+    let seen = [8, 1].map(|ticks| {
+        world.shared_mut().unwrap().now += ticks;
+        world.step();
+        ids.map(|id| *world.roster().get(id).unwrap())
+    });
+    assert_eq!(seen, [[8, 0], [9, 1]]);
+}
+
+#[test]
 fn a_kind_that_the_world_does_not_list_is_refused_by_name() {
     #[derive(Clone)]
     struct Stranger;
@@ -252,6 +284,8 @@ fn a_kind_that_the_world_does_not_list_is_refused_by_name() {
     #[derive(Clone)]
     type Lurking = CompositeRoot<Bowing>;
 
-    let error = World::new(Script { lines: [0; 3], now: 0 }).spawn(Stranger).unwrap_err();
+    let error = World::new(Script { lines: [0; 3], now: 0 })
+        .add_local_constraint(|_: &Stranger| true)
+        .unwrap_err();
     assert!(error.to_string().ends_with("Stranger` is missing from the world's `Kinds`"));
 }

@@ -84,8 +84,7 @@ impl Game {
     fn load(mut save: Save) -> Fallible<Self> {
         let mut game = Self::new()?;
         game.story.restore(&save.story, Restore::Silent, &mut save.field)?;
-        *game.world.shared_mut()? = save.field;
-        game.world.restore(&save.world)?;
+        game.world.restore(&save.world, save.field)?;
         Ok(game)
     }
 }

@@ -58,7 +58,10 @@ fn world(delay: &str, threads: usize) -> (Chart, World<Hills>) {
     (chart, World::with_pool(hills, Pool::new(threads)))
 }
 
-fn burning_by_step<const REACTIVE: bool>(delay: &str, threads: usize) -> Vec<usize> {
+fn burning_by_step<const REACTIVE: bool, At>(delay: &str, threads: usize) -> Vec<usize>
+where
+    <Hills as Shared>::Kinds: hfsm::crowd::HasKind<Beacon<REACTIVE>, At>,
+{
     let (chart, mut world) = world(delay, threads);
     let mut ids = Vec::new();
     for index in 0..4000 {
@@ -78,7 +81,7 @@ fn burning_by_step<const REACTIVE: bool>(delay: &str, threads: usize) -> Vec<usi
 #[test]
 fn charts_in_a_world_message_each_other_on_any_number_of_threads() {
     for threads in [1, 3] {
-        assert_eq!(burning_by_step::<false>("2s", threads), [0, 0, 1, 1, 1, 2, 2]);
-        assert_eq!(burning_by_step::<true>("0s", threads), [1, 2, 3, 4, 4, 4, 4]);
+        assert_eq!(burning_by_step::<false, _>("2s", threads), [0, 0, 1, 1, 1, 2, 2]);
+        assert_eq!(burning_by_step::<true, _>("0s", threads), [1, 2, 3, 4, 4, 4, 4]);
     }
 }

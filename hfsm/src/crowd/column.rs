@@ -165,10 +165,10 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
     ) {
         for outbox in &mut *outboxes {
             let limit = outbox.limits.spawns;
-            let lost = outbox.nursery::<E>().map_or(0, |part| self.newborn.absorb(part, limit));
+            let lost = self.newborn.absorb(outbox.nursery::<E>(), limit);
             report.spawns_over_limit = report.spawns_over_limit.saturating_add(lost);
         }
-        for nursery in outboxes.iter_mut().filter_map(Outbox::nursery::<E>) {
+        for nursery in outboxes.iter_mut().map(Outbox::nursery::<E>) {
             nursery.items.reserve(self.newborn.items.len());
         }
         self.newborn.sort();

@@ -1,11 +1,6 @@
 //! The traits by which a user describes a world.
 
-use std::boxed::Box;
-use std::vec;
-use std::vec::Vec;
-
-use super::Me;
-use super::column::{AnyColumn, Column};
+use super::{Kinds, Me};
 use crate::{Machine, Outcome, Runs};
 
 /// The data that all entities of a [`World`](super::World) read, such as the map and the time.
@@ -89,43 +84,3 @@ where
         Runs::update(self, me)
     }
 }
-
-/// A tuple of one to sixteen [`Entity`] types that share `S`. It is sealed.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a tuple of the entities of `{S}`",
-    note = "write `(Soldier, Door)`, or `(Soldier,)` for one kind"
-)]
-pub trait Kinds<S: Shared>: Columns<S> {}
-
-pub trait Columns<S: Shared> {
-    fn columns() -> Vec<Box<dyn AnyColumn<S>>>;
-}
-
-/// Calls `$each!` with the type parameters and field numbers of each tuple.
-macro_rules! for_tuples {
-    ($each:ident) => {
-        for_tuples!($each [] E0 0 E1 1 E2 2 E3 3 E4 4 E5 5 E6 6 E7 7 E8 8 E9 9 E10 10 E11 11 E12 12 E13 13 E14 14 E15 15);
-    };
-    ($each:ident [$($done:tt)*]) => {};
-    ($each:ident [$($done:tt)*] $kind:ident $number:tt $($rest:tt)*) => {
-        $each!($($done)* $kind $number);
-        for_tuples!($each [$($done)* $kind $number] $($rest)*);
-    };
-}
-
-#[cfg(feature = "serde")]
-pub(super) use for_tuples;
-
-macro_rules! kinds {
-    ($($kind:ident $number:tt)+) => {
-        #[diagnostic::do_not_recommend]
-        impl<S: Shared, $($kind: Entity<Shared = S>),+> Kinds<S> for ($($kind,)+) {}
-
-        impl<S: Shared, $($kind: Entity<Shared = S>),+> Columns<S> for ($($kind,)+) {
-            fn columns() -> Vec<Box<dyn AnyColumn<S>>> {
-                vec![$(Box::new(Column::<$kind>::new($number))),+]
-            }
-        }
-    };
-}
-for_tuples!(kinds);

@@ -1,11 +1,10 @@
-use core::any::type_name;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use super::outbox::Outbox;
 use super::post::Letter;
 use super::roster::Frame;
-use super::{Entity, EntityId, Error, MessageOf, Roster};
+use super::{Entity, EntityId, HasKind, MessageOf, Roster, Shared};
 use crate::{Clock, Dice};
 
 /// The context of an entity's states. It dereferences to the entity's own data.
@@ -65,23 +64,20 @@ impl<'a, E: Entity> Me<'a, E> {
 
     /// Adds an entity at the end of the step, unless a limit or a constraint refuses it. To hear from
     /// the child, put [`id`](Self::id) in its data.
-    ///
-    /// # Panics
-    /// If `K` is missing from [`Shared::Kinds`](super::Shared::Kinds).
-    pub fn spawn<K: Entity<Shared = E::Shared, Machine: Default>>(&mut self, data: K) {
+    pub fn spawn<K: Entity<Shared = E::Shared, Machine: Default>, At>(&mut self, data: K)
+    where
+        <E::Shared as Shared>::Kinds: HasKind<K, At>,
+    {
         self.spawn_with(data, K::Machine::default());
     }
 
     /// Like [`spawn`](Self::spawn), with a machine of your own making.
-    ///
-    /// # Panics
-    /// If `K` is missing from [`Shared::Kinds`](super::Shared::Kinds).
-    pub fn spawn_with<K: Entity<Shared = E::Shared>>(&mut self, data: K, machine: K::Machine) {
+    pub fn spawn_with<K: Entity<Shared = E::Shared>, At>(&mut self, data: K, machine: K::Machine)
+    where
+        <E::Shared as Shared>::Kinds: HasKind<K, At>,
+    {
         let limit = self.outbox.limits.spawns;
-        match self.outbox.nursery::<K>() {
-            Some(nursery) => nursery.push(self.id, (data, machine), limit),
-            None => panic!("{}", Error::UnknownKind(type_name::<K>())),
-        }
+        self.outbox.nursery::<K>().push(self.id, (data, machine), limit);
     }
 
     /// Removes this entity at the end of the step. Until then it goes on as usual, and what it sends

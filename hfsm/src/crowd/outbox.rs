@@ -62,10 +62,10 @@ impl<S: Shared> Outbox<S> {
         }
     }
 
-    /// `None` if the world has no such kind.
-    pub fn nursery<E: Entity>(&mut self) -> Option<&mut Nursery<E>> {
+    pub fn nursery<E: Entity>(&mut self) -> &mut Nursery<E> {
         self.spawned_since_mark = true;
-        self.nurseries.iter_mut().find_map(|nursery| nursery.as_any().downcast_mut())
+        let found = self.nurseries.iter_mut().find_map(|nursery| nursery.as_any().downcast_mut());
+        found.expect("`HasKind` admits only the world's kinds")
     }
 
     /// Fixes the point that `undo` goes back to.

@@ -6,7 +6,7 @@ use std::vec::Vec;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::entity::for_tuples;
+use super::kinds::for_tuples;
 use super::outbox::Outbox;
 use super::roster::{Frame, Place};
 use super::stage::Stage;
@@ -19,7 +19,8 @@ use crate::{Machine, Restore, SnapshotError, StateNames};
 /// A [`Behaviour`] that a world's snapshot can hold. A machine with the option `snapshot` and with
 /// `Default` has it already.
 ///
-/// The methods get a copy of the entity's data. What they send or change through it is dropped.
+/// The methods get a copy of the entity's data. What they send or change through it is dropped. In
+/// `restore`, the shared data and the count of steps are the restored ones, and the roster is empty.
 pub trait SavedBehaviour<E: Entity>: Behaviour<E> {
     /// What all entities of the kind have in common, such as the names of states. It is saved once.
     fn legend(_shared: &E::Shared) -> Vec<u8> {
@@ -74,7 +75,9 @@ where
 /// [`Kinds`] whose data has serde's traits, and whose machines are [`SavedBehaviour`]. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "the entities `{Self}` cannot all be saved",
-    note = "each needs `Serialize` and `Deserialize`, and its machine the option `snapshot` and `Default`"
+    note = "derive `Serialize` and `Deserialize` for each of them",
+    note = "a typed machine needs `#[hfsm::machine(.., snapshot)]`, and `Default`",
+    note = "an entity that runs a chart needs `impl SavedChartEntity`; any other behaviour, `SavedBehaviour`"
 )]
 pub trait SavedKinds<S: Shared>: Kinds<S> + Codecs<S> {}
 

@@ -9,7 +9,7 @@ use std::vec::Vec;
 use super::capped::Signed;
 use super::id::narrow;
 use super::post::{Letter, Post};
-use super::roster::{Place, Slot};
+use super::roster::{Frame, Place, Slot};
 use super::saved::{Codecs, short_name};
 use super::stage::Stage;
 use super::{EntityId, Error, Roster, SavedKinds, Shared, World};
@@ -64,14 +64,19 @@ impl core::error::Error for WorldSnapshotError {
 }
 
 /// These need the feature `serde`, and serde's traits on the message and on each kind of entity.
-impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
+// The bounds are on the methods, where the compiler shows a missing trait's notes.
+impl<S: Shared> World<S> {
     /// Saves the entities with their ids and machines, the messages in flight and the count of steps.
     ///
     /// The shared data, the constraints and the limits are the owner's, and are left out.
     ///
     /// # Errors
     /// If a step is in flight or has panicked, or a value fails to serialise.
-    pub fn snapshot(&self) -> Result<Vec<u8>, WorldSnapshotError> {
+    pub fn snapshot(&self) -> Result<Vec<u8>, WorldSnapshotError>
+    where
+        S::Kinds: SavedKinds<S>,
+        S::Message: Data,
+    {
         let (stage, mut bytes) = (self.stage()?, Vec::new());
         let mut saved = Ok(());
         Writer::growing(&mut bytes).envelope(SnapshotKind::Crowd, 0, |body| {
@@ -86,13 +91,17 @@ impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
     ///
     /// # Errors
     /// As for `snapshot`.
-    pub fn checksum(&self) -> Result<u64, WorldSnapshotError> {
+    pub fn checksum(&self) -> Result<u64, WorldSnapshotError>
+    where
+        S::Kinds: SavedKinds<S>,
+        S::Message: Data,
+    {
         let fnv1a = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         Ok(self.snapshot()?.iter().fold(0xcbf2_9ce4_8422_2325, fnv1a))
     }
 
-    /// Makes the world what it was, even after a panic. Set the shared data first: timers go on from
-    /// the time that they had, on its clock.
+    /// Makes the world what it was, even after a panic. `shared` becomes its shared data, and timers
+    /// go on from the time that they had, on that clock. The constraints and limits stay.
     ///
     /// It is always [silent](crate::Restore::Silent). An entity's callbacks can change only its data
     /// and what it sends, and the snapshot already holds what they did to those.
@@ -101,22 +110,26 @@ impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
     ///
     /// # Errors
     /// If a step is in flight; if the bytes are truncated, corrupt or do not fit the world's types; or
-    /// if the entities break a local constraint or are more than the limit.
-    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), WorldSnapshotError> {
+    /// if the entities break a local constraint or are more than the limit. The world then keeps
+    /// its old shared data too.
+    pub fn restore(&mut self, bytes: &[u8], shared: S) -> Result<(), WorldSnapshotError>
+    where
+        S::Kinds: SavedKinds<S>,
+        S::Message: Data,
+    {
         let old = self.stage.as_deref_mut().ok_or(Error::Stepping)?;
-        let frame = Arc::get_mut(&mut self.frame).ok_or(Error::Stepping)?;
         let (_, mut body) = Reader::open(bytes, SnapshotKind::Crowd)?;
         let mut stage = Box::new(Stage::new(self.runner.pool.threads()));
         let mut roster = stage.empty_roster();
 
-        let steps = body.number()?;
+        let frame = Frame { shared, roster: stage.empty_roster(), steps: body.number()? };
         for _ in 0..body.number::<u32>()? {
             let generation = NonZeroU32::new(body.number()?).ok_or(Malformed)?;
             roster.slots.push(Slot { generation, place: Place::NOWHERE });
             stage.vacancies.take();
         }
         for codec in S::Kinds::CODECS.get(..body.number()?).ok_or(SnapshotError::OtherTree)? {
-            (codec.restore)(old, frame, &mut body, &mut stage, &mut roster)?;
+            (codec.restore)(old, &frame, &mut body, &mut stage, &mut roster)?;
         }
         read_post(&mut body, &mut stage.post, &roster)?;
         body.finish()?;
@@ -134,11 +147,15 @@ impl<S: Shared<Kinds: SavedKinds<S>, Message: Data>> World<S> {
         }
         stage.referee.take_constraints(&mut old.referee, &roster);
         mem::swap(old, &mut stage);
-        (frame.roster, frame.steps, self.is_poisoned) = (roster, steps, false);
+        (self.frame, self.is_poisoned) = (Arc::new(Frame { roster, ..frame }), false);
         Ok(())
     }
 
-    fn write(&self, stage: &Stage<S>, body: &mut Writer<'_>) -> Result<(), WorldSnapshotError> {
+    fn write(&self, stage: &Stage<S>, body: &mut Writer<'_>) -> Result<(), WorldSnapshotError>
+    where
+        S::Kinds: SavedKinds<S>,
+        S::Message: Data,
+    {
         body.number(self.steps());
         body.count(self.roster().slots.len());
         for slot in &self.roster().slots {

@@ -6,8 +6,8 @@ use std::boxed::Box;
 use std::vec::Vec;
 
 use super::column::{AnyColumn, Birth, Column, Shift};
-use super::entity::Columns;
 use super::id::{Vacancies, narrow};
+use super::kinds::Columns;
 use super::outbox::Outbox;
 use super::post::Post;
 use super::referee::Referee;

@@ -11,7 +11,7 @@ use super::post::Letter;
 use super::roster::Frame;
 use super::runner::Runner;
 use super::stage::Stage;
-use super::{Constraint, Entity, EntityId, Error, Limits, Pool, Roster, Shared};
+use super::{Constraint, Entity, EntityId, Error, HasKind, Limits, Pool, Roster, Shared};
 
 /// Entities that step together, with the same result on any number of threads.
 ///
@@ -21,7 +21,8 @@ use super::{Constraint, Entity, EntityId, Error, Limits, Pool, Roster, Shared};
 ///
 /// While a step is [in flight](Self::start), or after one has panicked, only the shared data and the
 /// [`roster`](Self::roster) can be read. Every method that returns a `Result` then fails, with
-/// [`Error::Stepping`] or [`Error::Poisoned`].
+/// [`Error::Stepping`] or [`Error::Poisoned`]. One that names a type which is not among the world's
+/// kinds fails with [`Error::UnknownKind`], except that such a spawn does not compile.
 ///
 /// Dropping a world never waits: a step in flight runs to its end, and then the threads stop.
 pub struct World<S: Shared> {
@@ -129,36 +130,48 @@ impl<S: Shared> World<S> {
 
     /// Adds an entity at once, at the lowest free index. Its machine is entered in the next step.
     ///
-    /// It fails with [`Error::TooManyEntities`], [`Error::Constraint`] or [`Error::UnknownKind`].
-    pub fn spawn<E: Entity<Shared = S, Machine: Default>>(
+    /// It fails with [`Error::TooManyEntities`] or [`Error::Constraint`].
+    pub fn spawn<E: Entity<Shared = S, Machine: Default>, At>(
         &mut self,
         data: E,
-    ) -> Result<EntityId, Error> {
+    ) -> Result<EntityId, Error>
+    where
+        S::Kinds: HasKind<E, At>,
+    {
         self.spawn_with(data, E::Machine::default())
     }
 
     /// Like [`spawn`](Self::spawn), with a machine of your own making.
-    pub fn spawn_with<E: Entity<Shared = S>>(
+    pub fn spawn_with<E: Entity<Shared = S>, At>(
         &mut self,
         data: E,
         machine: E::Machine,
-    ) -> Result<EntityId, Error> {
+    ) -> Result<EntityId, Error>
+    where
+        S::Kinds: HasKind<E, At>,
+    {
         Ok(self.spawn_all_with([(data, machine)])?[0])
     }
 
     /// Spawns all of them or, on an error, none. Returns their ids.
-    pub fn spawn_all<E: Entity<Shared = S, Machine: Default>>(
+    pub fn spawn_all<E: Entity<Shared = S, Machine: Default>, At>(
         &mut self,
         army: impl IntoIterator<Item = E>,
-    ) -> Result<&[EntityId], Error> {
+    ) -> Result<&[EntityId], Error>
+    where
+        S::Kinds: HasKind<E, At>,
+    {
         self.spawn_all_with(army.into_iter().map(|data| (data, E::Machine::default())))
     }
 
     /// Like [`spawn_all`](Self::spawn_all), with machines of your own making.
-    pub fn spawn_all_with<E: Entity<Shared = S>>(
+    pub fn spawn_all_with<E: Entity<Shared = S>, At>(
         &mut self,
         army: impl IntoIterator<Item = (E, E::Machine)>,
-    ) -> Result<&[EntityId], Error> {
+    ) -> Result<&[EntityId], Error>
+    where
+        S::Kinds: HasKind<E, At>,
+    {
         let limit = self.limits.clamped().entities;
         let (stage, Frame { roster, .. }) = self.parts()?;
         let room = limit.saturating_sub(roster.len());

@@ -1,0 +1,49 @@
+use hfsm::crowd::{Entity, Me, Shared, World};
+use hfsm::prelude::*;
+
+struct Harbour;
+
+impl Shared for Harbour {
+    type Kinds = (Dock,);
+    type Public = ();
+    type Message = ();
+}
+
+#[derive(Clone)]
+struct Dock;
+
+impl Entity for Dock {
+    type Shared = Harbour;
+    type Machine = Service;
+    fn public(&self, _: &Service) {}
+}
+
+#[hfsm::machine(context = Me<'_, Dock>)]
+#[derive(Clone)]
+type Service = CompositeRoot<Idle>;
+
+#[derive(Clone)]
+struct Ship;
+
+impl Entity for Ship {
+    type Shared = Harbour;
+    type Machine = Voyage;
+    fn public(&self, _: &Voyage) {}
+}
+
+#[hfsm::machine(context = Me<'_, Ship>)]
+#[derive(Clone)]
+type Voyage = CompositeRoot<Idle>;
+
+#[derive(Clone, Default)]
+struct Idle;
+
+impl<M: Machine, C> State<M, C> for Idle {}
+
+fn launch(me: &mut Me<Dock>) {
+    me.spawn(Ship);
+}
+
+fn main() {
+    let _ = World::new(Harbour).spawn_all([Ship]);
+}
