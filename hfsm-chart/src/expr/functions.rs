@@ -31,7 +31,7 @@ impl Function {
             "Math.abs" => Self::Math(f64::abs),
             "Math.ceil" => Self::Math(f64::ceil),
             "Math.floor" => Self::Math(f64::floor),
-            "Math.round" => Self::Math(|number| (number + 0.5).floor()),
+            "Math.round" => Self::Math(round),
             "Math.sqrt" => Self::Math(f64::sqrt),
             "Math.trunc" => Self::Math(f64::trunc),
             "Math.min" => Self::Fold(f64::INFINITY, |a, b| if b < a || b.is_nan() { b } else { a }),
@@ -91,6 +91,12 @@ impl Function {
             }
         })
     }
+}
+
+/// Halves go up. Adding 0.5 first would itself round.
+fn round(number: f64) -> f64 {
+    let floor = number.floor();
+    if number - floor < 0.5 { floor } else { floor + 1.0 }
 }
 
 fn needs(method: &str, what: &str) -> String {

@@ -35,6 +35,10 @@ fn expressions_give_what_ecmascript_gives() {
         ("[++n, n++, n, o.a[0]--, o.a[0]]", "[3,3,4,1,0]"),
         ("[Math.max(1, n, 0), Math.pow(n, 3), Math.round(-1.5), Math.abs(-1)]", "[2,8,-1,1]"),
         (
+            "[Math.round(0.49999999999999994), Math.round(4503599627370497), Math.round(-1 / 0)]",
+            "[0,4503599627370497,-Infinity]",
+        ),
+        (
             "['añb'.length, 'añb'.indexOf('b'), [1, 2].includes(n), String(n) + 1]",
             r#"[3,2,true,"21"]"#,
         ),
