@@ -15,6 +15,8 @@ use crate::behaviour::{Drive, Named};
 use crate::{EntityContext, Me, Problem, lifecycle};
 
 /// A running chart as a component. It dereferences to its [`Instance`], whose clock follows Bevy's.
+/// Call what changes its states inside [`Machines::call`](crate::Machines::call), or markers and
+/// [`StateChange`](crate::StateChange) will lag until its next change.
 ///
 /// `H` receives its actions, and tells one kind of chart from another: each `Statechart<H>` has its
 /// own [`MachinePlugin`](crate::MachinePlugin).
@@ -128,6 +130,12 @@ impl<H: ChartHost> Statechart<H> {
         self.call(me, |instance, host| instance.update(host))
     }
 
+    /// [`Instance::reload`], with the host and Bevy's time. It is for
+    /// [`Machines::call`](crate::Machines::call).
+    pub fn reload(&mut self, chart: &Chart, me: &mut Me<'_, H>) -> Outcome {
+        self.call(me, |instance, host| instance.reload(chart, host))
+    }
+
     fn call<T>(
         &mut self,
         me: &mut Me<'_, H>,
@@ -146,7 +154,7 @@ impl<H: ChartHost> Drive for Statechart<H> {
     fn install(app: &mut App) {
         lifecycle::observe(app, |event: &ChartEvent, chart: &mut Self, me: &mut Me<'_, H>| {
             chart.call(me, |instance, host| {
-                instance.send_named(&event.name, event.data.clone());
+                instance.send_named_with(&event.name, event.data.clone());
                 instance.update(host)
             })
         });

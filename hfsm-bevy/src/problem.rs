@@ -41,7 +41,7 @@ pub enum ProblemKind {
     Limit,
     /// A marker names a state that the machine does not have.
     UnknownState,
-    /// A chart cannot start, or its executable content failed.
+    /// A chart cannot start, or one of its expressions or actions failed.
     Chart,
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hfsm::{Kind, StateId, StateInfo, Tree};
 
+use crate::keys::Key;
 use crate::names::{Names, nearest};
 use crate::tables::Tables;
 use crate::{
@@ -129,8 +130,7 @@ impl Chart {
     /// # Errors
     /// If the file does not mention it.
     pub fn event(&self, name: &str) -> Result<EventKey, UnknownName> {
-        let key = self.0.events.find(name).map(EventKey::at);
-        key.ok_or_else(|| self.unknown("event", name, &self.0.events))
+        self.0.events.find(name).ok_or_else(|| self.unknown("event", name, &self.0.events))
     }
 
     /// The key of a property that a synchronous condition uses, or of an SCXML `<data>`.
@@ -138,11 +138,13 @@ impl Chart {
     /// # Errors
     /// If there is none.
     pub fn property(&self, name: &str) -> Result<PropertyKey, UnknownName> {
-        let key = self.0.properties.find(name).map(PropertyKey::at);
-        key.ok_or_else(|| self.unknown("property", name, &self.0.properties))
+        self.0
+            .properties
+            .find(name)
+            .ok_or_else(|| self.unknown("property", name, &self.0.properties))
     }
 
-    /// The state behind a key, unless a reload has removed it.
+    /// The state behind a key, unless a reload has removed it or the key is of another chart.
     #[must_use]
     pub fn state_info(&self, state: StateKey) -> Option<StateInfo<'_>> {
         self.0.node_of(state).map(|node| self.0.info(node))
@@ -150,15 +152,15 @@ impl Chart {
 
     /// Every event that [`event`](Self::event) finds, with its name.
     pub fn events(&self) -> impl Iterator<Item = (EventKey, &str)> {
-        self.0.events.iter().map(|(index, name)| (EventKey::at(index), name))
+        self.0.events.iter()
     }
 
     /// Every property, with its name.
     pub fn properties(&self) -> impl Iterator<Item = (PropertyKey, &str)> {
-        self.0.properties.iter().map(|(index, name)| (PropertyKey::at(index), name))
+        self.0.properties.iter()
     }
 
-    fn unknown(&self, kind: &'static str, name: &str, known: &Names) -> UnknownName {
+    fn unknown(&self, kind: &'static str, name: &str, known: &Names<impl Key>) -> UnknownName {
         let suggestion = nearest(name, known.words()).map(str::to_owned);
         UnknownName { file: self.0.file.clone(), kind, name: name.to_owned(), suggestion }
     }

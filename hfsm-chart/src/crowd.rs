@@ -4,15 +4,19 @@ use hfsm::Outcome;
 use hfsm::crowd::{Behaviour, Entity, Me, MessageOf};
 
 use crate::{
-    Action, ActionError, ChartControl, CustomAction, ExecutionError, Host, Instance, Value,
+    Action, ActionError, ChartControl, CustomAction, Dialect, ExecutionError, Host, Instance, Value,
 };
 
 /// An [`Entity`] whose machine is an [`Instance`]. It needs the feature `crowd`.
 ///
-/// An active entity receives its messages and then makes one [`update`](Instance::update), so a
-/// synchronous chart sees them as one set. A [reactive](Entity::REACTIVE) one makes an update after
-/// each message, and its timers wait for the next. Spawn it with
-/// [`spawn_with`](hfsm::crowd::World::spawn_with).
+/// Spawn it with [`spawn_with`](hfsm::crowd::World::spawn_with). The instance is
+/// [updated](Instance::update) after each message, so its actions can reply to [`Me::sender`], and a
+/// local constraint undoes them with that message. Timers that are due come first in that update,
+/// and see the same sender. An active entity is also updated at the end of each step; the timers of
+/// a [reactive](Entity::REACTIVE) one wait for its next message.
+///
+/// The exception is an active entity with a synchronous chart, which takes all of a step's messages
+/// as one set, in that last update. Its actions have no sender: note it in `receive`.
 #[expect(unused_variables, reason = "the names document the default methods")]
 pub trait ChartEntity: Entity<Machine = Instance> {
     /// Turns a message into events or properties.
@@ -41,7 +45,8 @@ pub trait ChartEntity: Entity<Machine = Instance> {
     /// See [`Host::log`].
     fn log(label: &str, value: Option<&Value>, me: &mut Me<'_, Self>) {}
 
-    /// See [`Host::error`].
+    /// See [`Host::error`]. Without it, only the step's [outcome](hfsm::crowd::StepReport::outcome)
+    /// shows that some entity [`errored`](Outcome::errored).
     fn error(error: &ExecutionError, me: &mut Me<'_, Self>) {}
 }
 
@@ -84,7 +89,8 @@ impl<E: ChartEntity> Behaviour<E> for Instance {
         // First, so that the message is not dated to the entity's last step.
         E::prepare(self, me);
         E::receive(message, self, me);
-        if E::REACTIVE { entered | Self::update(self, me) } else { entered }
+        let gathers = !E::REACTIVE && self.chart().dialect() == Dialect::Synchronous;
+        if gathers { entered } else { entered | Self::update(self, me) }
     }
 
     #[inline]

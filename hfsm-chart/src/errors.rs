@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::content::Place;
 
 /// A chart has no state, event or property of the name that was asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct UnknownName {
     pub(crate) file: Arc<str>,
     pub(crate) kind: &'static str,
@@ -34,10 +34,8 @@ impl fmt::Display for UnknownName {
     }
 }
 
-impl Error for UnknownName {}
-
 /// A synchronous chart cannot start, because its root does not resolve. Nothing was entered.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct EnterError {
     pub(crate) file: Arc<str>,
     pub(crate) stuck_at: String,
@@ -53,11 +51,9 @@ impl fmt::Display for EnterError {
     }
 }
 
-impl Error for EnterError {}
-
-/// Why an SCXML chart raised `error.execution` or `error.communication`. It displays as
-/// `file:line:column: message`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why an SCXML chart raised `error.execution` or `error.communication`, or why a synchronous
+/// condition failed. It displays as `file:line:column: message`.
+#[derive(Clone, PartialEq, Eq)]
 pub struct ExecutionError {
     pub(crate) file: Arc<str>,
     pub(crate) place: Place,
@@ -96,4 +92,17 @@ impl fmt::Display for ExecutionError {
     }
 }
 
-impl Error for ExecutionError {}
+macro_rules! errors {
+    ($($error:ty),+) => {$(
+        impl Error for $error {}
+
+        // `unwrap` and a `main` that returns an error both print this form.
+        impl fmt::Debug for $error {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+    )+};
+}
+
+errors!(UnknownName, EnterError, ExecutionError);

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use std::path::Path;
 use std::{env, fs};
 
+use crate::keys::Key;
 use crate::names::Names;
 use crate::{Chart, LoadError, load};
 
@@ -74,7 +75,7 @@ pub fn chart() -> &'static ::hfsm_chart::Chart {{
     write_keys(code, "properties", "PropertyKey", &chart.0.properties)
 }
 
-fn write_keys(code: &mut String, module: &str, key: &str, names: &Names) -> fmt::Result {
+fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key>) -> fmt::Result {
     writeln!(code, "\n/// The chart's {module}.")?;
     writeln!(code, "#[allow(warnings, missing_docs, clippy::all, clippy::pedantic)]")?;
     writeln!(code, "pub mod {module} {{")?;
@@ -82,7 +83,7 @@ fn write_keys(code: &mut String, module: &str, key: &str, names: &Names) -> fmt:
     names.sort_by_key(|&(_, name)| name);
     let spellings: HashSet<_> = names.iter().map(|(_, name)| constant_name(name)).collect();
     let mut taken = HashSet::new();
-    for (index, name) in names {
+    for (index, name) in names.into_iter().map(|(key, name)| (key.index(), name)) {
         let plain = constant_name(name);
         let (mut constant, mut twins) = (plain.clone(), 1);
         while (twins > 1 && spellings.contains(&constant)) || !taken.insert(constant.clone()) {
@@ -94,7 +95,7 @@ fn write_keys(code: &mut String, module: &str, key: &str, names: &Names) -> fmt:
         }
         let key = format!("::hfsm_chart::{key}");
         writeln!(code, "    #[doc = {:?}]", format!("`` {} ``", name.escape_debug()))?;
-        writeln!(code, "    pub const {constant}: {key} = {key}::at({index});")?;
+        writeln!(code, "    pub const {constant}: {key} = {key}::at({index}, {name:?});")?;
     }
     writeln!(code, "}}")
 }

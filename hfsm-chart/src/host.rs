@@ -61,7 +61,9 @@ pub trait Host {
     /// Receives SCXML's `<log>`. What the element lacks is empty or `None`.
     fn log(&mut self, label: &str, value: Option<&Value>) {}
 
-    /// Learns why an SCXML chart raises an error event, whether or not the chart handles it.
+    /// Learns why the call's outcome is [`errored`](hfsm::Outcome::errored): an SCXML chart raises an
+    /// error event, which it may go on to handle, or a synchronous condition fails. Of those, only
+    /// the first in a step is told.
     fn error(&mut self, error: &ExecutionError) {}
 
     /// Who sees each [`Record`](hfsm::Record) of a call.
@@ -183,6 +185,16 @@ impl<'a> ChartControl<'a> {
     #[inline]
     pub fn send_with(&mut self, event: EventKey, data: impl Into<Value>) {
         self.memory.send(&self.chart.0, event, data.into(), |session| session.now);
+    }
+
+    /// Like [`send`](Self::send), for [any name](crate::Instance::send_named).
+    pub fn send_named(&mut self, name: &str) {
+        self.send_named_with(name, Value::Undefined);
+    }
+
+    /// Like [`send_named`](Self::send_named), with a value for SCXML's `_event.data`.
+    pub fn send_named_with(&mut self, name: &str, data: impl Into<Value>) {
+        self.memory.send_named(&self.chart.0, name, data.into(), |session| session.now);
     }
 }
 

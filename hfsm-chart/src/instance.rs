@@ -7,7 +7,6 @@ use crate::bits::Bits;
 use crate::memory::Memory;
 use crate::run::Run;
 use crate::scratch::Scratch;
-use crate::scxml::{Event, Origin};
 use crate::{Chart, EnterError, EventKey, Host, PropertyKey, StateKey, Value, scxml, sync};
 
 /// One running copy of a [`Chart`]: its active states, properties, history and waiting events.
@@ -20,6 +19,7 @@ use crate::{Chart, EnterError, EventKey, Host, PropertyKey, StateKey, Value, scx
 /// | `handled` | a transition with an event was taken |
 /// | `succeeded` | an SCXML chart reached a top-level `<final>` |
 /// | `failed` | a synchronous chart could not start; [`enter`](Self::enter) says why |
+/// | `errored` | an expression or a custom action failed; [`Host::error`] is told why |
 /// | `looped`, `overflowed` | one of the [`limits`](crate::limits) was reached |
 ///
 /// If the host panics in a step, the instance is safe to drop or to [`leave`](Self::leave), but
@@ -138,20 +138,23 @@ impl Instance {
         self.memory.send(&self.chart.0, event, data.into(), |session| session.clock);
     }
 
-    /// Like [`send_with`](Self::send_with), for any name. One that the file does not mention can
-    /// still match an SCXML prefix or `*`. In a synchronous chart it can match nothing.
-    pub fn send_named(&mut self, name: &str, data: impl Into<Value>) {
-        let tables = &self.chart.0;
-        if let Some(session) = &mut self.memory.session {
-            let event = Event { data: data.into(), ..Event::named(tables, name, Origin::Host) };
-            session.enqueue(session.clock, event);
-        } else if let Some(index) = tables.events.find(name) {
-            self.send(EventKey::at(index));
-        }
+    /// Like [`send`](Self::send), for any name. One that the file does not mention is no error: it
+    /// can still match an SCXML prefix or `*`, and otherwise does nothing. To have a misspelt name
+    /// refused, look it up with [`Chart::event`].
+    pub fn send_named(&mut self, name: &str) {
+        self.send_named_with(name, Value::Undefined);
+    }
+
+    /// Like [`send_named`](Self::send_named), with a value for SCXML's `_event.data`.
+    pub fn send_named_with(&mut self, name: &str, data: impl Into<Value>) {
+        self.memory.send_named(&self.chart.0, name, data.into(), |session| session.clock);
     }
 
     /// Moves the instance's clock on. The next [`update`](Self::update) takes the delayed events
     /// that have fallen due, each at its own time. A synchronous chart has no clock.
+    ///
+    /// The initial states' delays count from when the instance is entered, so [`enter`](Self::enter)
+    /// it before the first `advance` if that time is to count.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
         if let Some(session) = &mut self.memory.session {

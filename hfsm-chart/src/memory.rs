@@ -36,14 +36,15 @@ impl Memory {
 
     #[inline]
     pub fn is_active(&self, tables: &Tables, state: StateKey) -> bool {
-        tables.node_of(state).is_some_and(|node| self.bits.has(node))
+        tables.states.accepts(state)
+            && tables.node_of(state).is_some_and(|node| self.bits.has(node))
     }
 
     #[inline]
     pub fn get(&self, tables: &Tables, property: PropertyKey) -> Value {
-        match self.values.get(property.index()) {
+        let is_known = tables.properties.accepts(property);
+        match self.values.get(property.index()).filter(|_| is_known) {
             None | Some(Value::Undefined) if self.session.is_none() => {
-                let is_known = property.index() < tables.properties.len();
                 Value::Bool(is_known && self.bits.has(tables.property_bit(property)))
             }
             value => value.cloned().unwrap_or_default(),
@@ -52,7 +53,7 @@ impl Memory {
 
     #[inline]
     pub fn set(&mut self, tables: &Tables, property: PropertyKey, value: Value) {
-        if property.index() >= tables.properties.len() {
+        if !tables.properties.accepts(property) {
             return;
         }
         let bit = self.session.is_some() || value.is_truthy();
@@ -77,7 +78,7 @@ impl Memory {
         data: Value,
         due: fn(&Session) -> Duration,
     ) {
-        if event.index() >= tables.events.len() {
+        if !tables.events.accepts(event) {
             return;
         }
         match &mut self.session {
@@ -85,6 +86,21 @@ impl Memory {
             Some(session) => {
                 session.enqueue(due(session), Event { data, ..Event::new(event, Origin::Host) });
             }
+        }
+    }
+
+    pub fn send_named(
+        &mut self,
+        tables: &Tables,
+        name: &str,
+        data: Value,
+        due: fn(&Session) -> Duration,
+    ) {
+        if let Some(session) = &mut self.session {
+            session
+                .enqueue(due(session), Event { data, ..Event::named(tables, name, Origin::Host) });
+        } else if let Some(event) = tables.events.find(name) {
+            self.bits.add(tables.event_bit(event));
         }
     }
 

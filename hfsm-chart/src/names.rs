@@ -1,49 +1,77 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Gives each name an index. A reloaded chart inherits the indices, so that keys keep their meaning.
-#[derive(Clone, Default)]
-pub(crate) struct Names {
-    /// Each name, and whether this version of the chart uses it.
-    list: Vec<(Arc<str>, bool)>,
+use crate::keys::Key;
+
+/// Gives each name a key. A reloaded chart inherits the keys, so that they keep their meaning.
+pub(crate) struct Names<K> {
+    rows: Vec<Row<K>>,
     indices: HashMap<Arc<str>, usize>,
 }
 
-impl Names {
-    /// The same indices, with no name in use yet.
+struct Row<K> {
+    key: K,
+    name: Arc<str>,
+    /// Whether this version of the chart has it.
+    is_used: bool,
+}
+
+impl<K> Default for Names<K> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), indices: HashMap::new() }
+    }
+}
+
+impl<K: Key> Names<K> {
+    /// The same keys, with no name in use yet.
     pub fn inherit(&self) -> Self {
-        let list = self.list.iter().map(|(name, _)| (name.clone(), false)).collect();
-        Self { list, indices: self.indices.clone() }
+        let unused = |row: &Row<K>| Row { key: row.key, name: row.name.clone(), is_used: false };
+        Self { rows: self.rows.iter().map(unused).collect(), indices: self.indices.clone() }
     }
 
-    pub fn intern(&mut self, name: &str) -> usize {
+    pub fn intern(&mut self, name: &str) -> K {
         if let Some(&index) = self.indices.get(name) {
-            self.list[index].1 = true;
-            return index;
+            self.rows[index].is_used = true;
+            return self.rows[index].key;
         }
-        let name = Arc::<str>::from(name);
-        self.indices.insert(name.clone(), self.list.len());
-        self.list.push((name, true));
-        self.list.len() - 1
+        let (key, name) = (K::new(self.rows.len(), name), Arc::<str>::from(name));
+        self.indices.insert(name.clone(), self.rows.len());
+        self.rows.push(Row { key, name, is_used: true });
+        key
     }
 
-    pub fn find(&self, name: &str) -> Option<usize> {
-        self.indices.get(name).copied().filter(|&index| self.list[index].1)
+    pub fn find(&self, name: &str) -> Option<K> {
+        let row = &self.rows[*self.indices.get(name)?];
+        row.is_used.then_some(row.key)
     }
 
-    /// The number of indices, in use or not.
+    /// Whether a key that the host gave is one of these. One past the end may be of a later version
+    /// of the chart, so it is no mistake.
+    #[inline]
+    pub fn accepts(&self, key: K) -> bool {
+        self.rows.get(key.index()).is_some_and(|row| {
+            debug_assert!(
+                row.key == key,
+                "{key:?} is of another chart: this one has `{}` in its place",
+                row.name
+            );
+            row.key == key
+        })
+    }
+
+    /// The number of keys, in use or not.
     #[inline]
     pub fn len(&self) -> usize {
-        self.list.len()
+        self.rows.len()
     }
 
     pub fn name(&self, index: usize) -> &Arc<str> {
-        &self.list[index].0
+        &self.rows[index].name
     }
 
     /// The names in use.
-    pub fn iter(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.list.iter().enumerate().filter(|(_, row)| row.1).map(|(index, row)| (index, &*row.0))
+    pub fn iter(&self) -> impl Iterator<Item = (K, &str)> {
+        self.rows.iter().filter(|row| row.is_used).map(|row| (row.key, &*row.name))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {

@@ -5,7 +5,7 @@ use hfsm::{Call, Callback, Outcome, Record, Request};
 
 use crate::memory::Memory;
 use crate::tables::Tables;
-use crate::{Action, Chart, ChartControl, Host};
+use crate::{Action, Chart, ChartControl, ExecutionError, Host};
 
 pub(crate) struct Run<'a, H: ?Sized> {
     pub chart: &'a Chart,
@@ -78,6 +78,12 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             let to = self.tables.info(target);
             observer.observe(&records::request(Some(from), to, kind));
         }
+    }
+
+    #[cold]
+    pub fn report(&mut self, error: &ExecutionError) {
+        self.outcome |= Outcome::ERRORED;
+        self.host.error(error);
     }
 
     #[inline]

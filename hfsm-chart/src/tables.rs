@@ -45,6 +45,13 @@ pub(crate) struct Transition {
     pub condition_text: Box<str>,
 }
 
+impl Transition {
+    #[inline]
+    pub fn has_event(&self) -> bool {
+        !matches!(self.trigger, Trigger::Eventless)
+    }
+}
+
 pub(crate) enum Trigger {
     Eventless,
     AnyEvent,
@@ -75,10 +82,10 @@ pub(crate) struct Tables {
     pub tree_rows: Vec<hfsm::__private::Node>,
     pub tree_text: String,
 
-    pub states: Names,
-    pub events: Names,
-    pub properties: Names,
-    pub transition_names: Names,
+    pub states: Names<StateKey>,
+    pub events: Names<EventKey>,
+    pub properties: Names<PropertyKey>,
+    pub transition_names: Names<TransitionKey>,
     /// The node of each state key.
     pub nodes_by_key: Vec<Option<usize>>,
 
@@ -113,12 +120,12 @@ impl Tables {
 
     #[inline]
     pub fn node_of(&self, key: StateKey) -> Option<usize> {
-        *self.nodes_by_key.get(key.index())?
+        self.nodes_by_key.get(key.index())?.filter(|&node| self.nodes[node].key == key)
     }
 
     /// The node with this id.
     pub fn find(&self, id: &str) -> Option<usize> {
-        self.nodes_by_key[self.states.find(id)?]
+        self.nodes_by_key[self.states.find(id)?.index()]
     }
 
     /// The node whose ids, from the root and joined with dots, spell `name`.
@@ -147,7 +154,7 @@ impl Tables {
     pub fn longest_event_prefix(&self, name: &str) -> Option<EventKey> {
         let ends = iter::once(name.len()).chain(name.rmatch_indices('.').map(|(at, _)| at));
         let mut ends = ends.filter(|&end| end <= limits::NAME_BYTES);
-        ends.find_map(|end| self.events.find(&name[..end])).map(EventKey::at)
+        ends.find_map(|end| self.events.find(&name[..end]))
     }
 
     #[inline]

@@ -7,6 +7,9 @@ use crate::{Object, limits};
 ///
 /// Cloning is cheap. Arrays and objects are values: a copy does not see later changes, and two are
 /// equal when their contents are. It displays as text would be logged, and containers as JSON.
+///
+/// A number is an `f64`, so the integers of up to 32 bits convert with `into`. Wider ones would round
+/// without a word: write `as f64` if that is right, and keep an id in your own data.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {

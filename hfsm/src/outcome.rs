@@ -9,8 +9,8 @@ use core::ops::{BitOr, BitOrAssign};
 pub struct Outcome(u8);
 
 /// The name of each bit.
-const NAMES: [&str; 7] =
-    ["changed", "handled", "cancelled", "looped", "overflowed", "succeeded", "failed"];
+const NAMES: [&str; 8] =
+    ["changed", "handled", "cancelled", "looped", "overflowed", "succeeded", "failed", "errored"];
 
 /// The parts of an outcome, for code that steps something other than a typed machine.
 impl Outcome {
@@ -30,6 +30,8 @@ impl Outcome {
     pub const SUCCEEDED: Self = Self(1 << 5);
     /// Only [`failed`](Self::failed) is true.
     pub const FAILED: Self = Self(1 << 6);
+    /// Only [`errored`](Self::errored) is true.
+    pub const ERRORED: Self = Self(1 << 7);
 
     /// This outcome if `condition` holds, else [`NONE`](Self::NONE).
     #[must_use]
@@ -88,6 +90,14 @@ impl Outcome {
     #[inline]
     pub const fn failed(self) -> bool {
         self.has(Self::FAILED)
+    }
+
+    /// An expression or action of a chart from a file went wrong, and the chart's host was told why.
+    /// A typed machine never gives this.
+    #[must_use]
+    #[inline]
+    pub const fn errored(self) -> bool {
+        self.has(Self::ERRORED)
     }
 
     #[inline(always)]

@@ -59,7 +59,7 @@ fn memory_stays_within_the_limit() {
     let mut host = ().observed_by(Recorder::with_limit(100_000));
     let heap = allocation_counter::measure(|| {
         for turn in 0..5000 {
-            instance.send_named(&format!("event{turn}"), 0.0);
+            instance.send_named(&format!("event{turn}"));
             instance.update(&mut host);
         }
     });

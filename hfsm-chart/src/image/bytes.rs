@@ -141,6 +141,22 @@ fn event(from: &mut Reader<'_>) -> Read<Event> {
     })
 }
 
+/// A value on its own. `None` if it nests too deep.
+#[cfg(feature = "serde")]
+pub(crate) fn value_to_bytes(value: &Value) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut out = Writer::growing(&mut bytes);
+    write_value(&mut out, value, DEPTH, "").and_then(|()| out.finish()).ok()?;
+    Some(bytes)
+}
+
+#[cfg(feature = "serde")]
+pub(crate) fn value_from_bytes(bytes: &[u8]) -> Option<Value> {
+    let mut from = Reader::new(bytes);
+    let value = value(&mut from, DEPTH).ok()?;
+    from.finish().ok().map(|()| value)
+}
+
 fn write_value(out: &mut Writer<'_>, value: &Value, room: usize, owner: &str) -> Written {
     let room =
         room.checked_sub(1).ok_or_else(|| SnapshotError::CannotSave(StateNames::of(owner)))?;

@@ -4,13 +4,16 @@ mod bytes;
 mod reload;
 mod snapshot;
 
+#[cfg(feature = "serde")]
+pub(crate) use bytes::{value_from_bytes, value_to_bytes};
+
 use crate::bits::Bits;
 use crate::memory::Memory;
 use crate::run::Run;
 use crate::scxml::{Event, Name, Session};
 use crate::sync::mark_if_free;
 use crate::tables::{ROOT, Tables};
-use crate::{EventKey, Host, PropertyKey, Value, scxml, sync};
+use crate::{EventKey, Host, Value, scxml, sync};
 
 /// Lists of states are in document order.
 #[derive(Default)]
@@ -50,13 +53,10 @@ impl<'a> Image<'a> {
             let nodes = tables.below(state).filter(|node| bits.has(node + shift));
             Some((tables.id(state), nodes.map(|node| tables.id(node)).collect()))
         };
-        let property = |(index, name)| {
-            let key = PropertyKey::at(index);
-            (name, bits.has(tables.property_bit(key)), memory.get(tables, key))
-        };
-        let is_pending = |&(index, _): &(usize, _)| {
-            memory.session.is_none() && bits.has(tables.event_bit(EventKey::at(index)))
-        };
+        let property =
+            |(key, name)| (name, bits.has(tables.property_bit(key)), memory.get(tables, key));
+        let is_pending =
+            |&(key, _): &(EventKey, _)| memory.session.is_none() && bits.has(tables.event_bit(key));
         let mut session = memory.session.as_deref().cloned();
         if let Some(session) = &mut session {
             rename_events(session, |event| Name::Other(event.name(tables).clone(), None));
@@ -104,15 +104,15 @@ impl<'a> Image<'a> {
         set.put(ROOT, !self.active.is_empty());
 
         for (name, bit, value) in self.properties {
-            if let Some(key) = tables.properties.find(name).map(PropertyKey::at) {
+            if let Some(key) = tables.properties.find(name) {
                 memory.set(tables, key, value);
                 if self.session.is_some() {
                     memory.bits.put(tables.property_bit(key), bit);
                 }
             }
         }
-        for index in self.events.into_iter().filter_map(|name| tables.events.find(name)) {
-            memory.bits.add(tables.event_bit(EventKey::at(index)));
+        for key in self.events.into_iter().filter_map(|name| tables.events.find(name)) {
+            memory.bits.add(tables.event_bit(key));
         }
         memory.session = self.session.map(|mut session| {
             rename_events(&mut session, |old| {

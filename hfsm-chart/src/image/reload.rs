@@ -10,9 +10,10 @@ impl Instance {
     /// the instance already runs `chart`, so it can be called in every frame.
     ///
     /// The active states, history, properties and waiting events that still exist stay, by name.
-    /// A state that cannot stay gets [`Action::Leave`], but none of its `<onexit>` content. Whatever
-    /// the new version needs beside them is entered as usual; a synchronous state that does not
-    /// resolve takes its first child. With a chart of the other dialect the instance starts anew.
+    /// A state that cannot stay gets [`Action::Leave`], but none of its `<onexit>` content; if it
+    /// was removed, [`Chart::state_info`] has nothing for it. Whatever the new version needs beside
+    /// them is entered as usual; a synchronous state that does not resolve takes its first child.
+    /// With a chart of the other dialect the instance starts anew.
     pub fn reload<H: Host + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Outcome {
         if self.chart == *chart {
             return Outcome::NONE;

@@ -40,7 +40,7 @@ impl<'a> Loader<'a> {
             Some(src) => self.invalid(src.span, "`src` is never read; let the host set it".into()),
             None => self.value(element),
         };
-        let key = PropertyKey::at(self.tables.properties.intern(id.value));
+        let key = self.tables.properties.intern(id.value);
         Some((key, Located { place: self.place(element, "data"), item }))
     }
 
@@ -70,7 +70,9 @@ impl<'a> Loader<'a> {
             _ if !is_allowed(Dialect::Scxml, element) => return None,
             "raise" => {
                 let event = self.required(element, "event")?;
-                ("raise", Statement::Raise(self.event_key(event.value, &event)))
+                let key = self.event_key(event.value, &event);
+                self.own_events.push((key, event.span));
+                ("raise", Statement::Raise(key))
             }
             "send" => ("send", Statement::Send(Box::new(self.send(element)?))),
             "cancel" => {
@@ -156,8 +158,15 @@ impl<'a> Loader<'a> {
 
     fn send(&mut self, element: Element<'a>) -> Option<Send> {
         let processor = self.text_or_expression(element, ["type", "typeexpr"]);
+        let target = self.text_or_expression(element, ["target", "targetexpr"]);
         let event = match self.either(element, ["event", "eventexpr"]) {
-            [Some(name), _] => Some(Given::Fixed(self.event_key(name.value, &name))),
+            [Some(name), _] => {
+                let key = self.event_key(name.value, &name);
+                if processor.is_none() && target.is_none() {
+                    self.own_events.push((key, name.span));
+                }
+                Some(Given::Fixed(key))
+            }
             [None, Some(source)] => Some(Given::Computed(self.expression(&source))),
             // Other processors need no event, and using one is an error only at run time.
             [None, None] if processor.is_some() => {
@@ -172,7 +181,7 @@ impl<'a> Loader<'a> {
         };
         let [id, id_location] = self.either(element, ["id", "idlocation"]);
         Some(Send {
-            target: self.text_or_expression(element, ["target", "targetexpr"]),
+            target,
             processor,
             id: id.map(|id| id.value.into()),
             id_location: id_location.map(|source| self.location(&source)),

@@ -3,25 +3,25 @@
 use super::Loader;
 use super::report::Span;
 use super::xml::{self, Attribute, Element, attribute};
+use crate::Dialect;
 use crate::expr::{self, Expr, Scope};
 use crate::tables::Tables;
-use crate::{Dialect, PropertyKey};
 
 /// The chart's names, and those that one expression missed among them.
-struct Names<'a> {
+struct Lookup<'a> {
     tables: &'a mut Tables,
     missing_data: Vec<String>,
     missing_states: Vec<String>,
 }
 
-impl Scope for Names<'_> {
+impl Scope for Lookup<'_> {
     fn dialect(&self) -> Dialect {
         self.tables.dialect
     }
 
     fn variable(&mut self, name: &str, may_be_undeclared: bool) -> Expr {
         if self.dialect() == Dialect::Synchronous || self.is_declared(name) {
-            return Expr::Property(PropertyKey::at(self.tables.properties.intern(name)));
+            return Expr::Property(self.tables.properties.intern(name));
         }
         if !may_be_undeclared {
             self.missing_data.push(name.to_owned());
@@ -90,9 +90,9 @@ impl<'a> Loader<'a> {
 
     pub fn expression(&mut self, source: &Attribute<'a>) -> Expr {
         let (missing_data, missing_states) = (Vec::new(), Vec::new());
-        let mut names = Names { tables: &mut self.tables, missing_data, missing_states };
+        let mut names = Lookup { tables: &mut self.tables, missing_data, missing_states };
         let parsed = expr::parse(source.value, &mut names);
-        let Names { mut missing_data, missing_states, .. } = names;
+        let Lookup { mut missing_data, missing_states, .. } = names;
         let expr = match parsed {
             Ok(expr) => expr,
             Err(reason) => {

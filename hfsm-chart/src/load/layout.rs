@@ -3,7 +3,6 @@
 use hfsm::Kind;
 
 use super::Loader;
-use crate::EventKey;
 use crate::bits::words_for;
 use crate::sync::{Guard, Shortcut};
 use crate::tables::{Layout, ROOT, Tables};
@@ -16,12 +15,11 @@ impl Loader<'_> {
             return;
         }
         let tables = &mut self.tables;
-        for index in 0..tables.events.len() {
-            let name = tables.events.name(index).clone();
+        for (key, name) in tables.events.iter() {
             let Some((verb, state)) = name.split_once('.') else { continue };
             match (verb, tables.find_by_full_name(state)) {
-                ("enter", Some(node)) => tables.nodes[node].enter_event = Some(EventKey::at(index)),
-                ("exit", Some(node)) => tables.nodes[node].exit_event = Some(EventKey::at(index)),
+                ("enter", Some(node)) => tables.nodes[node].enter_event = Some(key),
+                ("exit", Some(node)) => tables.nodes[node].exit_event = Some(key),
                 _ => {}
             }
         }
@@ -61,7 +59,7 @@ fn link_scxml_events(tables: &mut Tables) {
             || tables.sub_states(node).any(|child| tables.nodes[child].is_final);
         if can_finish {
             let name = format!("done.state.{}", tables.id(node));
-            tables.nodes[node].done_event = Some(EventKey::at(tables.events.intern(&name)));
+            tables.nodes[node].done_event = Some(tables.events.intern(&name));
         }
     }
     let prefix = |index| tables.longest_event_prefix(tables.events.name(index).rsplit_once('.')?.0);

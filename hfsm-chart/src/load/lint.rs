@@ -1,6 +1,7 @@
-//! Warns of states that nothing enters and transitions that never fire. It warns only when sure.
+//! Warns of states that nothing enters, transitions that never fire and events that nothing takes.
+//! It warns only when sure.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter;
 
 use hfsm::Kind;
@@ -48,6 +49,20 @@ impl Loader<'_> {
             }
         }
         self.check_generated_events();
+        self.check_own_events();
+    }
+
+    fn check_own_events(&mut self) {
+        let tables = &self.tables;
+        let awaited: HashSet<_> = tables.transitions.iter().flat_map(cues).collect();
+        for (key, span) in &self.own_events {
+            if !wider_cues(tables, true, Cue::Event(*key)).iter().any(|cue| awaited.contains(cue)) {
+                let name = tables.events.name(key.index());
+                let taken = tables.events.iter().filter(|row| awaited.contains(&Cue::Event(row.0)));
+                let hint = self.report.suggest(name, taken.map(|(_, name)| name));
+                self.report.warn(span.clone(), format!("no transition takes `{name}`{hint}"));
+            }
+        }
     }
 
     fn find_dead_transitions(&mut self) -> Vec<bool> {

@@ -22,7 +22,7 @@ use report::{Report, Span};
 use xml::Element;
 
 use crate::tables::Tables;
-use crate::{Dialect, LoadError, limits};
+use crate::{Dialect, EventKey, LoadError, limits};
 
 struct Loader<'a> {
     tables: Tables,
@@ -33,6 +33,8 @@ struct Loader<'a> {
     elements: Vec<Element<'a>>,
     /// By transition.
     transition_spans: Vec<Span>,
+    /// The events that the chart raises, or sends with no `target` or `type`.
+    own_events: Vec<(EventKey, Span)>,
     /// What refers to these ids is not judged, since either state could be meant.
     repeated_ids: HashSet<&'a str>,
     /// How many transitions so far have each source, event and target.
@@ -95,6 +97,7 @@ pub(crate) fn compile(
         namespace: root.tag_name().namespace(),
         elements: Vec::new(),
         transition_spans: Vec::new(),
+        own_events: Vec::new(),
         repeated_ids: HashSet::new(),
         transition_twins: HashMap::new(),
         namespaces: HashSet::new(),

@@ -39,7 +39,7 @@ impl<'a> Loader<'a> {
             transitions: 0..0,
             initial: Box::default(),
             history: None,
-            key: StateKey::at(0),
+            key: StateKey::at(0, ""),
             enter_event: None,
             exit_event: None,
             done_event: None,
@@ -85,9 +85,9 @@ impl<'a> Loader<'a> {
                 };
                 self.tables.states.intern(&made_up)
             };
-            self.tables.nodes[node].key = StateKey::at(key);
+            self.tables.nodes[node].key = key;
             self.tables.nodes_by_key.resize(self.tables.states.len(), None);
-            self.tables.nodes_by_key[key] = Some(node);
+            self.tables.nodes_by_key[key.index()] = Some(node);
         }
     }
 

@@ -61,7 +61,7 @@ impl<'a> Loader<'a> {
         let twins = self.transition_twins.get(&name).map_or(0, |earlier| earlier + 1);
         let key = self.tables.transition_names.intern(&format!("{name}\0{twins}"));
         self.transition_twins.insert(name, twins);
-        TransitionKey::at(key)
+        key
     }
 
     fn trigger(&mut self, event: &Attribute<'a>) -> Trigger {
@@ -80,7 +80,7 @@ impl<'a> Loader<'a> {
 
     pub fn event_key(&mut self, name: &str, from: &Attribute<'a>) -> EventKey {
         self.check_length(name, &from.span);
-        EventKey::at(self.tables.events.intern(name))
+        self.tables.events.intern(name)
     }
 
     pub fn check_unconditional(&mut self, transition: Element<'a>, owner: &str) {

@@ -35,7 +35,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             ("column", place.column.into()),
             ("reason", reason.as_str().into()),
         ]);
-        self.run.host.error(&ExecutionError { file: self.tables.file.clone(), place, reason });
+        self.run.report(&ExecutionError { file: self.tables.file.clone(), place, reason });
         self.raise(Event { send_id, data, ..Event::named(self.tables, name, Origin::Platform) });
         Failed
     }

@@ -1,4 +1,6 @@
+use crate::ExecutionError;
 use crate::bits::Bits;
+use crate::content::Located;
 use crate::expr::{Evaluator, Expr, Unary};
 use crate::memory::Memory;
 use crate::tables::{Tables, Transition, Trigger};
@@ -64,25 +66,41 @@ impl Guard {
     }
 }
 
-/// Whether the transition's event is pending and its condition holds.
+/// Whether the transition's event is pending and its condition holds. The first term that fails
+/// leaves its `error`.
 #[inline]
-pub(super) fn holds(tables: &Tables, memory: &mut Memory, transition: usize) -> bool {
+pub(super) fn holds(
+    tables: &Tables,
+    memory: &mut Memory,
+    transition: usize,
+    error: &mut Option<ExecutionError>,
+) -> bool {
     let guard = &tables.guards[transition];
-    guard.may_hold(&memory.bits) && (guard.is_complete || evaluate(tables, memory, transition))
+    guard.may_hold(&memory.bits)
+        && (guard.is_complete || evaluate(tables, memory, transition, error))
 }
 
-fn evaluate(tables: &Tables, memory: &mut Memory, transition: usize) -> bool {
-    let condition = tables.transitions[transition].condition.as_ref();
-    condition.is_none_or(|condition| is_true(&mut Evaluator { tables, memory }, &condition.item))
+fn evaluate(
+    tables: &Tables,
+    memory: &mut Memory,
+    transition: usize,
+    error: &mut Option<ExecutionError>,
+) -> bool {
+    let Some(Located { place, item }) = &tables.transitions[transition].condition else {
+        return true;
+    };
+    is_true(&mut Evaluator { tables, memory }, item, &mut |reason| {
+        error.get_or_insert(ExecutionError { file: tables.file.clone(), place: *place, reason });
+    })
 }
 
-/// Answers from bits where it can. An expression that fails is false.
-fn is_true(evaluator: &mut Evaluator<'_>, expr: &Expr) -> bool {
+/// Answers from bits where it can. A term that fails is false.
+fn is_true(evaluator: &mut Evaluator<'_>, expr: &Expr, fail: &mut impl FnMut(String)) -> bool {
     match expr {
         Expr::Property(key) => evaluator.memory.bits.has(evaluator.tables.property_bit(*key)),
-        Expr::Unary(Unary::Not, inner) => !is_true(evaluator, inner),
-        Expr::All(terms) => terms.iter().all(|term| is_true(evaluator, term)),
-        Expr::Any(terms) => terms.iter().any(|term| is_true(evaluator, term)),
-        _ => evaluator.value(expr).is_ok_and(|value| value.is_truthy()),
+        Expr::Unary(Unary::Not, inner) => !is_true(evaluator, inner, fail),
+        Expr::All(terms) => terms.iter().all(|term| is_true(evaluator, term, fail)),
+        Expr::Any(terms) => terms.iter().any(|term| is_true(evaluator, term, fail)),
+        _ => evaluator.value(expr).map_err(fail).is_ok_and(|value| value.is_truthy()),
     }
 }

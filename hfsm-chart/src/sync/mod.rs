@@ -9,7 +9,7 @@ pub(crate) use guard::Guard;
 use hfsm::__private::records;
 use hfsm::{Callback, Outcome};
 pub(crate) use plan::Move;
-use plan::Planner;
+use plan::{Findings, Planner};
 pub(crate) use resolve::{Waypoint, mark_if_free};
 pub(crate) use shortcut::Shortcut;
 
@@ -25,9 +25,12 @@ use crate::{Action, Host};
 pub(crate) fn start<H: Host + ?Sized>(run: &mut Run<'_, H>) -> Result<(), usize> {
     Scratch::lend(run.tables, |scratch| {
         let mut planner = Planner::new(run.tables, run.memory, scratch);
-        if !planner.plan_entry(false) {
-            run.outcome |= Outcome::FAILED | Outcome::LOOPED.when(planner.gave_up);
-            return Err(planner.stuck_at);
+        let is_legal = planner.plan_entry(false);
+        let Planner { stuck_at, findings, .. } = planner;
+        report(run, findings);
+        if !is_legal {
+            run.outcome |= Outcome::FAILED;
+            return Err(stuck_at);
         }
         run.record_switch(None, Some(ROOT));
         apply(run, scratch, false);
@@ -41,6 +44,8 @@ pub(crate) fn complete<H: Host + ?Sized>(run: &mut Run<'_, H>, wanted: &[u64]) {
         let mut planner = Planner::new(run.tables, run.memory, scratch);
         planner.scratch.entering.add_from(wanted, run.tables.all());
         planner.plan_entry(true);
+        let findings = planner.findings;
+        report(run, findings);
         for state in run.memory.bits.members(run.tables.all()) {
             scratch.entering.put(state, false);
         }
@@ -99,11 +104,19 @@ fn planned_step<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
     Scratch::lend(tables, |scratch| {
         let mut planner = Planner::new(tables, run.memory, scratch);
         planner.plan_step(first);
-        run.outcome |=
-            Outcome::HANDLED.when(planner.handled) | Outcome::LOOPED.when(planner.gave_up);
+        let findings = planner.findings;
+        report(run, findings);
         drop_events(run);
         apply(run, scratch, true)
     })
+}
+
+#[inline]
+fn report<H: Host + ?Sized>(run: &mut Run<'_, H>, findings: Findings) {
+    run.outcome |= findings.outcome;
+    if let Some(error) = findings.error {
+        run.report(&error);
+    }
 }
 
 /// The first active state with a transition that may be enabled. Most steps have none.

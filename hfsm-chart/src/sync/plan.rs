@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use hfsm::Kind;
+use hfsm::{Kind, Outcome};
 
 use super::guard;
 use super::resolve::{is_free, mark, mark_if_free};
+use crate::ExecutionError;
 use crate::bits::Bits;
 use crate::memory::Memory;
 use crate::scratch::Scratch;
-use crate::tables::{ROOT, Tables, Trigger};
+use crate::tables::{ROOT, Tables};
 
 /// The first enabled transition of an active basic state.
 #[derive(Clone)]
@@ -29,12 +30,18 @@ pub(super) struct Planner<'a> {
     /// An instance starts with no events, even if the host has sent some already.
     pub ignores_events: bool,
     pub work: usize,
-    /// A limit kept something from resolving.
-    pub gave_up: bool,
     /// The last node that did not resolve.
     pub stuck_at: usize,
-    /// A kept move has an event.
-    pub handled: bool,
+    pub findings: Findings,
+}
+
+/// What the caller is to hear of, beside the plan.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// `handled` if a kept move has an event, and `looped` if a limit kept something from resolving.
+    pub outcome: Outcome,
+    /// The first condition that failed.
+    pub error: Option<ExecutionError>,
 }
 
 impl<'a> Planner<'a> {
@@ -53,9 +60,8 @@ impl<'a> Planner<'a> {
             scratch,
             ignores_events: false,
             work: 0,
-            gave_up: false,
             stuck_at: ROOT,
-            handled: false,
+            findings: Findings::default(),
         }
     }
 
@@ -92,7 +98,7 @@ impl<'a> Planner<'a> {
         while let Some(state) = self.memory.bits.first_in(from..tables.nodes.len()) {
             from = state + 1;
             for transition in tables.nodes[state].transitions.clone() {
-                if !guard::holds(tables, self.memory, transition) {
+                if !guard::holds(tables, self.memory, transition, &mut self.findings.error) {
                     continue;
                 }
                 let known = self.scratch.moves.len();
@@ -168,7 +174,8 @@ impl<'a> Planner<'a> {
             return;
         }
         passed.extend_from_slice(&ways[found.way.clone()]);
-        self.handled |= !matches!(tables.transitions[found.transition].trigger, Trigger::Eventless);
+        self.findings.outcome |=
+            Outcome::HANDLED.when(tables.transitions[found.transition].has_event());
         if scope == found.basic {
             return;
         }

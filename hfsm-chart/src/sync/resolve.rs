@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use hfsm::Kind;
+use hfsm::{Kind, Outcome};
 
 use super::guard;
 use super::plan::Planner;
 use crate::bits::Bits;
 use crate::limits;
-use crate::tables::{Tables, Trigger};
+use crate::tables::Tables;
 
 /// Something that a move passes through.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Planner<'_> {
 
     fn resolve_branching(&mut self, node: usize, depth: usize) -> bool {
         if depth > limits::RESOLUTION_DEPTH || self.work >= limits::WORK {
-            self.gave_up = true;
+            self.findings.outcome |= Outcome::LOOPED;
             return false;
         }
         self.work += 1;
@@ -79,9 +79,8 @@ impl Planner<'_> {
             return row.initial.iter().all(|&state| self.resolve(state, depth));
         }
         row.transitions.clone().any(|transition| {
-            let needs_event = !matches!(tables.transitions[transition].trigger, Trigger::Eventless);
-            !(self.ignores_events && needs_event)
-                && guard::holds(tables, self.memory, transition)
+            !(self.ignores_events && tables.transitions[transition].has_event())
+                && guard::holds(tables, self.memory, transition, &mut self.findings.error)
                 && self.follow(transition, depth)
         })
     }

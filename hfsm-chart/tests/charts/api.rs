@@ -43,6 +43,7 @@ fn only_a_file_that_cannot_be_read_has_a_source() {
 fn an_unknown_name_gives_its_suggestion() {
     let error = chart("<state id='Burning'/>").state("Burnin").unwrap_err();
     assert_eq!((error.name(), error.suggestion()), ("Burnin", Some("Burning")));
+    assert_eq!(format!("{error:?}"), "test.xml has no state `Burnin`; did you mean `Burning`?");
 }
 
 #[test]

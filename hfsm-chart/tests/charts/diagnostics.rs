@@ -168,3 +168,23 @@ fn the_deepest_chart_and_a_large_one_run() {
         assert_eq!([player.after("e"), player.after("e")], ["S4999", "S9998"]);
     }
 }
+
+#[test]
+fn an_event_of_the_charts_own_that_nothing_takes_is_warned_of() {
+    let warnings = |events| {
+        let xml = format!(
+            "<scxml><state><transition event='{events}'/><onentry>
+<send event='trun' delay='1s'/><raise event='door.shut'/><send event='far' target='#_parent'/>
+<raise event='bell'/></onentry></state></scxml>"
+        );
+        list(chart(&xml).warnings(), DiagnosticSeverity::Warning)
+    };
+    assert_eq!(
+        warnings("turn door"),
+        [
+            "2:7: no transition takes `trun`; did you mean `turn`?",
+            "3:8: no transition takes `bell`"
+        ]
+    );
+    assert_eq!(warnings("*"), [""; 0]);
+}

@@ -9,10 +9,14 @@ mod crowd;
 mod diagnostics;
 #[cfg(feature = "command")]
 mod drawing;
+mod errors;
 mod expressions;
 mod hosts;
+mod keys;
 mod properties;
 mod reloading;
+#[cfg(feature = "crowd")]
+mod replies;
 mod scxml;
 #[cfg(feature = "serde")]
 mod serde_form;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use hfsm::Kind;
-use hfsm_chart::{Action, Chart, ChartControl, Host, Instance, Restore, StateKey, Value};
+use hfsm_chart::{Action, Chart, ChartControl, Host, Instance, Restore, StateKey};
 
 /// Writes charts whose transitions lead anywhere, through any pseudo-state.
 struct Author {
@@ -115,7 +115,7 @@ fn poke(instance: &mut Instance, dice: &mut Rng) {
         instance.set(property, dice.bool());
     }
     for _ in 0..dice.usize(..4) {
-        instance.send_named(["a", "b", "c", "d"][dice.usize(..4)], Value::Undefined);
+        instance.send_named(["a", "b", "c", "d"][dice.usize(..4)]);
     }
 }
 

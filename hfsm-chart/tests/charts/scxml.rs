@@ -136,6 +136,20 @@ fn delayed_events_fire_at_their_own_times_unless_cancelled() {
 }
 
 #[test]
+fn the_first_delays_count_from_the_start() {
+    let chart = scxml("<state><onentry><send event='e' delay='5s'/></onentry></state>");
+    let due_after_a_frame = |mut instance: Instance| {
+        instance.advance(Duration::from_secs(1));
+        instance.update(&mut ());
+        instance.next_due().unwrap().as_secs()
+    };
+    assert_eq!(
+        [Instance::new(&chart), Player::start(&chart).instance].map(due_after_a_frame),
+        [5, 4]
+    );
+}
+
+#[test]
 fn done_events_rise_through_parallel_states_and_finish_the_chart() {
     let mut player = start(
         r#"<parallel id="P"><transition event="done.state.P" target="End"/>

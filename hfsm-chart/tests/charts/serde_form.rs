@@ -1,4 +1,4 @@
-use hfsm_chart::{Chart, Instance};
+use hfsm_chart::{Chart, Instance, Value};
 use serde::de::DeserializeSeed;
 
 use crate::support::{Player, chart, leaves};
@@ -34,4 +34,26 @@ fn a_refusal_names_the_chart_and_the_lost_state() {
     let seed = Instance::new(&chart(&STAIRS.replace("First", "Landing")));
     let error = load(seed, &saved_on_first_floor(&chart(STAIRS))).unwrap_err().to_string();
     assert!(error.starts_with("test.xml: ") && error.contains("`First`"), "{error}");
+}
+
+#[test]
+fn a_value_comes_back_whole_and_its_form_is_fixed() {
+    let items = [Value::Undefined, Value::Null, true.into(), f64::INFINITY.into(), "é".into()];
+    let value = Value::object([("a", Value::from_iter(items))]);
+    let json = serde_json::to_string(&value).unwrap();
+    assert_eq!(json, "[6,1,1,97,5,5,0,1,2,1,3,0,0,0,0,0,0,240,127,4,2,195,169]");
+    assert_eq!(serde_json::from_str::<Value>(&json).unwrap(), value);
+}
+
+#[test]
+fn a_value_that_is_damaged_or_too_deep_is_refused() {
+    for json in ["[]", "[9]", "[1,1]", &format!("[{}1]", "5,1,".repeat(100_000))] {
+        let error = serde_json::from_str::<Value>(json).unwrap_err();
+        assert!(error.to_string().contains("not those of a chart's value"), "{error}");
+    }
+    let deep = (0..300).fold(Value::Null, |inner, _| Value::from_iter([inner]));
+    assert_eq!(
+        serde_json::to_string(&deep).unwrap_err().to_string(),
+        "a chart's value nests too deep"
+    );
 }

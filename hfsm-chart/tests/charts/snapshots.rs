@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use hfsm_chart::{Instance, Restore, SnapshotError, Value};
+use hfsm_chart::{Instance, Restore, SnapshotError};
 
 use crate::support::{Player, chart, leaves, scxml};
 
@@ -22,7 +22,7 @@ fn lamp() -> Player {
     player.set("powered", true);
     player.step("");
     player.step("off");
-    player.instance.send_named("on", Value::Undefined);
+    player.instance.send_named("on");
     player
 }
 

@@ -63,7 +63,7 @@ impl Player {
     pub fn step(&mut self, events: &str) -> Outcome {
         self.trace.actions.clear();
         for name in events.split_whitespace() {
-            self.instance.send_named(name, Value::Undefined);
+            self.instance.send_named(name);
         }
         self.instance.update(&mut self.trace)
     }

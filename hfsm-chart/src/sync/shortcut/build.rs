@@ -4,7 +4,7 @@ use hfsm::Kind;
 
 use super::{Effect, Route, Routes, Shortcut, members};
 use crate::sync::guard;
-use crate::tables::{Tables, Trigger};
+use crate::tables::Tables;
 
 const MOST_ROUTES: usize = Routes::BITS as usize;
 
@@ -112,7 +112,7 @@ fn effect(tables: &Tables, is_fixed: &[bool], basic: usize, route: &Route) -> Op
             entered |= with_ancestors(is_fixed[node].then(|| resolve(tables, node))?);
         }
     }
-    let has_event = !matches!(tables.transitions[route.transitions[0]].trigger, Trigger::Eventless);
+    let has_event = tables.transitions[route.transitions[0]].has_event();
     Some(Effect { replaced: set_of(tables.below(scope)), entered, has_event })
 }
 

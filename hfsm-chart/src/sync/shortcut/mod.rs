@@ -71,7 +71,7 @@ impl Shortcut {
         for basic in members(active & self.basic_states) {
             let mut routes = enabled & self.offered[basic % 64];
             if routes & self.unsure != 0 {
-                routes = self.without_false_leaders(routes, tables, memory);
+                routes = self.without_false_leaders(routes, tables, memory)?;
             }
             if routes == 0 {
                 continue;
@@ -102,20 +102,25 @@ impl Shortcut {
         Some(Outcome::CHANGED.when(entered != 0) | Outcome::HANDLED.when(with_event != 0))
     }
 
+    /// `None` if a condition fails, which is for the planner to report.
     fn without_false_leaders(
         &self,
         mut routes: Routes,
         tables: &Tables,
         memory: &mut Memory,
-    ) -> Routes {
+    ) -> Option<Routes> {
+        let mut error = None;
         while let Some(route) = self.routes.get(routes.trailing_zeros() as usize) {
-            if route.transitions.iter().all(|&transition| guard::holds(tables, memory, transition))
+            if route
+                .transitions
+                .iter()
+                .all(|&transition| guard::holds(tables, memory, transition, &mut error))
             {
                 break;
             }
             routes &= routes - 1;
         }
-        routes
+        error.is_none().then_some(routes)
     }
 
     fn note_changes(&self, exited: u64, entered: u64, tables: &Tables, memory: &mut Memory) {

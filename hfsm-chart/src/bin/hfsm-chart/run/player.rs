@@ -41,7 +41,7 @@ impl<H: Host> Player<H> {
             if instance.chart().dialect() == Dialect::Scxml && instance.is_entered() {
                 outcome |= instance.update(host);
             }
-            instance.send_named(&name, data);
+            instance.send_named_with(&name, data);
         }
         outcome |= instance.update(host);
         warn_of_limits(outcome);
