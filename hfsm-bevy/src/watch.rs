@@ -1,7 +1,7 @@
 //! Turns changes of state into markers and events.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -87,9 +87,10 @@ impl Journal {
     }
 }
 
-/// Both are in declaration order, and so sorted.
+/// It goes by name, since a chart's reload may give a state that stays another id.
 fn difference(all: &[Named], without: &[Named]) -> Vec<Named> {
-    all.iter().filter(|state| without.binary_search(state).is_err()).cloned().collect()
+    let without: HashSet<_> = without.iter().map(|state| &state.1).collect();
+    all.iter().filter(|state| !without.contains(&state.1)).cloned().collect()
 }
 
 fn publish<M: Behaviour>(world: &mut World) {

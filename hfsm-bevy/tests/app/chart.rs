@@ -1,6 +1,7 @@
 use std::error::Error as _;
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
 use hfsm_bevy::ProblemKind;
 use hfsm_bevy::prelude::*;
 use hfsm_chart::{Action, Chart, ChartControl, Instance};
@@ -55,7 +56,8 @@ impl ChartHost for Kettle {
     }
 
     fn act(&mut self, action: Action, control: &mut ChartControl, me: &mut Me<Self>) {
-        let name = |state| control.chart().state_info(state).unwrap().name();
+        let name =
+            |state| control.chart().state_info(state).map_or("(gone)", hfsm::StateInfo::name);
         match action {
             Action::Stay(state) if name(state) == "Heating" => me.0 += 1,
             Action::Enter(state) => me.resources.0.push(format!("+{}", name(state))),
@@ -89,4 +91,29 @@ fn a_failed_expression_is_reported() {
     let source = app.world().resource::<Problems>().0[0].source().unwrap();
     assert_eq!(source.downcast_ref::<hfsm_chart::ExecutionError>().unwrap().line(), 1);
     assert_eq!(problems(&mut app), [ProblemKind::Chart]);
+}
+
+#[test]
+fn a_reload_announces_only_the_states_that_differ() {
+    let kettle = |first: &str, inner: &str| {
+        format!(
+            r#"<state id="On" initial="Heating">{first}
+                <state id="Heating"><transition cond="hot" target="On"/><state id="{inner}"/></state>
+            </state>"#
+        )
+    };
+    let old = Chart::parse("kettle.xml", kettle("", "Quiet")).unwrap();
+    let new = old.reload(kettle(r#"<state id="Added"/>"#, "Singing")).unwrap();
+    let mut app = app(MachinePlugin::<Statechart<Kettle>>::new().announce_changes());
+    let chart = Statechart::with_host(Instance::new(&old), Kettle);
+    let entity = app.world_mut().spawn((chart, Heat(0))).id();
+    log(&mut app);
+    app.add_observer(|change: On<StateChange<Statechart<Kettle>>>, mut log: ResMut<Log>| {
+        log.0.push(change.to_string());
+    });
+    let reload = move |mut kettles: Machines<Statechart<Kettle>>| {
+        kettles.call(entity, |kettle, me| kettle.reload(&new, me)).unwrap();
+    };
+    app.world_mut().run_system_once(reload).unwrap();
+    assert_eq!(log(&mut app), format!("-(gone), +Singing, {entity}: [Quiet] -> [Singing]"));
 }
