@@ -57,7 +57,8 @@ impl<M: Behaviour> MachinePlugin<M> {
     /// Steps the machines on Bevy's compute threads, if Bevy has its feature `multi_threaded`.
     ///
     /// Each entity's commands keep their order, but the order among entities varies. The app needs
-    /// Bevy's `TaskPoolPlugin`, which the default and minimal plugins include.
+    /// Bevy's `TaskPoolPlugin`, which the default and minimal plugins include. With a
+    /// single compute thread, which is its default on up to three cores, the steps are serial.
     pub fn parallel(self) -> Self
     where
         ResourcesOf<M>: SharedResources,

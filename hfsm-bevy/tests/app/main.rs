@@ -9,6 +9,7 @@ mod chart;
 mod context;
 mod door;
 mod lifecycle;
+mod parallel;
 mod problems;
 mod watching;
 
@@ -30,7 +31,10 @@ struct Problems(Vec<Problem>);
 /// An app whose time is zero, and moves on by [`FRAME`] in each update.
 fn app(plugin: impl Plugin) -> App {
     let mut app = App::new();
-    app.add_plugins((plugin, TaskPoolPlugin::default(), TimePlugin))
+    // By default a small computer gets one compute thread, and then parallel steps are serial.
+    let mut pools = TaskPoolPlugin::default();
+    pools.task_pool_options.compute.min_threads = 3;
+    app.add_plugins((plugin, pools, TimePlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .init_resource::<Log>();
     collect_problems(&mut app);
