@@ -127,13 +127,19 @@ impl<H: ChartHost> Statechart<H> {
     /// [`Instance::update`], with the host and Bevy's time. It is for
     /// [`Machines::call`](crate::Machines::call).
     pub fn update(&mut self, me: &mut Me<'_, H>) -> Outcome {
-        self.call(me, |instance, host| instance.update(host))
+        self.start_if_new(me) | self.call(me, |instance, host| instance.update(host))
     }
 
     /// [`Instance::reload`], with the host and Bevy's time. It is for
     /// [`Machines::call`](crate::Machines::call).
     pub fn reload(&mut self, chart: &Chart, me: &mut Me<'_, H>) -> Outcome {
         self.call(me, |instance, host| instance.reload(chart, host))
+    }
+
+    /// An entity that was disabled or incomplete at insertion has not tried to start. An update
+    /// would try too, but cannot say why it failed.
+    fn start_if_new(&mut self, me: &mut Me<'_, H>) -> Outcome {
+        if self.called_at.is_none() { self.start(me) } else { Outcome::NONE }
     }
 
     fn call<T>(
@@ -153,10 +159,11 @@ impl<H: ChartHost> Drive for Statechart<H> {
 
     fn install(app: &mut App) {
         lifecycle::observe(app, |event: &ChartEvent, chart: &mut Self, me: &mut Me<'_, H>| {
-            chart.call(me, |instance, host| {
-                instance.send_named_with(&event.name, event.data.clone());
-                instance.update(host)
-            })
+            chart.start_if_new(me)
+                | chart.call(me, |instance, host| {
+                    instance.send_named_with(&event.name, event.data.clone());
+                    instance.update(host)
+                })
         });
     }
 

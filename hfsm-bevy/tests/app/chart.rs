@@ -43,6 +43,7 @@ fn a_chart_takes_events_and_its_delays_follow_bevys_time() {
 #[derive(Component)]
 struct Heat(u32);
 
+#[derive(Clone)]
 struct Kettle;
 
 impl EntityContext for Kettle {
@@ -116,4 +117,20 @@ fn a_reload_announces_only_the_states_that_differ() {
     };
     app.world_mut().run_system_once(reload).unwrap();
     assert_eq!(log(&mut app), format!("-(gone), +Singing, {entity}: [Quiet] -> [Singing]"));
+}
+
+#[test]
+fn a_chart_that_cannot_start_is_reported_once_even_if_its_components_come_late() {
+    let source = r#"<state id="On" initial="Wait">
+        <pseudo id="Wait"><transition cond="hot" target="Boiled"/></pseudo><state id="Boiled"/>
+    </state>"#;
+    let instance = Instance::new(&Chart::parse("kettle.xml", source).unwrap());
+    let chart = Statechart::with_host(instance, Kettle);
+    let mut app = app(MachinePlugin::<Statechart<Kettle>>::new());
+    app.world_mut().spawn((chart.clone(), Heat(0)));
+    app.world_mut().spawn(chart.clone()).insert(Heat(0));
+    let pushed = app.world_mut().spawn(chart).insert(Heat(0)).id();
+    trigger(&mut app, ChartEvent::new(pushed, "push"));
+    assert_eq!(frames(&mut app), ["", ""]);
+    assert_eq!(problems(&mut app), [ProblemKind::Chart; 3]);
 }
