@@ -20,10 +20,10 @@ fn a_typed_machine_shows_its_regions_and_counts_its_switches() {
     robot.go::<Walk>();
     robot.go::<Stand>();
     robot.go::<Walk>();
-    let expected = r#"stateDiagram-v2
+    let expected = r##"stateDiagram-v2
   state "Off" as s1
   state "On" as s2 {
-    state "_" as s3 {
+    state "#40;Stand, …#41;" as s3 {
       state "Stand" as s4
       state "Walk" as s5
     }
@@ -41,8 +41,8 @@ fn a_typed_machine_shows_its_regions_and_counts_its_switches() {
   class s3 activeRegion
   class s5 active
   class s6 active
-"#;
-    assert_eq!(robot.diagram().to_mermaid(), expected.replace('_', "#95;"));
+"##;
+    assert_eq!(robot.diagram().to_mermaid(), expected);
     assert_eq!(
         arrows(&robot.diagram().to_dot()),
         [
@@ -51,6 +51,24 @@ fn a_typed_machine_shows_its_regions_and_counts_its_switches() {
             r#"s5 -> s4 [label="1×"];"#
         ]
     );
+}
+
+#[test]
+fn each_region_with_no_head_has_a_name_of_its_own() {
+    #[hfsm::machine]
+    type Bare = OrthogonalRoot<Composite<_, Composite<_, A, B>, C>, Composite<_, D>>;
+    macro_rules! states {
+        ($($name:ident)*) => {$(
+            #[derive(Default)]
+            struct $name;
+            impl State<Bare> for $name {}
+        )*};
+    }
+    states!(A B C D);
+
+    let page = Page::of(&Diagram::new(Bare::TREE));
+    let names: Vec<_> = page.0["states"].as_array().unwrap().iter().map(|s| &s["name"]).collect();
+    assert_eq!(names, ["Bare", "((A, …), …)", "(A, …)", "A", "B", "C", "(D, …)", "D"]);
 }
 
 #[test]

@@ -116,10 +116,24 @@ fn it_catches_up_after_a_late_start_or_a_silent_restore() {
 }
 
 #[test]
-fn states_that_the_tree_lacks_are_shown_as_such() {
+fn a_recording_of_another_tree_is_left_out() {
     let mut robot = Robot::entered(Some(Recorder::new()));
     robot.go::<Walk>();
-    let other = Chart::parse("", r#"<state id="Alone"/>"#).unwrap();
-    let page = Page::of(&Diagram::new(other.tree()).with_recording(robot.recorder()));
-    assert!(page.last_step().contains(&"(a state that this tree lacks)"));
+    let source = r#"<scxml name="Pair"><state id="A"/><state id="B"/></scxml>"#;
+    let other = Chart::parse("", source).unwrap();
+    let diagram = Diagram::new(other.tree()).with_recording(robot.recorder());
+    assert_eq!(diagram.to_dot(), Diagram::new(other.tree()).to_dot());
+    assert_eq!(Page::of(&diagram).last_step(), ["The recording is not of Pair."]);
+}
+
+#[test]
+fn the_steps_of_an_earlier_tree_go() {
+    let [old, new] = [r#"<state id="A"/>"#, r#"<state id="B"><state id="A"/></state>"#]
+        .map(|states| Chart::parse("", &format!("<scxml>{states}</scxml>")).unwrap());
+    let mut host = ().observed_by(Recorder::new());
+    for chart in [&old, &old, &new] {
+        Instance::new(chart).enter(&mut host).unwrap();
+    }
+    assert_eq!((host.observer.dropped_steps(), host.observer.kept_steps()), (2, 1));
+    assert_eq!(Page::of(&new.diagram().with_recording(&host.observer)).activity(), [[true; 3]]);
 }

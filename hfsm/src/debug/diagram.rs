@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::format;
 use std::prelude::rust_2024::*;
+use std::{format, iter};
 
 use super::Recorder;
 use super::dot::Dot;
@@ -21,7 +21,7 @@ const LABEL_CHARACTERS: usize = 200;
 #[must_use]
 pub struct Diagram<'a> {
     pub(super) tree: Tree<'a>,
-    pub(super) recording: Option<&'a Recorder>,
+    pub(super) recording: Option<Cow<'a, Recorder>>,
     pub(super) active: BTreeSet<StateId>,
     pub(super) finals: BTreeSet<StateId>,
     /// Each region, and a state at which it starts.
@@ -58,8 +58,16 @@ impl<'a> Diagram<'a> {
     /// Marks the states that are active at the end of a recording of this tree's machine, and gives
     /// the page its timeline. Unless transitions are [declared](Self::with_transition), the arrows
     /// are the switches in the recording, with their counts.
+    ///
+    /// A recording of another tree is left out, and the page says so.
     pub fn with_recording(mut self, recording: &'a Recorder) -> Self {
-        self.recording = Some(recording);
+        if !recording.is_of(self.tree) {
+            let mut excuse = Recorder::new();
+            excuse.note(format_args!("The recording is not of {}.", self.tree.name()));
+            self.recording = Some(Cow::Owned(excuse));
+            return self.with_active(|_| false);
+        }
+        self.recording = Some(Cow::Borrowed(recording));
         self.with_active(|id| recording.active().contains(&id))
     }
 
@@ -100,7 +108,7 @@ impl<'a> Diagram<'a> {
     }
 
     pub(super) fn arrows(&self) -> Cow<'_, [Arrow<'a>]> {
-        match self.recording {
+        match &self.recording {
             Some(recording) if self.declared.is_empty() => {
                 let counted = |((from, to), count)| self.arrow(from, to, format!("{count}×"));
                 recording.switches().into_iter().filter_map(counted).collect()
@@ -126,8 +134,15 @@ impl<'a> Diagram<'a> {
     }
 }
 
-/// A state's name, and a mark if it is a history.
+/// A state's name, and a mark if it is a history. All regions with no head have the name `_`, so each
+/// goes by its first state, in a pair of brackets for each level above it.
 pub(super) fn caption(state: StateInfo<'_>) -> String {
+    if state.is_headless() && state.parent().is_some() {
+        let firsts = iter::successors(Some(state), |region| region.children().next());
+        if let Some((depth, first)) = firsts.enumerate().find(|(_, first)| !first.is_headless()) {
+            return format!("{}{first}{}", "(".repeat(depth), ", …)".repeat(depth));
+        }
+    }
     match state.kind() {
         Kind::ShallowHistory => format!("{state} (H)"),
         Kind::DeepHistory => format!("{state} (H*)"),

@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::fmt;
 use std::prelude::rust_2024::*;
+use std::{fmt, mem};
 
 use super::activity::Activity;
 use super::step::{Entry, Step};
-use crate::{Observer, Record, StateId};
+use crate::snapshot::exports::fingerprint;
+use crate::{Observer, Record, StateId, StateInfo, Tree};
 
 /// An observer that keeps a machine's latest steps, for [`Diagram::with_recording`].
 ///
@@ -12,7 +13,7 @@ use crate::{Observer, Record, StateId};
 /// When memory is used up the oldest steps go. Equal steps in a row that change nothing are kept
 /// once, so an idle machine uses none.
 ///
-/// It holds ids, not names: give each machine its own, and start a new one after a chart's reload.
+/// Give each machine its own. When the tree changes, as in a chart's reload, the earlier steps go.
 /// If it starts late, or after a silent restore, it learns the active states from the next calls.
 ///
 /// [`Diagram::with_recording`]: super::Diagram::with_recording
@@ -26,6 +27,10 @@ pub struct Recorder {
     open: Step,
     is_in_call: bool,
     activity: Activity,
+    /// The fingerprint of the tree whose ids it holds.
+    tree: Option<u32>,
+    /// A fingerprint visits every state, so it is taken once a step.
+    is_tree_checked: bool,
 }
 
 impl Recorder {
@@ -50,6 +55,8 @@ impl Recorder {
             open: Step::new(),
             is_in_call: false,
             activity: Activity::new(),
+            tree: None,
+            is_tree_checked: false,
         }
     }
 
@@ -66,10 +73,14 @@ impl Recorder {
         self.runs.iter().map(|(_, count)| count).sum()
     }
 
-    /// The number of older steps that went to make room.
+    /// The number of older steps that went to make room, or because the tree changed.
     #[must_use]
     pub fn dropped_steps(&self) -> u64 {
         self.dropped
+    }
+
+    pub(super) fn is_of(&self, tree: Tree<'_>) -> bool {
+        self.tree.is_none_or(|own| own == fingerprint(tree))
     }
 
     pub(super) fn active(&self) -> &BTreeSet<StateId> {
@@ -100,6 +111,19 @@ impl Recorder {
         counts
     }
 
+    /// Drops what it holds of any other tree, whose ids would name the wrong states.
+    fn adopt(&mut self, tree: Tree<'_>) {
+        if mem::replace(&mut self.is_tree_checked, true) {
+            return;
+        }
+        let new = fingerprint(tree);
+        if self.tree.replace(new).is_some_and(|old| old != new) {
+            self.dropped += self.kept_steps();
+            self.runs.clear();
+            (self.used, self.activity) = (0, Activity::new());
+        }
+    }
+
     fn add(&mut self, push: impl FnOnce(&mut Step)) {
         if self.open.bytes() < self.limit / 8 {
             push(&mut self.open);
@@ -116,7 +140,7 @@ impl Recorder {
     }
 
     fn close(&mut self) {
-        self.is_in_call = false;
+        (self.is_in_call, self.is_tree_checked) = (false, false);
         self.open.flipped = self.activity.take_flipped();
         match self.runs.back_mut() {
             Some((last, count)) if last.flipped.is_empty() && *last == self.open => *count += 1,
@@ -131,6 +155,19 @@ impl Recorder {
             self.used -= cost(&step);
             self.dropped += count;
         }
+    }
+}
+
+fn tree_of<'a>(record: &Record<'a>) -> Option<Tree<'a>> {
+    match *record {
+        Record::Callback { state, .. }
+        | Record::Request { to: state, .. }
+        | Record::Refusal { by: state, .. }
+        | Record::Choice { to: state, .. }
+        | Record::Report { by: state, .. }
+        | Record::Transition { from: state, .. } => Some(state.tree()),
+        Record::Switch { from, to } => from.or(to).map(StateInfo::tree),
+        Record::Begin { .. } | Record::FollowUp | Record::Event { .. } | Record::End { .. } => None,
     }
 }
 
@@ -158,6 +195,9 @@ impl Observer for Recorder {
                 self.close();
             }
             _ => {
+                if let Some(tree) = tree_of(record) {
+                    self.adopt(tree);
+                }
                 self.activity.follow(record);
                 self.add(|step| step.push(record));
             }

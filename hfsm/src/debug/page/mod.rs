@@ -63,9 +63,10 @@ impl Page<'_, '_> {
     /// Equal steps are written once, and so are equal lines. That keeps a long recording small.
     fn recording(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (tree, none) = (self.0.tree, Recorder::new());
-        let recorder = self.0.recording.unwrap_or(&none);
+        let recorder = self.0.recording.as_deref().unwrap_or(&none);
         let unfinished = recorder.unfinished();
-        let mut at_start = self.0.recording.map_or(&self.0.active, Recorder::active).clone();
+        let mut at_start =
+            self.0.recording.as_deref().map_or(&self.0.active, Recorder::active).clone();
         let (mut steps, mut lines) = (Numbered::<&Step>::new(), Numbered::new());
 
         let runs = recorder.runs().chain(unfinished.iter().map(|step| (step, 1)));
@@ -113,12 +114,8 @@ fn line(f: &mut fmt::Formatter<'_>, tree: Tree<'_>, entry: Entry, kept: &str) ->
         Entry::End(outcome) if outcome.looped() || outcome.overflowed() => ("warning", None),
         Entry::End(_) => ("end", None),
     };
-    let text = match entry.record(tree) {
-        Some(record) => &record.to_string(),
-        None if kept.is_empty() && kind != "note" => "(a state that this tree lacks)",
-        None => kept,
-    };
-    write!(f, r#"{{"kind":"{kind}","text":{}"#, Text(text))?;
+    let text = entry.record(tree).map(|record| record.to_string());
+    write!(f, r#"{{"kind":"{kind}","text":{}"#, Text(text.as_deref().unwrap_or(kept)))?;
     if let Some(state) = state.and_then(|id| tree.get(id)) {
         write!(f, r#","state":{}"#, state.id().index())?;
     }
