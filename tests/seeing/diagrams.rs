@@ -27,7 +27,6 @@ fn a_typed_machine_shows_its_regions_and_counts_its_switches() {
       state "Stand" as s4
       state "Walk" as s5
     }
-    --
     state "Lamp" as s6
   }
   state "Locked" as s7
@@ -37,6 +36,9 @@ fn a_typed_machine_shows_its_regions_and_counts_its_switches() {
   s5 --> s4: 1×
   classDef active fill:#bbf7d0,stroke:#15803d,stroke-width:2px,color:#052e16
   classDef activeRegion fill:#f0fdf4,stroke:#15803d,color:#052e16
+  classDef branch stroke-dasharray:6 4
+  class s3 branch
+  class s6 branch
   class s2 activeRegion
   class s3 activeRegion
   class s5 active

@@ -150,6 +150,10 @@ pub(super) fn caption(state: StateInfo<'_>) -> String {
     }
 }
 
+pub(super) fn is_branch(state: StateInfo<'_>) -> bool {
+    state.parent().is_some_and(|parent| parent.kind() == Kind::Orthogonal)
+}
+
 /// The characters of a label that both tools can show.
 pub(super) fn printable(text: &str) -> impl Iterator<Item = char> {
     let symbol = |character| match character {

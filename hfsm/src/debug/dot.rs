@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use super::diagram::{Arrow, Diagram, caption, printable};
-use crate::{Kind, StateId, StateInfo};
+use super::diagram::{Arrow, Diagram, caption, is_branch, printable};
+use crate::{StateId, StateInfo};
 
 const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", labeljust=l, nodesep=0.4];
   node [shape=box, fontname="Helvetica", color="#667085", fillcolor="#ffffff"];
@@ -41,8 +41,7 @@ impl<'a> Dot<'_, 'a> {
     ) -> fmt::Result {
         let (id, pad, caption) = (state.id().index(), "  ".repeat(depth), caption(state));
         let (label, is_active) = (Quoted(&caption), self.0.active.contains(&state.id()));
-        let is_branch = state.parent().is_some_and(|parent| parent.kind() == Kind::Orthogonal);
-        let style = if is_branch { "rounded,filled,dashed" } else { "rounded,filled" };
+        let style = if is_branch(state) { "rounded,filled,dashed" } else { "rounded,filled" };
 
         if !is_cluster(state) {
             write!(f, r#"{pad}s{id} [label={label}, style="{style}""#)?;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::prelude::rust_2024::*;
 
-use super::diagram::{Arrow, Diagram, caption, printable};
+use super::diagram::{Arrow, Diagram, caption, is_branch, printable};
 use crate::{Kind, StateInfo};
 
 pub struct Mermaid<'d, 'a>(pub &'d Diagram<'a>);
@@ -28,6 +28,11 @@ impl fmt::Display for Mermaid<'_, '_> {
             "  classDef active fill:#bbf7d0,stroke:#15803d,stroke-width:2px,color:#052e16"
         )?;
         writeln!(f, "  classDef activeRegion fill:#f0fdf4,stroke:#15803d,color:#052e16")?;
+        // Mermaid's own divider, `--`, crashes the layout of version 11 for some machines.
+        writeln!(f, "  classDef branch stroke-dasharray:6 4")?;
+        for state in self.0.tree.iter().filter(|&state| is_branch(state)) {
+            writeln!(f, "  class s{} branch", state.id().index())?;
+        }
         let drawn = self.0.tree.iter().skip(usize::from(is_bare));
         for state in drawn.filter(|state| self.0.active.contains(&state.id())) {
             let class = if state.kind() == Kind::Leaf { "active" } else { "activeRegion" };
@@ -63,13 +68,7 @@ impl<'a> Mermaid<'_, 'a> {
         for state in self.0.initials(region) {
             writeln!(f, "{pad}[*] --> s{}", state.id().index())?;
         }
-        for (place, child) in region.children().enumerate() {
-            if place > 0 && region.kind() == Kind::Orthogonal {
-                writeln!(f, "{pad}--")?;
-            }
-            self.state(f, child, depth)?;
-        }
-        Ok(())
+        region.children().try_for_each(|child| self.state(f, child, depth))
     }
 }
 
