@@ -1,5 +1,6 @@
 //! Diagrams, the recorder and the test kit. `.ci/browser` checks how they look in their real tools.
 
+mod crowd;
 mod diagrams;
 mod kit;
 mod recorder;
