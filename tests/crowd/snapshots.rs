@@ -2,11 +2,11 @@ use std::error::Error as _;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hfsm::crowd::{Error, Pool, World, WorldSnapshotError};
-use hfsm::{SnapshotError, SnapshotKind};
+use hfsm::{CompactSnapshot, SnapshotError, SnapshotKind};
 
 use crate::puppets::Order::{Go, Note, Panic};
 use crate::puppets::{Theatre, log, props, theatre, tiles};
-use crate::swarm::{Body, Bug, Laws, Swarm, specimens};
+use crate::swarm::{Body, Bug, Laws, Mind, Swarm, specimens};
 
 const LAWS: Laws = Laws { local: true, global: 2, messages: 30, spawns: 6, entities: 24 };
 
@@ -95,6 +95,12 @@ fn a_refused_snapshot_changes_nothing() {
         Error::TooManyEntities(2).to_string(),
     ];
     assert_eq!((errors, world.checksum()), (expected, before));
+}
+
+#[test]
+fn a_world_is_named_when_it_is_taken_for_a_compact_snapshot() {
+    let read = CompactSnapshot::<Mind<false>>::from_bytes(SAMPLE);
+    assert_eq!(read, Err(SnapshotError::WrongKind(SnapshotKind::Crowd)));
 }
 
 #[test]

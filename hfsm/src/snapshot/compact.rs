@@ -4,7 +4,7 @@ use core::hash::{Hash, Hasher};
 use core::{fmt, iter};
 
 use super::checksum::{Crc16, fingerprint};
-use super::envelope::{COMPACT_MAGIC, MAGIC, VERSION};
+use super::envelope::{COMPACT_MAGIC, KIND_AT, MAGIC, VERSION};
 use super::{Malformed, SnapshotError, SnapshotKind, Writer};
 use crate::engine::Configuration;
 use crate::{Machine, StateId};
@@ -89,9 +89,12 @@ impl<M: Machine> CompactSnapshot<M> {
 
     /// Reads in one pass, since serde lends no buffer, and judges afterwards.
     fn read(bytes: impl Iterator<Item = u8>) -> Result<Self, SnapshotError> {
-        let (mut crc, mut length) = (Crc16::NEW, 0);
+        let (mut crc, mut length, mut full_kind) = (Crc16::NEW, 0, None);
         let mut bytes = bytes.fuse().inspect(|&byte| {
             crc.add(byte);
+            if length == KIND_AT {
+                full_kind = SnapshotKind::in_header(byte);
+            }
             length += 1;
         });
         let header: [u8; HEADER_LENGTH] =
@@ -100,8 +103,8 @@ impl<M: Machine> CompactSnapshot<M> {
         bytes.for_each(drop);
 
         let is_ours = header == Self::HEADER;
-        Err(if header.starts_with(&MAGIC) {
-            SnapshotError::WrongKind(SnapshotKind::Machine)
+        Err(if let Some(kind) = full_kind.filter(|_| header.starts_with(&MAGIC)) {
+            SnapshotError::WrongKind(kind)
         } else if header[0] & 0xF0 != COMPACT_MAGIC {
             SnapshotError::NotASnapshot
         } else if header[0] & 0x0F != VERSION {

@@ -15,7 +15,7 @@ pub const COMPACT_MAGIC: u8 = 0xC0;
 
 // Where each field of the header starts.
 const VERSION_AT: usize = 4;
-const KIND_AT: usize = 5;
+pub const KIND_AT: usize = 5;
 const FINGERPRINT_AT: usize = 6;
 const LENGTH_AT: usize = 10;
 const BODY_AT: usize = 14;
@@ -34,6 +34,12 @@ pub enum SnapshotKind {
     Crowd = 2,
     /// A running statechart.
     Chart = 3,
+}
+
+impl SnapshotKind {
+    pub(super) fn in_header(code: u8) -> Option<Self> {
+        [Self::Machine, Self::Crowd, Self::Chart].into_iter().find(|&kind| kind as u8 == code)
+    }
 }
 
 impl fmt::Display for SnapshotKind {
@@ -106,8 +112,7 @@ impl<'a> Reader<'a> {
         if bytes.len() > length {
             return Err(SnapshotError::TrailingBytes { length });
         }
-        let kinds = [SnapshotKind::Machine, SnapshotKind::Crowd, SnapshotKind::Chart];
-        match kinds.into_iter().find(|&found| found as u8 == bytes[KIND_AT]) {
+        match SnapshotKind::in_header(bytes[KIND_AT]) {
             Some(found) if found == kind => {
                 Ok((word(FINGERPRINT_AT)?, Self::new(&bytes[BODY_AT..end])))
             }
