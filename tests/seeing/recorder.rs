@@ -129,7 +129,7 @@ fn a_recording_of_another_tree_is_left_out() {
 #[test]
 fn the_steps_of_an_earlier_tree_go() {
     let [old, new] = [r#"<state id="A"/>"#, r#"<state id="B"><state id="A"/></state>"#]
-        .map(|states| Chart::parse("", &format!("<scxml>{states}</scxml>")).unwrap());
+        .map(|states| Chart::parse("", format!("<scxml>{states}</scxml>")).unwrap());
     let mut host = ().observed_by(Recorder::new());
     for chart in [&old, &old, &new] {
         Instance::new(chart).enter(&mut host).unwrap();

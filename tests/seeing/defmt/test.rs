@@ -68,7 +68,7 @@ fn lines(observer: impl Observer + Copy) -> Vec<String> {
     door.apply(&mut ());
 
     let source = r#"<state id="A"><transition event="go" cond="true" target="A"/></state>"#;
-    let chart = Chart::parse("", &format!("<scxml>{source}</scxml>")).unwrap();
+    let chart = Chart::parse("", format!("<scxml>{source}</scxml>")).unwrap();
     let mut instance = Instance::new(&chart);
     instance.send(chart.event("go").unwrap());
     instance.update(&mut ().observed_by(observer));
