@@ -31,15 +31,75 @@ impl Expansion<'_> {
             }
         });
         let query = machine.options.query.as_ref().map(|_| self.query());
+        let (call_in, select) = (self.call_in(), self.select());
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
                 type Top = #top;
 
+                #call_in
+                #select
                 #roll
                 #follow_up
                 #query
             }
         }
+    }
+
+    fn call_in(&self) -> TokenStream {
+        let context = &self.named_context;
+        let rows =
+            self.layout.regions().map(|(row, _)| row).filter(|&row| row != self.layout.top());
+        let arms = rows.map(|row| {
+            let (marker, row) = (region(row), number(row));
+            quote! {
+                #row => <#marker as __hfsm::Branches<Self, #context>>::call(states, child, hook, context),
+            }
+        });
+        quote! {
+            fn call_in<'__a, __H: __hfsm::Hook<'__a, Self>>(
+                row: ::core::primitive::usize,
+                states: &'__a mut Self::States,
+                child: ::core::primitive::usize,
+                hook: &mut __H,
+                context: &mut (#context),
+            ) where Self: '__a {
+                match row {
+                    #(#arms)*
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn select(&self) -> Option<TokenStream> {
+        let context = &self.named_context;
+        let arms: Vec<_> = (self.machine.states())
+            .filter(|&(id, _)| self.machine.nodes[id].is("Selectable"))
+            .map(|(id, head)| {
+                let (field, heads) =
+                    (self.field(id), self.borrow_heads(self.layout.rows[id].parent));
+                let (id, head) = (number(id), &head.ty);
+                quote_spanned! {at(head)=>
+                    #id => setting.select::<#head, #context>(&mut states.#field, #heads, context),
+                }
+            })
+            .collect();
+        (!arms.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn select<'__a>(
+                    head: ::hfsm::StateId,
+                    states: &'__a mut Self::States,
+                    setting: __hfsm::Setting<'__a, Self>,
+                    context: &mut (#context),
+                ) -> ::core::primitive::usize {
+                    match head.index() {
+                        #(#arms)*
+                        _ => 1,
+                    }
+                }
+            }
+        })
     }
 
     fn query(&self) -> TokenStream {

@@ -1,11 +1,11 @@
 //! A marker type for each region, and the two `match`es that reach its sub-states.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 
 use super::{Expansion, at, number, region};
 use crate::layout::Row;
-use crate::model::{Keyword, Kind};
+use crate::model::Kind;
 
 impl Expansion<'_> {
     pub(super) fn regions(&self) -> TokenStream {
@@ -23,17 +23,11 @@ impl Expansion<'_> {
         let (marker, parent, index) = (region(id), region(row.parent), number(id));
         let schedulable =
             self.is_under_composite(id).then(|| quote!(impl __hfsm::UnderComposite for #marker {}));
-        let (call, descend, select) = (self.call(id, row), self.descend(row), self.select(id, row));
-        let keyword = self.machine.nodes.get(id).and_then(|node| node.keyword);
-        let strategy = keyword.and_then(Keyword::strategy).map(|strategy| {
-            let strategy = format_ident!("{strategy}");
-            quote!(const STRATEGY: __hfsm::Strategy = __hfsm::Strategy::#strategy;)
-        });
+        let (call, descend) = (self.call(id, row), self.descend(row));
         quote! {
             impl #parameters __hfsm::Region<#ty> for #marker #bounds {
                 type Parent = #parent;
                 const ROW: ::core::primitive::usize = #index;
-                #strategy
             }
 
             #schedulable
@@ -41,7 +35,6 @@ impl Expansion<'_> {
             impl #context_parameters __hfsm::Branches<#ty, #named_context> for #marker #bounds {
                 #call
                 #descend
-                #select
             }
         }
     }
@@ -85,22 +78,6 @@ impl Expansion<'_> {
                 }
             }
         }
-    }
-
-    fn select(&self, id: usize, row: &Row) -> Option<TokenStream> {
-        let Self { ty, named_context, .. } = self;
-        let head = self.state(id).filter(|_| self.machine.nodes[id].is("Selectable"))?;
-        let (field, heads) = (self.field(id), self.borrow_heads(row.parent));
-        Some(quote_spanned! {at(head)=>
-            #[inline]
-            fn select<'__a>(
-                states: &'__a mut <#ty as __hfsm::Layout>::States,
-                setting: __hfsm::Setting<'__a, #ty>,
-                context: &mut (#named_context),
-            ) -> ::core::primitive::usize {
-                setting.select::<#head, #named_context>(&mut states.#field, #heads, context)
-            }
-        })
     }
 
     fn descend(&self, row: &Row) -> Option<TokenStream> {

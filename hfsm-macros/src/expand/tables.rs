@@ -7,7 +7,7 @@ use syn::parse_quote;
 use super::{Expansion, number, with_lifetime};
 use crate::known::Known;
 use crate::layout::Row;
-use crate::model::Kind;
+use crate::model::{Keyword, Kind};
 
 impl Expansion<'_> {
     pub(super) fn machine_impl(&self) -> TokenStream {
@@ -97,7 +97,12 @@ impl Expansion<'_> {
         let kind = kind(self.machine.nodes.get(id).map_or(Kind::Composite, |node| node.kind));
         let links = [id, row.parent, row.place, row.children.len(), row.first_child, row.history];
         let (links, bits) = (links.map(number), [row.width, row.start, row.end].map(number));
-        quote!(__hfsm::shape(#kind, [#(#links),*], #(#bits),*))
+        let keyword = self.machine.nodes.get(id).and_then(|node| node.keyword);
+        let strategy = keyword.and_then(Keyword::strategy).map(|strategy| {
+            let strategy = format_ident!("{strategy}");
+            quote!(.choosing(__hfsm::Strategy::#strategy))
+        });
+        quote!(__hfsm::shape(#kind, [#(#links),*], #(#bits),*) #strategy)
     }
 }
 

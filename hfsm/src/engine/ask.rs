@@ -6,13 +6,14 @@ use super::choose::Chooser;
 use super::due::Due;
 use super::hooks::{LeaveGuard, Substitute};
 use super::late::late;
-use super::layout::{Branches, Dispatch};
+use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
-use super::place::{Fixed, Found, Place};
+use super::place::Place;
 use super::shape::{Child, NONE};
+use super::site::Site;
 use super::store::Store;
-use super::walk::{Walk, any_branch, as_constant, descend};
+use super::walk::{Walk, any_branch, as_constant, from_top};
 use crate::{Callback, Machine, Outcome, Record};
 
 /// What the guards made of the requests.
@@ -79,56 +80,62 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
     /// the next pass starts from the top.
     #[inline(always)]
     fn pass(&mut self) -> bool {
-        descend::<M, C, M::Top, _>(Departures { asking: self, leaving: false })
-            || descend::<M, C, M::Top, _>(Arrivals { asking: self, arriving: false })
+        from_top(Departures { asking: self, leaving: false })
+            || from_top(Arrivals { asking: self, arriving: false })
     }
 
     #[inline(always)]
-    fn decide<R: Branches<M, C>>(&mut self, arriving: bool) {
-        if M::CHOOSES && self.pending.open_rule(R::SHAPE, self.store, arriving).is_some() {
+    fn decide<S: Site<M, C>>(&mut self, site: S, arriving: bool) {
+        if M::CHOOSES && self.pending.open_rule(site.shape(), self.store, arriving).is_some() {
             let Self { active, store, states, context, pending, .. } = self;
-            Chooser::<M, C> { active, store, states, context, pending }.decide::<R>(arriving);
+            Chooser::<M, C> { active, store, states, context, pending }.decide(site, arriving);
         }
     }
 
     #[inline(always)]
-    fn departure<R: Branches<M, C>>(&mut self, child: Child, leaving: bool) -> bool {
-        let leaving = leaving || self.pending.reenters(R::SHAPE, child);
-        R::descend(child, Departures { asking: self, leaving })
-            || (leaving && self.guard::<R, _>(child, LeaveGuard))
+    fn departure<S: Site<M, C>>(&mut self, site: S, child: Child, leaving: bool) -> bool {
+        let leaving = leaving || self.pending.reenters(site.shape(), child);
+        site.descend(child, Departures { asking: self, leaving })
+            || (leaving && self.guard(site, child, LeaveGuard))
     }
 
     #[inline(always)]
-    fn arrival<R: Branches<M, C>>(&mut self, child: Child, arriving: bool) -> bool {
-        let arriving = arriving || self.pending.reenters(R::SHAPE, child);
-        (arriving && self.guard::<R, _>(child, Substitute))
-            || R::descend(child, Arrivals { asking: self, arriving })
+    fn arrival<S: Site<M, C>>(&mut self, site: S, child: Child, arriving: bool) -> bool {
+        let arriving = arriving || self.pending.reenters(site.shape(), child);
+        (arriving && self.guard(site, child, Substitute))
+            || site.descend(child, Arrivals { asking: self, arriving })
     }
 
     /// Tells whether the guard answered.
     #[inline(always)]
-    fn guard<R: Branches<M, C>, Q: Question<M> + Copy>(
+    fn guard<S: Site<M, C>, Q: Question<M> + Copy>(
         &mut self,
+        site: S,
         child: Child,
         question: Q,
     ) -> bool {
         if const { !M::SHRINKS } {
-            return self.question::<R, Q>(child, question);
+            return self.question(site, child, question);
         }
         // With a constant sub-state, an empty guard leaves nothing and weighing reads no table.
         let mut answered = false;
-        as_constant::<M, C, R>(
+        as_constant::<M, C, S>(
             child,
             #[inline(always)]
-            |child| answered = self.question::<R, Q>(child, question),
+            |child| answered = self.question(site, child, question),
         );
         answered
     }
 
     #[inline(always)]
-    fn question<R: Branches<M, C>, Q: Question<M>>(&mut self, child: Child, question: Q) -> bool {
+    fn question<S: Site<M, C>, Q: Question<M>>(
+        &mut self,
+        site: S,
+        child: Child,
+        question: Q,
+    ) -> bool {
         let (agreed, slot) =
-            (&mut self.agreed[const { leaves(Q::CALLBACK) as usize }], R::SHAPE.slot(child));
+            (&mut self.agreed[const { leaves(Q::CALLBACK) as usize }], site.shape().slot(child));
         if const { !M::SHRINKS } && agreed.bit(slot) {
             return false;
         }
@@ -138,17 +145,13 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
         let answer = if M::SHRINKS && agreed.bit(slot) {
             Answer::NONE
         } else {
-            consult::<M, C, R, Q>(planes, data, child, question, self.context)
+            consult(site, planes, data, child, question, self.context)
         };
         if !(answer.moved | answer.scheduled | answer.stopped) {
             agreed.set_bit(slot, true);
             return false;
         }
-        if M::FOLDS_REQUESTS {
-            late!(Self::weigh, &mut *self, Fixed::<R>::NEW, child, Q::CALLBACK, answer.stopped);
-        } else {
-            self.weigh_by_table(R::ROW, child, Q::CALLBACK, answer.stopped);
-        }
+        late!(Self::weigh, &mut *self, site.place(), child, Q::CALLBACK, answer.stopped);
         true
     }
 
@@ -173,11 +176,6 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
             });
         }
     }
-
-    #[inline(never)]
-    fn weigh_by_table(&mut self, row: usize, child: Child, guard: Callback, cancelled: bool) {
-        self.weigh(Found(&M::SHAPES[row]), child, guard, cancelled);
-    }
 }
 
 #[inline(always)]
@@ -193,23 +191,27 @@ struct Departures<'v, 'a, M: Machine, C: ?Sized> {
 
 impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Departures<'_, '_, M, C> {
     #[inline(always)]
-    fn region<R: Branches<M, C>>(self) -> bool {
+    fn region<S: Site<M, C>>(self, site: S) -> bool {
         let Self { asking, leaving } = self;
-        if const { !R::SHAPE.is_composite() } {
-            return any_branch::<M, C, R>(
+        if const { !S::IS_COMPOSITE } {
+            return any_branch(
+                site,
                 #[inline(always)]
-                |child| asking.departure::<R>(child, leaving),
+                |child| asking.departure(site, child, leaving),
             );
         }
-        let old = R::SHAPE.get(asking.active);
-        if R::SHAPE.is_top() && old == NONE {
+        let old = site.shape().get(asking.active);
+        if S::IS_TOP && old == NONE {
             return false;
         }
         if !leaving {
-            asking.decide::<R>(false);
+            asking.decide(site, false);
         }
-        asking
-            .departure::<R>(old, leaving || asking.pending.next(R::SHAPE, asking.store, old) != old)
+        asking.departure(
+            site,
+            old,
+            leaving || asking.pending.next(site.shape(), asking.store, old) != old,
+        )
     }
 }
 
@@ -221,17 +223,18 @@ struct Arrivals<'v, 'a, M: Machine, C: ?Sized> {
 
 impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Arrivals<'_, '_, M, C> {
     #[inline(always)]
-    fn region<R: Branches<M, C>>(self) -> bool {
+    fn region<S: Site<M, C>>(self, site: S) -> bool {
         let Self { asking, arriving } = self;
-        if const { !R::SHAPE.is_composite() } {
-            return any_branch::<M, C, R>(
+        if const { !S::IS_COMPOSITE } {
+            return any_branch(
+                site,
                 #[inline(always)]
-                |child| asking.arrival::<R>(child, arriving),
+                |child| asking.arrival(site, child, arriving),
             );
         }
-        asking.decide::<R>(arriving);
-        let old = R::SHAPE.get(asking.active);
-        let next = asking.pending.resolve(R::SHAPE, asking.store, old, arriving);
-        asking.arrival::<R>(next, arriving || next != old)
+        asking.decide(site, arriving);
+        let old = site.shape().get(asking.active);
+        let next = asking.pending.resolve(site.shape(), asking.store, old, arriving);
+        asking.arrival(site, next, arriving || next != old)
     }
 }

@@ -1,9 +1,9 @@
 //! What `Control` and `Guard` have in common.
 
-use super::layout::{Branches, Region};
 use super::pending::Pending;
 use super::setting::Setting;
-use super::shape::Child;
+use super::shape::{Child, Shape};
+use super::site::Site;
 use super::store::Store;
 use crate::{Callback, Machine, Report, Scope};
 
@@ -32,9 +32,10 @@ pub struct Asked<'a, M: Machine> {
 pub trait Question<M: Machine> {
     const CALLBACK: Callback;
 
-    /// Runs it on the sub-state `child` of `R`.
-    fn put<'a, R: Branches<M, C>, C: ?Sized>(
+    /// Runs it on the sub-state `child`.
+    fn put<'a, S: Site<M, C>, C: ?Sized>(
         self,
+        site: S,
         states: &'a mut M::States,
         child: Child,
         asked: Asked<'a, M>,
@@ -42,13 +43,14 @@ pub trait Question<M: Machine> {
     ) -> Answer;
 }
 
-/// Puts `question` to the sub-state `child` of `R`.
+/// Puts `question` to the sub-state `child`.
 ///
 /// A callback with several requests looks too large to inline until the configuration is known. So a
 /// small machine calls it from one relay, which takes the planes by value: LLVM inlines the callback
 /// into its only caller, and then prices the relay with constant arguments.
 #[inline(always)]
-pub fn consult<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
+pub fn consult<M: Machine, C: ?Sized, S: Site<M, C>, Q: Question<M>>(
+    site: S,
     (active, pending): (&M::Bits, &mut Pending<M>),
     (store, states): (&mut Store<M>, &mut M::States),
     child: Child,
@@ -56,7 +58,8 @@ pub fn consult<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
     context: &mut C,
 ) -> Answer {
     #[inline]
-    fn relay<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
+    fn relay<M: Machine, C: ?Sized, S: Site<M, C>, Q: Question<M>>(
+        site: S,
         active: M::Bits,
         mut pending: Pending<M>,
         (store, states): (&mut Store<M>, &mut M::States),
@@ -66,24 +69,34 @@ pub fn consult<M: Machine, C: ?Sized, R: Branches<M, C>, Q: Question<M>>(
         // Returned, these would be packed into one register, and no longer fold one by one.
         (requested, answer): (&mut Pending<M>, &mut Answer),
     ) {
-        let asked = Asked::new::<R, Q>(&active, store, &mut pending, child);
-        *answer = question.put::<R, C>(states, child, asked, context);
+        let asked = Asked::new::<Q>(site.shape(), &active, store, &mut pending, child);
+        *answer = question.put(site, states, child, asked, context);
         *requested = pending;
     }
     if !M::INLINES {
-        let asked = Asked::new::<R, Q>(active, store, pending, child);
-        return question.put::<R, C>(states, child, asked, context);
+        let asked = Asked::new::<Q>(site.shape(), active, store, pending, child);
+        return question.put(site, states, child, asked, context);
     }
     // As a pointer, the relay is not dissolved before it reaches LLVM.
-    let relay: fn(_, _, _, _, Q, _, _) = relay::<M, C, R, Q>;
+    let relay: fn(S, _, _, _, _, Q, _, _) = relay::<M, C, S, Q>;
     let mut answer = Answer::NONE;
-    relay(*active, *pending, (store, states), child, question, context, (pending, &mut answer));
+    relay(
+        site,
+        *active,
+        *pending,
+        (store, states),
+        child,
+        question,
+        context,
+        (pending, &mut answer),
+    );
     answer
 }
 
 impl<'a, M: Machine> Asked<'a, M> {
     #[inline(always)]
-    fn new<R: Region<M>, Q: Question<M>>(
+    fn new<Q: Question<M>>(
+        region: Shape,
         active: &'a M::Bits,
         store: &'a mut Store<M>,
         pending: &'a mut Pending<M>,
@@ -91,7 +104,7 @@ impl<'a, M: Machine> Asked<'a, M> {
     ) -> Self {
         let mut setting = Setting::new(active, store);
         if M::OBSERVED {
-            setting.announce(R::SHAPE.child_id::<M>(child), Q::CALLBACK);
+            setting.announce(region.child_id::<M>(child), Q::CALLBACK);
         }
         Self { scope: setting.into_scope(), pending, answer: Answer::NONE }
     }

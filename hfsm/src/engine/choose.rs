@@ -4,28 +4,14 @@
 
 use super::bits::Words;
 use super::hooks::{Rank, Score, call};
-use super::layout::{Branches, Dispatch};
+use super::layout::Dispatch;
 use super::pending::{Pending, Rule};
 use super::setting::Setting;
-use super::shape::{Child, FIRST, NONE};
+use super::shape::{Child, FIRST, NONE, Strategy};
+use super::site::Site;
 use super::store::Store;
 use super::walk::Walk;
 use crate::{Callback, Record};
-
-/// How a composite picks its sub-state when no request names one.
-#[derive(Clone, Copy)]
-pub enum Strategy {
-    /// The first.
-    Initial,
-    /// The one that it remembers.
-    Resumable,
-    /// The one that its head names.
-    Selectable,
-    /// The one with the highest score.
-    Utilitarian,
-    /// One of the top rank, weighted by score.
-    Random,
-}
 
 pub struct Chooser<'a, M: Dispatch<C>, C: ?Sized> {
     pub active: &'a M::Bits,
@@ -36,43 +22,43 @@ pub struct Chooser<'a, M: Dispatch<C>, C: ?Sized> {
 }
 
 impl<M: Dispatch<C>, C: ?Sized> Chooser<'_, M, C> {
-    /// Makes the choice of the composite `R`, if it is open. Gives the worth of the sub-state if
+    /// Makes the choice of a composite, if it is open. Gives the worth of the sub-state if
     /// choosing has worked it out.
-    pub fn decide<R: Branches<M, C>>(&mut self, arriving: bool) -> Option<f32> {
-        let strategy = match self.pending.open_rule(R::SHAPE, self.store, arriving)? {
-            Rule::Own => R::STRATEGY,
+    pub fn decide<S: Site<M, C>>(&mut self, site: S, arriving: bool) -> Option<f32> {
+        let strategy = match self.pending.open_rule(site.shape(), self.store, arriving)? {
+            Rule::Own => site.shape().strategy,
             Rule::Utility => Strategy::Utilitarian,
             Rule::Random => Strategy::Random,
         };
-        let remembered = self.store.remembered(R::SHAPE);
+        let remembered = self.store.remembered(site.shape());
         let resumes = matches!(strategy, Strategy::Resumable) && remembered != NONE;
         let (child, worth) = match strategy {
-            Strategy::Utilitarian if M::SCORES => self.best::<R>(),
-            Strategy::Random if M::ROLLS => self.draw::<R>(),
-            Strategy::Selectable => (self.select::<R>(), None),
+            Strategy::Utilitarian if M::SCORES => self.best(site),
+            Strategy::Random if M::ROLLS => self.draw(site),
+            Strategy::Selectable => (self.select(site), None),
             Strategy::Resumable => (remembered.max(FIRST), None),
             _ => (FIRST, None),
         };
-        self.pending.choose(R::SHAPE, child, resumes);
+        self.pending.choose(site.shape(), child, resumes);
         if !matches!(strategy, Strategy::Initial) {
             self.store.observe(|info| Record::Choice {
-                region: info(R::SHAPE.id()),
-                to: info(R::SHAPE.child_id::<M>(child)),
+                region: info(site.shape().id()),
+                to: info(site.shape().child_id::<M>(child)),
             });
         }
         worth
     }
 
-    fn select<R: Branches<M, C>>(&mut self) -> Child {
+    fn select<S: Site<M, C>>(&mut self, site: S) -> Child {
         let mut setting = Setting::new(self.active, self.store);
-        setting.announce(R::SHAPE.id(), Callback::Select);
-        R::select(self.states, setting, self.context)
+        setting.announce(site.shape().id(), Callback::Select);
+        M::select(site.shape().id(), self.states, setting, self.context)
     }
 
-    fn best<R: Branches<M, C>>(&mut self) -> (Child, Option<f32>) {
+    fn best<S: Site<M, C>>(&mut self, site: S) -> (Child, Option<f32>) {
         let mut best = (FIRST, 0.0);
-        for child in FIRST..=R::SHAPE.child_count() {
-            let worth = self.worth::<R>(child);
+        for child in FIRST..=site.shape().child_count() {
+            let worth = self.worth(site, child);
             if worth > best.1 {
                 best = (child, worth);
             }
@@ -81,21 +67,21 @@ impl<M: Dispatch<C>, C: ?Sized> Chooser<'_, M, C> {
     }
 
     #[allow(clippy::cast_possible_truncation, clippy::cast_possible_wrap, clippy::cast_sign_loss)]
-    fn draw<R: Branches<M, C>>(&mut self) -> (Child, Option<f32>) {
-        let children = FIRST..=R::SHAPE.child_count();
+    fn draw<S: Site<M, C>>(&mut self, site: S) -> (Child, Option<f32>) {
+        let children = FIRST..=site.shape().child_count();
         // One array holds first the ranks and then the weights, as bits.
         let mut words = M::Weights::ZERO;
         let mut top = i32::MIN;
         for child in children.clone() {
             let (setting, errand) =
                 (Setting::new(self.active, self.store), (Callback::Rank, Rank(0)));
-            let Rank(rank) = call::<M, C, R, _>(self.states, child, setting, errand, self.context);
+            let Rank(rank) = call(site, self.states, child, setting, errand, self.context);
             words.set_word(child - FIRST, u64::from(rank as u32));
             top = top.max(rank);
         }
         for child in children.clone() {
             let is_top = words.word(child - FIRST) as i32 == top;
-            let weight = if is_top { self.worth::<R>(child) } else { -1.0 };
+            let weight = if is_top { self.worth(site, child) } else { -1.0 };
             words.set_word(child - FIRST, weight.to_bits().into());
         }
         let weights =
@@ -106,12 +92,12 @@ impl<M: Dispatch<C>, C: ?Sized> Chooser<'_, M, C> {
     }
 
     /// The score of `child` times the worth of what would be active below it.
-    fn worth<R: Branches<M, C>>(&mut self, child: Child) -> f32 {
+    fn worth<S: Site<M, C>>(&mut self, site: S, child: Child) -> f32 {
         let (setting, errand) =
             (Setting::new(self.active, self.store), (Callback::Score, Score(1.0)));
-        let Score(own) = call::<M, C, R, _>(self.states, child, setting, errand, self.context);
+        let Score(own) = call(site, self.states, child, setting, errand, self.context);
         let mut below = 1.0;
-        R::descend(child, Valuing { chooser: self, worth: &mut below });
+        site.descend(child, Valuing { chooser: self, worth: &mut below });
         usable(usable(own) * below)
     }
 }
@@ -146,15 +132,15 @@ struct Valuing<'v, 'a, M: Dispatch<C>, C: ?Sized> {
 
 impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Valuing<'_, '_, M, C> {
     #[allow(clippy::cast_precision_loss, reason = "a region has too few branches to round")]
-    fn region<R: Branches<M, C>>(self) -> bool {
+    fn region<S: Site<M, C>>(self, site: S) -> bool {
         let Self { chooser, worth } = self;
-        *worth = if R::SHAPE.is_composite() {
-            chooser.decide::<R>(true).unwrap_or_else(|| {
-                chooser.worth::<R>(chooser.pending.next(R::SHAPE, chooser.store, FIRST))
+        *worth = if S::IS_COMPOSITE {
+            chooser.decide(site, true).unwrap_or_else(|| {
+                chooser.worth(site, chooser.pending.next(site.shape(), chooser.store, FIRST))
             })
         } else {
-            let count = R::SHAPE.child_count();
-            usable((FIRST..=count).map(|child| chooser.worth::<R>(child) / count as f32).sum())
+            let count = site.shape().child_count();
+            usable((FIRST..=count).map(|child| chooser.worth(site, child) / count as f32).sum())
         };
         false
     }

@@ -3,14 +3,15 @@
 use super::bits::Words;
 use super::forecast::{Fate, Forecast};
 use super::hooks::{Failed, Succeeded};
-use super::layout::{Branches, Dispatch};
+use super::layout::Dispatch;
 use super::pending::Pending;
 use super::requester::Requester;
 use super::shape::{Child, FIRST, Shape};
+use super::site::Site;
 use super::slots::Slots;
 use super::store::Store;
 use super::visit::Visit;
-use super::walk::{Walk, each_active};
+use super::walk::{Walk, each_active, from_top};
 use crate::plan::{Step, steps_of};
 use crate::{Machine, Outcome, Report, Request};
 
@@ -22,7 +23,7 @@ impl<M: Dispatch<C>, C: ?Sized> Visit<'_, M, C> {
             return Outcome::NONE;
         }
         let mut result = None;
-        Completing { visit: self, result: &mut result }.region::<M::Top>();
+        from_top(Completing { visit: self, result: &mut result });
         match result {
             Some(Report::Success) => Outcome::SUCCEEDED,
             Some(Report::Failure) => Outcome::FAILED,
@@ -33,28 +34,28 @@ impl<M: Dispatch<C>, C: ?Sized> Visit<'_, M, C> {
 
 impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
     /// Tells `child` the result of its region, if there is one, and gives what it reports itself.
-    fn report_of<R: Branches<M, C>>(&mut self, child: Child) -> Option<Report> {
+    fn report_of<S: Site<M, C>>(&mut self, site: S, child: Child) -> Option<Report> {
         let mut below = None;
-        R::descend(child, Completing { visit: self, result: &mut below });
+        site.descend(child, Completing { visit: self, result: &mut below });
         if let Some(report) = below {
-            if M::TREE.at(R::SHAPE.child_id::<M>(child)).is_headless() {
+            if M::TREE.at(site.shape().child_id::<M>(child)).is_headless() {
                 return below;
             }
             match report {
-                Report::Success => self.control::<R>(child, Succeeded),
-                Report::Failure => self.control::<R>(child, Failed),
+                Report::Success => self.control(site, child, Succeeded),
+                Report::Failure => self.control(site, child, Failed),
             };
         }
-        match self.reports.map(|set| set.bit(R::SHAPE.slot(child))) {
+        match self.reports.map(|set| set.bit(site.shape().slot(child))) {
             [true, _] => Some(Report::Success),
             [_, true] => Some(Report::Failure),
             _ => None,
         }
     }
 
-    /// Requests the first step of the plan of `R` that starts at `child`. Tells if there is one.
-    fn take_step<R: Branches<M, C>>(&mut self, child: Child) -> bool {
-        let (head, origin) = (R::SHAPE.id(), R::SHAPE.child_id::<M>(child));
+    /// Requests the first step of the region's plan that starts at `child`. Tells if there is one.
+    fn take_step<S: Site<M, C>>(&mut self, site: S, child: Child) -> bool {
+        let (head, origin) = (site.shape().id(), site.shape().child_id::<M>(child));
         let is_next = |&index: &usize| {
             self.store.0.steps.slots()[index].as_ref().is_some_and(|step| step.origin == origin)
         };
@@ -79,27 +80,27 @@ struct Completing<'v, 'a, M: Machine, C: ?Sized> {
 }
 
 impl<M: Machine, C: ?Sized> Walk<M, C> for Completing<'_, '_, M, C> {
-    fn region<R: Branches<M, C>>(self) -> bool {
+    fn region<S: Site<M, C>>(self, site: S) -> bool {
         let Self { visit, result } = self;
-        each_active::<M, C, R>(visit.active, |child| {
-            match visit.report_of::<R>(child) {
-                Some(Report::Success) if !visit.take_step::<R>(child) => {
+        each_active(site, visit.active, |child| {
+            match visit.report_of(site, child) {
+                Some(Report::Success) if !visit.take_step(site, child) => {
                     result.get_or_insert(Report::Success);
-                    if !R::SHAPE.is_composite() {
-                        visit.store.0.finished.set_bit(R::SHAPE.slot(child), true);
+                    if !S::IS_COMPOSITE {
+                        visit.store.0.finished.set_bit(site.shape().slot(child), true);
                     }
                 }
                 Some(Report::Failure) => {
                     *result = Some(Report::Failure);
-                    visit.store.0.finished.set_bit(R::SHAPE.slot(child), false);
+                    visit.store.0.finished.set_bit(site.shape().slot(child), false);
                 }
                 _ => {}
             }
             false
         });
-        if !R::SHAPE.is_composite() && *result == Some(Report::Success) {
+        if !S::IS_COMPOSITE && *result == Some(Report::Success) {
             let finished = &mut visit.store.0.finished;
-            let slots = (FIRST..=R::SHAPE.child_count()).map(|child| R::SHAPE.slot(child));
+            let slots = (FIRST..=site.shape().child_count()).map(|child| site.shape().slot(child));
             if slots.clone().all(|slot| finished.bit(slot)) {
                 // A head that stays active waits for all its branches again.
                 slots.for_each(|slot| finished.set_bit(slot, false));

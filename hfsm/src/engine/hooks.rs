@@ -3,9 +3,9 @@
 //! `Hook::run` is compiled for every state and callback, so all that can be is done before it.
 
 use super::asked::{Answer, Asked, Question};
-use super::layout::Branches;
 use super::setting::Setting;
 use super::shape::Child;
+use super::site::Site;
 use crate::mixin::MixinsOf;
 use crate::{Callback, Control, Guard, Machine, Mixin, Scope, State};
 
@@ -22,10 +22,11 @@ pub trait Hook<'a, M: Machine + 'a> {
         C: ?Sized;
 }
 
-/// Runs a callback that only has a [`Scope`] on the sub-state `child` of `R`. The errand comes back
+/// Runs a callback that only has a [`Scope`] on the sub-state `child`. The errand comes back
 /// with its result.
 #[inline(always)]
-pub fn call<'a, M: Machine, C: ?Sized, R: Branches<M, C>, E>(
+pub fn call<'a, M: Machine, C: ?Sized, S: Site<M, C>, E>(
+    site: S,
     states: &'a mut M::States,
     child: Child,
     mut setting: Setting<'a, M>,
@@ -36,10 +37,10 @@ where
     (Scope<'a, M>, E): Hook<'a, M>,
 {
     if M::OBSERVED {
-        setting.announce(R::SHAPE.child_id::<M>(child), callback);
+        setting.announce(site.shape().child_id::<M>(child), callback);
     }
     let mut hook = (setting.into_scope(), errand);
-    R::call(states, child, &mut hook, context);
+    site.call(states, child, &mut hook, context);
     hook.1
 }
 
@@ -82,15 +83,16 @@ macro_rules! question {
             const CALLBACK: Callback = Callback::$callback;
 
             #[inline(always)]
-            fn put<'a, R: Branches<M, C>, C: ?Sized>(
+            fn put<'a, S: Site<M, C>, C: ?Sized>(
                 self,
+                site: S,
                 states: &'a mut M::States,
                 child: Child,
                 asked: Asked<'a, M>,
                 context: &mut C,
             ) -> Answer {
                 let mut hook = ($handle(asked), self);
-                R::call(states, child, &mut hook, context);
+                site.call(states, child, &mut hook, context);
                 hook.0.0.answer
             }
         }

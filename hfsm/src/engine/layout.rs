@@ -3,7 +3,6 @@
 use core::ops::Range;
 
 use super::bits::Words;
-use super::choose::Strategy;
 use super::hooks::Hook;
 use super::parts::Parts;
 use super::setting::Setting;
@@ -78,11 +77,9 @@ pub trait Layout: Sized {
     const INLINES: bool = !Self::DEBUG && !cfg!(compact) && Self::SMALL;
     /// Whether a small machine is built for size. Its walks still fold, but each has few copies.
     const SHRINKS: bool = !Self::DEBUG && cfg!(for_size) && Self::SMALL;
-    /// See `HUGE_IDS`.
-    const HUGE: bool = Self::SHAPES.len() > HUGE_IDS;
-    /// Whether each request compiles to a few bit operations where it is made. If not, all share one
-    /// routine that reads the tables.
-    const FOLDS_REQUESTS: bool = !Self::DEBUG && !Self::HUGE;
+    /// Whether requests and settling are routines that read the tables, which build quickly. If not,
+    /// each request and each region gets code of its own.
+    const READS_TABLES: bool = Self::DEBUG || Self::SHAPES.len() > HUGE_IDS;
     /// Whether there is an observer.
     const OBSERVED: bool = Self::Caller::LENGTH > 0;
     /// Whether states can report success and failure.
@@ -118,6 +115,26 @@ pub trait Dispatch<C: ?Sized>: Machine {
     /// The region above the root.
     type Top: Branches<Self, C>;
 
+    /// [`Branches::call`] for the region in `row`, which is below the top.
+    fn call_in<'a, H: Hook<'a, Self>>(
+        row: usize,
+        states: &'a mut Self::States,
+        child: Child,
+        hook: &mut H,
+        context: &mut C,
+    ) where
+        Self: 'a;
+
+    /// Asks `head` for a sub-state. Called only for that of a `Selectable`.
+    fn select<'a>(
+        head: StateId,
+        states: &'a mut Self::States,
+        setting: Setting<'a, Self>,
+        context: &mut C,
+    ) -> Child {
+        FIRST
+    }
+
     /// The context's next random number. Called only if `ROLLS`.
     fn roll(context: &mut C) -> u32 {
         0
@@ -143,8 +160,6 @@ pub trait Region<M: Layout> {
     type Parent: Region<M>;
     /// The region's row in `Layout::SHAPES`.
     const ROW: usize;
-    /// How the region picks a sub-state when no request names one.
-    const STRATEGY: Strategy = Strategy::Initial;
     /// That row.
     const SHAPE: Shape = M::SHAPES[Self::ROW];
 }
@@ -165,10 +180,5 @@ pub trait Branches<M: Machine, C: ?Sized>: Region<M> {
     #[inline(always)]
     fn descend<W: Walk<M, C>>(child: Child, walk: W) -> bool {
         false
-    }
-
-    /// Asks the head for a sub-state. Called only for a `Selectable`.
-    fn select<'a>(states: &'a mut M::States, setting: Setting<'a, M>, context: &mut C) -> Child {
-        FIRST
     }
 }

@@ -27,6 +27,7 @@ mod route;
 mod setting;
 mod settle;
 mod shape;
+mod site;
 mod slots;
 mod step;
 mod store;
@@ -52,13 +53,12 @@ pub use store::Store;
 pub use view::View;
 
 pub mod exports {
-    pub use super::choose::Strategy;
     pub use super::hooks::{Hook, query};
     pub use super::known::update_unless_cold;
     pub use super::layout::{Branches, Dispatch, Layout, Region, Specialised};
     pub use super::parts::Parts;
     pub use super::setting::Setting;
-    pub use super::shape::{Shape, shape};
+    pub use super::shape::{Shape, Strategy, shape};
     pub use super::slots::{NoPayload, Queue};
     pub use super::step::{next_follow_up, react_once};
     pub use super::walk::{Walk, descend};

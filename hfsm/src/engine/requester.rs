@@ -66,10 +66,10 @@ impl<'a, M: Machine> Requester<'a, M> {
     where
         M: Has<S>,
     {
-        if M::FOLDS_REQUESTS {
-            self.request_folded::<S>(kind);
-        } else {
+        if M::READS_TABLES {
             self.request_id(kind, M::ID);
+        } else {
+            self.request_folded::<S>(kind);
         }
     }
 

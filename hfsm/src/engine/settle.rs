@@ -5,7 +5,7 @@ use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::shape::TopRegion;
-use super::switch::switch;
+use super::switch::{Ordinary, switch};
 use crate::Outcome;
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
     if const { !M::PLANS.is_empty() } {
         parts.store.retire_steps(&active, &verdict.pending);
     }
-    let changed = switch(parts, active, verdict.pending, context);
+    let changed = switch(parts, (active, verdict.pending), Ordinary, context);
     parts.store.end_moves();
     Settled {
         outcome: verdict.outcome | Outcome::CHANGED.when(changed),

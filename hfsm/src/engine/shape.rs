@@ -21,10 +21,26 @@ pub const FIRST: Child = 1;
 /// The sub-state after it.
 pub const SECOND: Child = 2;
 
+/// How a composite picks its sub-state when no request names one.
+#[derive(Clone, Copy, Debug)]
+pub enum Strategy {
+    /// The first.
+    Initial,
+    /// The one that it remembers.
+    Resumable,
+    /// The one that its head names.
+    Selectable,
+    /// The one with the highest score.
+    Utilitarian,
+    /// One of the top rank, weighted by score.
+    Random,
+}
+
 /// The layout of one node. The table has a row for each id, then one for the top region.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub(crate) kind: Kind,
+    pub(crate) strategy: Strategy,
     id: u16,
     /// The row of the region above. The top region names itself.
     parent: u16,
@@ -44,10 +60,17 @@ pub struct Shape {
 #[must_use]
 pub const fn shape(kind: Kind, links: [u16; 6], width: u8, start: u32, end: u32) -> Shape {
     let [id, parent, place, children, first_child, history] = links;
-    Shape { kind, id, parent, place, children, first_child, history, width, start, end }
+    let strategy = Strategy::Initial;
+    Shape { kind, strategy, id, parent, place, children, first_child, history, width, start, end }
 }
 
 impl Shape {
+    /// The row of a composite that picks its sub-state this way.
+    #[must_use]
+    pub const fn choosing(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
+    }
+
     #[inline(always)]
     pub(crate) const fn is_top(self) -> bool {
         self.id == self.parent

@@ -10,7 +10,7 @@ use super::pending::Pending;
 use super::settle::settle;
 use super::shape::TopRegion;
 use super::slots::FollowUps;
-use super::switch::leave_all;
+use super::switch::{Ordinary, leave_all};
 use super::turn::{React, Turn, Update, general_turn, known_turn};
 use crate::{Call, Machine, Outcome, Record};
 
@@ -33,7 +33,7 @@ pub fn leave<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
         parts.store.end_moves();
         TopRegion::unflag_request::<M>(&mut parts.active);
         if parts.is_entered() {
-            leave_all(parts, context);
+            leave_all(parts, Ordinary, context);
         }
         parts.store.0.queue.reset();
         Outcome::NONE

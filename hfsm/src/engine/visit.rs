@@ -3,12 +3,13 @@
 use super::asked::{Question, consult};
 use super::bits::Words;
 use super::hooks::{React, Transition, Update, call};
-use super::layout::{Branches, Dispatch};
+use super::layout::Dispatch;
 use super::pending::Pending;
 use super::setting::Setting;
 use super::shape::Child;
+use super::site::Site;
 use super::store::Store;
-use super::walk::{Walk, each_active};
+use super::walk::{Walk, each_active, from_top};
 use crate::{Callback, Machine, Record, Report};
 
 pub struct Visit<'a, M: Machine, C: ?Sized> {
@@ -31,41 +32,42 @@ impl<M: Dispatch<C>, C: ?Sized> Visit<'_, M, C> {
     #[inline(always)]
     pub fn update<const RETRY: bool>(&mut self) {
         let above = if RETRY { Above::Silent } else { Above::Open };
-        Updating::<M, C, RETRY> { visit: self, above }.region::<M::Top>();
+        from_top(Updating::<M, C, RETRY> { visit: self, above });
     }
 
     /// Tells whether the event was handled.
     #[inline(always)]
     pub fn react(&mut self, event: &M::Event<'_>) -> bool {
-        Reacting { visit: self, event }.region::<M::Top>()
+        from_top(Reacting { visit: self, event })
     }
 }
 
 impl<M: Machine, C: ?Sized> Visit<'_, M, C> {
     /// Runs a callback that has a `Control`. Tells whether it requested a move, reported or consumed.
     #[inline(always)]
-    pub(super) fn control<R: Branches<M, C>>(
+    pub(super) fn control<S: Site<M, C>>(
         &mut self,
+        site: S,
         child: Child,
         question: impl Question<M>,
     ) -> bool {
         let (planes, data) =
             ((self.active, &mut *self.pending), (&mut *self.store, &mut *self.states));
-        let answer = consult::<M, C, R, _>(planes, data, child, question, self.context);
+        let answer = consult(site, planes, data, child, question, self.context);
         self.moved |= answer.moved;
         if let (true, Some(report)) = (M::COMPLETES, answer.report) {
-            self.report::<R>(child, report);
+            self.report(site, child, report);
             return true;
         }
         answer.moved | answer.stopped
     }
 
-    pub(super) fn report<R: Branches<M, C>>(&mut self, child: Child, report: Report) {
+    pub(super) fn report<S: Site<M, C>>(&mut self, site: S, child: Child, report: Report) {
         let [succeeded, failed] = &mut self.reports;
-        succeeded.set_bit(R::SHAPE.slot(child), report == Report::Success);
-        failed.set_bit(R::SHAPE.slot(child), report == Report::Failure);
+        succeeded.set_bit(site.shape().slot(child), report == Report::Success);
+        failed.set_bit(site.shape().slot(child), report == Report::Failure);
         self.store
-            .observe(|info| Record::Report { by: info(R::SHAPE.child_id::<M>(child)), report });
+            .observe(|info| Record::Report { by: info(site.shape().child_id::<M>(child)), report });
     }
 }
 
@@ -85,38 +87,39 @@ struct Updating<'v, 'a, M: Machine, C: ?Sized, const RETRY: bool> {
 }
 
 impl<M: Machine, C: ?Sized, const RETRY: bool> Walk<M, C> for Updating<'_, '_, M, C, RETRY> {
-    const EVERY_STEP: bool = !RETRY;
+    const READS_TABLES: bool = RETRY && M::READS_TABLES;
 
     #[inline(always)]
-    fn region<R: Branches<M, C>>(self) -> bool {
+    fn region<S: Site<M, C>>(self, site: S) -> bool {
         let Self { visit, above } = self;
         let asks = match above {
             Above::Open => true,
             Above::Silences => {
-                visit.silencers.get_or_insert(Words::ZERO).set_bit(R::SHAPE.start(), true);
+                visit.silencers.get_or_insert(Words::ZERO).set_bit(site.shape().start(), true);
                 false
             }
             Above::Silent => {
-                RETRY && matches!(visit.silencers, Some(set) if set.bit(R::SHAPE.start()))
+                RETRY && matches!(visit.silencers, Some(set) if set.bit(site.shape().start()))
             }
         };
-        each_active::<M, C, R>(
+        each_active(
+            site,
             visit.active,
             #[inline(always)]
             |child| {
                 if !RETRY {
                     let (setting, errand) =
                         (Setting::new(visit.active, visit.store), (Callback::Update, Update));
-                    call::<M, C, R, _>(visit.states, child, setting, errand, visit.context);
+                    call(site, visit.states, child, setting, errand, visit.context);
                 }
                 let above = if !asks {
                     Above::Silent
-                } else if visit.control::<R>(child, Transition) {
+                } else if visit.control(site, child, Transition) {
                     Above::Silences
                 } else {
                     Above::Open
                 };
-                R::descend(child, Updating::<M, C, RETRY> { visit, above })
+                site.descend(child, Updating::<M, C, RETRY> { visit, above })
             },
         )
     }
@@ -129,18 +132,19 @@ struct Reacting<'v, 'a, 'e, M: Machine + 'e, C: ?Sized> {
 }
 
 impl<M: Machine, C: ?Sized> Walk<M, C> for Reacting<'_, '_, '_, M, C> {
-    const EVERY_STEP: bool = true;
+    const READS_TABLES: bool = false;
 
     #[inline(always)]
-    fn region<R: Branches<M, C>>(self) -> bool {
+    fn region<S: Site<M, C>>(self, site: S) -> bool {
         let Self { visit, event } = self;
-        each_active::<M, C, R>(
+        each_active(
+            site,
             visit.active,
             #[inline(always)]
             |child| {
-                (!M::PARENT_FIRST && R::descend(child, Reacting { visit, event }))
-                    || visit.control::<R>(child, React::<M>(event))
-                    || (M::PARENT_FIRST && R::descend(child, Reacting { visit, event }))
+                (!M::PARENT_FIRST && site.descend(child, Reacting { visit, event }))
+                    || visit.control(site, child, React::<M>(event))
+                    || (M::PARENT_FIRST && site.descend(child, Reacting { visit, event }))
             },
         )
     }

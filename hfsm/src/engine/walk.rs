@@ -1,71 +1,94 @@
 //! How a walk gets from a region to those below it.
 
-use super::layout::Branches;
-use super::shape::{Child, FIRST};
-use crate::Machine;
+use super::layout::{Branches, Dispatch};
+use super::place::Fixed;
+use super::shape::{Child, FIRST, Shape};
+use super::site::{Listed, Site};
+use crate::{Kind, Machine};
 
 /// How many sub-states of a region get code of their own in a small machine.
 const UNROLLED: usize = 8;
 
-/// A region with more bits than this has several regions below it.
-const LARGE_REGION_BITS: usize = 16;
-
 /// A pass over the tree.
-pub trait Walk<M: Machine, C: ?Sized> {
-    /// Whether the walk runs in steps where nothing moves.
-    const EVERY_STEP: bool = false;
+pub trait Walk<M: Machine, C: ?Sized>: Sized {
+    /// Whether all regions share one copy of the walk, which reads the tables.
+    const READS_TABLES: bool = M::READS_TABLES;
 
-    /// Walks the region `R`. Each walk gives the result its own meaning.
-    fn region<R: Branches<M, C>>(self) -> bool;
+    /// Walks the region `site`. Each walk gives the result its own meaning.
+    fn region<S: Site<M, C>>(self, site: S) -> bool;
+}
+
+/// Walks the whole tree.
+#[inline(always)]
+pub fn from_top<M: Dispatch<C>, C: ?Sized, W: Walk<M, C>>(walk: W) -> bool {
+    walk.region(Fixed::<M::Top>::NEW)
 }
 
 /// Walks `R`: in place for a small machine, else as a function that the compiler may keep apart.
 #[inline(always)]
-pub fn descend<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
+pub fn descend<M: Dispatch<C>, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
     #[inline]
     fn near<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
-        walk.region::<R>()
+        walk.region(Fixed::<R>::NEW)
     }
-    #[inline(never)]
-    fn apart<M: Machine, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
-        walk.region::<R>()
-    }
-    if M::INLINES || M::SHRINKS {
-        walk.region::<R>()
-    } else if const { M::HUGE && !W::EVERY_STEP && R::SHAPE.end() - R::SHAPE.start() > LARGE_REGION_BITS }
-    {
-        // LLVM would merge the whole tree into one function, and then take long over it.
-        apart::<M, C, R, W>(walk)
+    if W::READS_TABLES {
+        descend_by_table(const { &M::SHAPES[R::ROW] }, walk)
+    } else if const { M::INLINES || M::SHRINKS } {
+        walk.region(Fixed::<R>::NEW)
     } else {
         near::<M, C, R, W>(walk)
     }
 }
 
-/// Calls `visit` for each branch of the orthogonal `R` until it returns true, and tells if it did.
+/// Walks `node` if it is a region.
+pub fn descend_by_table<M: Dispatch<C>, C: ?Sized, W: Walk<M, C>>(
+    node: &'static Shape,
+    walk: W,
+) -> bool {
+    match node.kind {
+        Kind::Composite => walk.region(Listed::<true>(node)),
+        Kind::Orthogonal => walk.region(Listed::<false>(node)),
+        _ => false,
+    }
+}
+
+/// Calls `visit` for each branch of an orthogonal until it returns true, and tells if it did.
 #[inline(always)]
-pub fn any_branch<M: Machine, C: ?Sized, R: Branches<M, C>>(
+pub fn any_branch<M: Machine, C: ?Sized, S: Site<M, C>>(
+    site: S,
     mut visit: impl FnMut(Child) -> bool,
 ) -> bool {
     // LLVM will not unroll a loop with so large a body, and constant branches are what fold it.
     macro_rules! unrolled {
         ($($child:literal)+) => {
-            $(const { M::INLINES && $child <= R::SHAPE.child_count() } && visit($child))||+
+            $(const { M::INLINES && $child <= S::KNOWN_CHILDREN } && visit($child))||+
         };
     }
     if unrolled!(1 2 3 4 5 6 7 8) {
         return true;
     }
-    let rest = if M::INLINES { UNROLLED + 1 } else { FIRST }..R::SHAPE.child_count() + 1;
-    (const { !M::INLINES || R::SHAPE.child_count() > UNROLLED }) && rest.into_iter().any(visit)
+    if const { M::INLINES && matches!(S::KNOWN_CHILDREN, FIRST..=UNROLLED) } {
+        return false;
+    }
+    let mut child = if const { M::INLINES && S::KNOWN_CHILDREN > 0 } { UNROLLED } else { 0 };
+    while child < site.shape().child_count() {
+        child += 1;
+        if visit(child) {
+            return true;
+        }
+    }
+    false
 }
 
-/// Calls `visit` for every branch of the orthogonal `R`, and tells whether any call returned true.
+/// Calls `visit` for every branch of an orthogonal, and tells whether any call returned true.
 #[inline(always)]
-pub fn each_branch<M: Machine, C: ?Sized, R: Branches<M, C>>(
+pub fn each_branch<M: Machine, C: ?Sized, S: Site<M, C>>(
+    site: S,
     mut visit: impl FnMut(Child) -> bool,
 ) -> bool {
     let mut any = false;
-    any_branch::<M, C, R>(
+    any_branch(
+        site,
         #[inline(always)]
         |child| {
             any |= visit(child);
@@ -75,47 +98,48 @@ pub fn each_branch<M: Machine, C: ?Sized, R: Branches<M, C>>(
     any
 }
 
-/// Calls `visit` for each active sub-state of `R`, and tells whether any call returned true.
+/// Calls `visit` for each active sub-state, and tells whether any call returned true.
 #[inline(always)]
-pub fn each_active<M: Machine, C: ?Sized, R: Branches<M, C>>(
+pub fn each_active<M: Machine, C: ?Sized, S: Site<M, C>>(
+    site: S,
     active: &M::Bits,
     mut visit: impl FnMut(Child) -> bool,
 ) -> bool {
-    if const { R::SHAPE.is_top() } {
+    if S::IS_TOP {
         visit(FIRST)
-    } else if const { R::SHAPE.is_composite() } {
-        visit(R::SHAPE.get(active))
+    } else if S::IS_COMPOSITE {
+        visit(site.shape().get(active))
     } else {
-        each_branch::<M, C, R>(visit)
+        each_branch(site, visit)
     }
 }
 
 /// Calls `visit(child)`. A narrow composite of a small machine gets a copy of the call for each
 /// sub-state, so that one branch is taken and all that follows is constant.
 #[inline(always)]
-pub fn with_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
+pub fn with_constant<M: Machine, C: ?Sized, S: Site<M, C>>(
     child: Child,
     mut visit: impl FnMut(Child),
 ) {
-    if const { M::INLINES && R::SHAPE.is_composite() } {
-        as_constant::<M, C, R>(child, visit);
+    if const { M::INLINES && S::IS_COMPOSITE } {
+        as_constant::<M, C, S>(child, visit);
     } else {
         visit(child);
     }
 }
 
-/// Calls `visit(child)`, with a copy of the call for each sub-state unless `R` is wide.
+/// Calls `visit(child)`, with a copy of the call for each sub-state unless the region is wide.
 #[inline(always)]
-pub fn as_constant<M: Machine, C: ?Sized, R: Branches<M, C>>(
+pub fn as_constant<M: Machine, C: ?Sized, S: Site<M, C>>(
     child: Child,
     mut visit: impl FnMut(Child),
 ) {
-    if const { R::SHAPE.child_count() > UNROLLED } {
+    if const { !matches!(S::KNOWN_CHILDREN, FIRST..=UNROLLED) } {
         return visit(child);
     }
     macro_rules! unrolled {
         ($($child:literal)+) => {$(
-            if const { $child <= R::SHAPE.child_count() } && child == $child {
+            if const { $child <= S::KNOWN_CHILDREN } && child == $child {
                 return visit($child);
             }
         )+};
