@@ -109,14 +109,17 @@ impl Expansion<'_> {
 fn specialise(known: &Known) -> TokenStream {
     let mut values = known.values.clone();
     values.sort_unstable();
+    let copies = values.len();
     let mask = Literal::u64_unsuffixed(known.mask);
     let search = search(&mask, &values, values.len() <= MOST_TO_COMPARE);
     quote! {
+        const COPIES: ::core::primitive::usize = #copies;
+
         #[inline(always)]
         fn specialise<__S: __hfsm::Specialised>(
             active: ::core::primitive::u64,
             step: __S,
-        ) -> ::hfsm::Outcome {
+        ) -> __S::Output {
             let active = active & #mask;
             #search
             step.otherwise()

@@ -33,6 +33,14 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
         self.set_word(at / 64, others | value << (at % 64));
     }
 
+    /// A copy in which the bits `mask` of the first word are `value`.
+    #[inline(always)]
+    #[must_use]
+    fn with_bits(mut self, mask: u64, value: u64) -> Self {
+        self.set_field(0, mask, value);
+        self
+    }
+
     /// Whether bit `at` is set.
     #[inline(always)]
     fn bit(&self, at: usize) -> bool {

@@ -16,30 +16,28 @@ pub fn update_unless_cold<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> Option<Outcome> {
     let parts = machine.parts_mut();
-    if const { !M::INLINES || M::OBSERVED } {
+    if const { !M::COPIES_STEPS } {
         return Some(update(parts, context));
     }
-    let mut is_cold = false;
-    let outcome =
-        M::specialise(parts.active.word(0), Try { parts, context, is_cold: &mut is_cold });
-    if is_cold { None } else { Some(outcome | follow_up(parts, context)) }
+    let outcome = M::specialise(parts.active.word(0), Try { parts, context })?;
+    Some(outcome | follow_up(parts, context))
 }
 
 struct Try<'a, M: Dispatch<C>, C: ?Sized> {
     parts: &'a mut Parts<M>,
     context: &'a mut C,
-    is_cold: &'a mut bool,
 }
 
 impl<M: Dispatch<C>, C: ?Sized> Specialised for Try<'_, M, C> {
+    type Output = Option<Outcome>;
+
     #[inline(always)]
-    fn known(self, mask: u64, value: u64) -> Outcome {
-        known_turn(self.parts, (mask, value), Update, self.context)
+    fn known(self, mask: u64, value: u64) -> Option<Outcome> {
+        Some(known_turn(self.parts, (mask, value), Update, self.context))
     }
 
     #[inline(always)]
-    fn otherwise(self) -> Outcome {
-        *self.is_cold = true;
-        Outcome::NONE
+    fn otherwise(self) -> Option<Outcome> {
+        None
     }
 }

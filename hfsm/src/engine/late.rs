@@ -27,3 +27,10 @@ pub fn hide<F: Copy>(mut function: F) -> F {
     let read: fn(&mut F) -> F = read;
     read(&mut function)
 }
+
+/// Ends a branch, and costs no instruction. LLVM would otherwise merge it with like branches, at the
+/// price of loading each constant in which they differ.
+#[inline(always)]
+pub fn keep_apart() {
+    core::hint::black_box(());
+}

@@ -15,6 +15,9 @@ use crate::{Machine, Outcome, StateId};
 /// Beyond this many ids, a machine is compiled for a quick build.
 const HUGE_IDS: usize = 256;
 
+/// The most that the copies of settling may hold together.
+const MOST_SETTLING_IDS: usize = 64;
+
 /// The storage and tables of one machine type. What belongs to an unused option has no size.
 pub trait Layout: Sized {
     /// A struct with a field for each state.
@@ -73,6 +76,10 @@ pub trait Layout: Sized {
     /// Whether the machine has few enough states for its walks to be inlined into one function.
     const SMALL: bool;
 
+    /// How many configurations `specialise` tells apart. Unless zero, they cover every machine that is
+    /// ready to step.
+    const COPIES: usize = 0;
+
     /// Whether to trade code size for speed.
     const INLINES: bool = !Self::DEBUG && !cfg!(compact) && Self::SMALL;
     /// Whether a small machine is built for size. Its walks still fold, but each has few copies.
@@ -80,6 +87,13 @@ pub trait Layout: Sized {
     /// Whether requests and settling are routines that read the tables, which build quickly. If not,
     /// each request and each region gets code of its own.
     const READS_TABLES: bool = Self::DEBUG || Self::SHAPES.len() > HUGE_IDS;
+    /// Whether a step is copied for each configuration. An observer's calls would be in every copy, and
+    /// leave little to fold.
+    const COPIES_STEPS: bool = Self::INLINES && Self::COPIES > 0 && !Self::OBSERVED;
+    /// Whether the settling of the owner's requests is too. They are not known, so each copy holds
+    /// every move.
+    const COPIES_SETTLING: bool =
+        Self::COPIES_STEPS && Self::COPIES * Self::SHAPES.len() <= MOST_SETTLING_IDS;
     /// Whether there is an observer.
     const OBSERVED: bool = Self::Caller::LENGTH > 0;
     /// Whether states can report success and failure.
@@ -94,7 +108,7 @@ pub trait Layout: Sized {
     fn parts_mut(&mut self) -> &mut Parts<Self>;
 
     /// Matches the first word of the active plane against its commonest values.
-    fn specialise<S: Specialised>(active: u64, step: S) -> Outcome {
+    fn specialise<S: Specialised>(active: u64, step: S) -> S::Output {
         let _ = active;
         step.otherwise()
     }
@@ -102,11 +116,14 @@ pub trait Layout: Sized {
 
 /// A step that can be compiled anew for each known configuration.
 pub trait Specialised {
+    /// What it gives.
+    type Output;
+
     /// Runs with the bits `mask` of the active plane known to be `value`. The machine is ready.
-    fn known(self, mask: u64, value: u64) -> Outcome;
+    fn known(self, mask: u64, value: u64) -> Self::Output;
 
     /// Runs in any condition.
-    fn otherwise(self) -> Outcome;
+    fn otherwise(self) -> Self::Output;
 }
 
 /// The part of a machine that depends on its context `C`.

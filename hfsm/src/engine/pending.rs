@@ -1,5 +1,7 @@
 //! The moves that have been requested and not yet made.
 
+use core::mem;
+
 use super::bits::{Words, mask_in_word};
 use super::layout::Layout;
 use super::shape::{Child, FIRST, NONE, SECOND, Shape};
@@ -55,7 +57,9 @@ impl<M: Layout> Pending<M> {
 
     #[inline(always)]
     pub fn take(&mut self) -> Self {
-        core::mem::replace(self, Self::NONE)
+        // Plane by plane, or narrow ones would be loaded together and then shifted apart.
+        let choices = mem::replace(&mut self.choices, M::Bits::ZERO);
+        Self { choices, marks: mem::replace(&mut self.marks, M::Bits::ZERO) }
     }
 
     /// The sub-state that a composite will have. `stays` is what it has if nothing is pending.

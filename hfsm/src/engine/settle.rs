@@ -1,7 +1,8 @@
 //! Settling: ask, then switch.
 
 use super::ask::ask;
-use super::layout::Dispatch;
+use super::bits::Words;
+use super::layout::{Dispatch, Specialised};
 use super::parts::Parts;
 use super::pending::Pending;
 use super::shape::TopRegion;
@@ -38,10 +39,36 @@ pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
     }
 }
 
-/// The one shared copy of [`settle_inline`], for the requests that the machine holds.
+/// The shared [`settle_inline`], for the requests that the machine holds.
 #[inline(never)]
 pub fn settle<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Settled {
     TopRegion::unflag_request::<M>(&mut parts.active);
     let pending = parts.pending.take();
-    settle_inline(parts, parts.active, pending, context)
+    if M::COPIES_SETTLING {
+        M::specialise(parts.active.word(0), Settling { parts, pending, context })
+    } else {
+        settle_inline(parts, parts.active, pending, context)
+    }
+}
+
+struct Settling<'a, M: Dispatch<C>, C: ?Sized> {
+    parts: &'a mut Parts<M>,
+    pending: Pending<M>,
+    context: &'a mut C,
+}
+
+impl<M: Dispatch<C>, C: ?Sized> Specialised for Settling<'_, M, C> {
+    type Output = Settled;
+
+    #[inline(always)]
+    fn known(self, mask: u64, value: u64) -> Settled {
+        let active = self.parts.active.with_bits(mask, value);
+        settle_inline(self.parts, active, self.pending, self.context)
+    }
+
+    /// Only a machine that is not entered has no copy of its own.
+    #[inline(always)]
+    fn otherwise(self) -> Settled {
+        settle_inline(self.parts, M::Bits::ZERO, self.pending, self.context)
+    }
 }

@@ -152,6 +152,17 @@ impl Shape {
         plane.field(self.start(), if self.is_top() { 1 } else { self.mask() }) as Child
     }
 
+    /// Whether `plane` names `child` for this composite.
+    #[inline(always)]
+    pub(crate) fn names(self, plane: &impl Words, child: Child) -> bool {
+        // Up to two sub-states each have a bit of their own, which is quicker to test than a field.
+        if self.child_count() <= 2 {
+            plane.bit(self.start() + child - FIRST)
+        } else {
+            self.get(plane) == child
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn set(self, plane: &mut impl Words, child: Child) {
         plane.set_field(self.start(), self.mask(), child as u64);

@@ -87,9 +87,12 @@ pub(super) fn observed<M: Machine>(
 
 #[inline(always)]
 fn apply_requests<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    if TopRegion::is_ready::<M>(&parts.active) {
-        return Outcome::NONE;
-    }
+    if TopRegion::is_ready::<M>(&parts.active) { Outcome::NONE } else { get_ready(parts, context) }
+}
+
+/// Enters the machine if need be, and settles the owner's requests.
+#[inline(always)]
+fn get_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
     settle(parts, context).outcome | follow_up(parts, context)
 }
 
@@ -120,11 +123,10 @@ fn step<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
         T::CALL,
         #[inline(always)]
         |parts| {
-            // An observer's calls would be in every copy, and leave little to fold.
-            let outcome = if const { M::INLINES && !M::OBSERVED } {
+            let outcome = if M::COPIES_STEPS {
                 M::specialise(parts.active.word(0), Step { parts, context, turn })
             } else {
-                general_step(parts, context, turn)
+                apply_requests(parts, context) | general_turn(parts, turn, &mut None, context)
             };
             outcome | follow_up(parts, context)
         },
@@ -138,6 +140,8 @@ struct Step<'a, M: Machine, C: ?Sized, T> {
 }
 
 impl<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T> {
+    type Output = Outcome;
+
     #[inline(always)]
     fn known(self, mask: u64, value: u64) -> Outcome {
         known_turn(self.parts, (mask, value), self.turn, self.context)
@@ -152,17 +156,8 @@ impl<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>> Specialised for Step<'_, M, C, T>
             context: &mut C,
             turn: T,
         ) -> Outcome {
-            general_step(parts, context, turn)
+            get_ready(parts, context) | general_turn(parts, turn, &mut None, context)
         }
         cold(self.parts, self.context, self.turn)
     }
-}
-
-#[inline(always)]
-fn general_step<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
-    parts: &mut Parts<M>,
-    context: &mut C,
-    turn: T,
-) -> Outcome {
-    apply_requests(parts, context) | general_turn(parts, turn, &mut None, context)
 }

@@ -3,6 +3,7 @@
 use super::bits::Words;
 use super::forecast::Journey;
 use super::hooks::{Enter, Hook, Leave, call};
+use super::late::keep_apart;
 use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
@@ -171,6 +172,9 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
                 self.journey.resumed = resumed;
                 self.call(site, child, (Callback::Enter, Enter));
                 site.descend(child, Entering { switching: self, resumed });
+                if const { M::INLINES && S::IS_COMPOSITE && !S::IS_TOP } {
+                    keep_apart();
+                }
             },
         );
     }

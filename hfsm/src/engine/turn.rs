@@ -64,8 +64,7 @@ pub fn known_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     turn: T,
     context: &mut C,
 ) -> Outcome {
-    let mut active = parts.active;
-    active.set_word(0, active.word(0) & !mask | value);
+    let active = parts.active.with_bits(mask, value);
     let (mut pending, mut silencers) = (Pending::NONE, None);
     let data = (&mut parts.store, &mut parts.states);
     let (visited, moved) = visit((&active, &mut pending), data, turn, &mut silencers, context);

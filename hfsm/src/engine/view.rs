@@ -44,7 +44,7 @@ impl<'a, M: Machine> View<'a, M> {
 
     #[inline(always)]
     fn takes(&self, branch: Branch) -> bool {
-        branch.region.get(self.active) == branch.child
+        branch.region.names(self.active, branch.child)
     }
 
     #[inline(always)]
