@@ -57,7 +57,7 @@ pub fn ask<M: Dispatch<C>, C: ?Sized>(
     }
     if !answered {
         // Unless it holds choices the working copy is not used, so the whole pass can be dead code.
-        let pending = if M::CHOOSES { asking.pending } else { pending };
+        let pending = if M::CHOOSES || M::SHRINKS { asking.pending } else { pending };
         return Verdict { pending, outcome: Outcome::NONE, refused: false };
     }
     Verdict { pending: asking.pending, outcome: asking.outcome, refused: asking.refusals > 0 }
@@ -151,18 +151,19 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
             agreed.set_bit(slot, true);
             return false;
         }
-        late!(Self::weigh, &mut *self, site.place(), child, Q::CALLBACK, answer.stopped);
+        late!(Self::weigh, &mut *self, site.place(), child, Q::CALLBACK, answer);
         true
     }
 
     /// Counts a guard's answer as agreement or refusal.
     #[inline(always)]
-    fn weigh<P: Place<M>>(&mut self, place: P, child: Child, guard: Callback, cancelled: bool) {
+    fn weigh<P: Place<M>>(&mut self, place: P, child: Child, guard: Callback, answer: Answer) {
+ let cancelled = answer.stopped;
         let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
         let is_due = if leaves(guard) {
             due.still_leaves(place, child, cancelled)
         } else {
-            due.still_enters(place, child, cancelled)
+            due.still_enters(place, child, answer)
         };
         self.agreed[usize::from(leaves(guard))].set_bit(place.shape().slot(child), is_due);
         self.outcome |= Outcome::CANCELLED.when(cancelled);

@@ -1,5 +1,6 @@
 //! What a guard's answer means for the state that gave it.
 
+use super::asked::Answer;
 use super::forecast::{Fate, Forecast};
 use super::late::late;
 use super::pending::Pending;
@@ -17,9 +18,10 @@ pub struct Due<'a, M: Machine> {
 impl<M: Machine> Due<'_, M> {
     /// Carries out a cancel, if any. Tells whether the state is still due to enter.
     #[inline(always)]
-    pub fn still_enters<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
-        let arrives = self.fate(place, child) == Fate::Arrives;
-        if !(arrives && cancelled) {
+    pub fn still_enters<P: Place<M>>(mut self, place: P, child: Child, answer: Answer) -> bool {
+        // The choices on the way here were fixed before the guard was asked, so only a move alters them.
+        let arrives = !answer.moved || self.fate(place, child) == Fate::Arrives;
+        if !(arrives && answer.stopped) {
             return arrives;
         }
         if TopRegion::shape::<M>().get(self.active) == NONE {

@@ -9,7 +9,7 @@ use super::parts::Parts;
 use super::pending::Pending;
 use super::place::Fixed;
 use super::setting::Setting;
-use super::shape::{Child, FIRST, NONE};
+use super::shape::{Child, FIRST, NONE, Shape};
 use super::site::Site;
 use super::store::Store;
 use super::walk::{Walk, each_branch, from_top, with_constant};
@@ -56,7 +56,8 @@ pub fn switch<M: Dispatch<C>, C: ?Sized, K: Manner<M, C>>(
     context: &mut C,
 ) -> bool {
     let mut switching = Switching::begin(parts, (active, pending), manner, context);
-    let changed = from_top(Seeking(&mut switching));
+    from_top(Leaving { switching: &mut switching, leaving: false });
+ let changed = from_top(Entering { switching: &mut switching, above: Above::default() });
     parts.active = switching.active;
     changed
 }
@@ -70,7 +71,7 @@ pub fn leave_all<M: Dispatch<C>, C: ?Sized, K: Manner<M, C>>(
 ) {
     let mut switching = Switching::begin(parts, (parts.active, Pending::NONE), manner, context);
     switching.announce(Fixed::<M::Top>::NEW, FIRST, NONE);
-    from_top(Leaving(&mut switching));
+    from_top(Leaving { switching: &mut switching, leaving: true });
 }
 
 struct Switching<'a, M: Machine, C: ?Sized, K> {
@@ -117,130 +118,120 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
         call(site, self.states, child, setting, errand, self.context);
     }
 
-    /// A switch in any region above also gets here, so a machine built for size shares one copy.
+    /// The sub-state that a composite will have. `stays` is what it has if nothing is pending.
     #[inline(always)]
-    fn leave<S: Site<M, C>>(&mut self, site: S, child: Child) -> bool {
-        if M::SHRINKS {
-            self.leave_shared(site, child);
-        } else {
-            self.leave_inline(site, child);
+    fn next(&self, region: Shape, stays: Child) -> Child {
+        match self.journey.pending.choice(region) {
+            _ if !M::SHRINKS || region.is_top() => self.journey.pending.next(region, self.store, stays),
+            NONE => stays,
+            choice => choice,
         }
-        false
-    }
-
-    #[inline(never)]
-    fn leave_shared<S: Site<M, C>>(&mut self, site: S, child: Child) {
-        self.leave_inline(site, child);
     }
 
     #[inline(always)]
-    fn leave_inline<S: Site<M, C>>(&mut self, site: S, child: Child) {
-        site.descend(child, Leaving(self));
-        self.call(site, child, (Callback::Leave, Leave));
+    fn switches(&self, region: Shape, old: Child, next: Child) -> bool {
+        next != old || self.journey.pending.reenters(region, old)
     }
 
-    /// The branches of an orthogonal are resumed if it is: `inherited` says so.
+    /// Leaves what has to at or below `old`, and tells whether `old` itself left.
     #[inline(always)]
-    fn enter<S: Site<M, C>>(&mut self, site: S, child: Child, inherited: bool) -> bool {
-        if M::SHRINKS {
-            self.enter_shared(site, child, inherited);
-        } else {
-            self.enter_inline(site, child, inherited);
+    fn depart<S: Site<M, C>>(&mut self, site: S, old: Child, next: Child, above: bool) -> bool {
+        let leaving = above || self.switches(site.shape(), old, next);
+        if leaving && !above {
+            self.announce(site, old, next);
         }
-        false
+        if !S::IS_TOP || old != NONE {
+            site.descend(old, Leaving { switching: self, leaving });
+            if leaving {
+                self.call(site, old, (Callback::Leave, Leave));
+            }
+        }
+        leaving
     }
 
-    #[inline(never)]
-    fn enter_shared<S: Site<M, C>>(&mut self, site: S, child: Child, inherited: bool) {
-        self.enter_inline(site, child, inherited);
-    }
-
+    /// Enters `child` if it `arrives`, then what has to below it. Tells whether any state entered.
     #[inline(always)]
-    fn enter_inline<S: Site<M, C>>(&mut self, site: S, child: Child, inherited: bool) {
+    fn arrive<S: Site<M, C>>(&mut self, site: S, child: Child, arrives: bool, above: Above) -> bool {
+        let is_outermost = arrives && !above.arriving;
+        if is_outermost {
+            self.manner.around_entering(self.states);
+        }
+        let mut changed = arrives;
         with_constant::<M, C, S>(
             child,
             #[inline(always)]
             |child| {
-                let (region, mut resumed) = (site.shape(), inherited);
-                if S::IS_COMPOSITE {
-                    region.set(&mut self.active, child);
-                    self.store.remember(region, child);
-                    resumed = self.journey.pending.resumes(region);
-                } else if M::COMPLETES {
-                    self.store.enter_branch(region, child, resumed, &self.journey.pending);
-                }
-                self.journey.resumed = resumed;
-                self.call(site, child, (Callback::Enter, Enter));
-                site.descend(child, Entering { switching: self, resumed });
+                let resumed = arrives && self.enter(site, child, above.resumed);
+                let above = Above { arriving: arrives, resumed };
+                changed |= site.descend(child, Entering { switching: self, above });
                 if const { M::INLINES && S::IS_COMPOSITE && !S::IS_TOP } {
                     keep_apart();
                 }
             },
         );
+        if is_outermost {
+            self.manner.around_entering(self.states);
+        }
+        changed
     }
 
-    /// Replaces `old` by `next` if they differ or `old` re-enters; else looks below it.
+    /// Tells whether `child` is resumed. The branches of an orthogonal are if it is: `inherited`.
     #[inline(always)]
-    fn seek<S: Site<M, C>>(&mut self, site: S, old: Child, next: Child) -> bool {
-        if next == old && !self.journey.pending.reenters(site.shape(), old) {
-            return site.descend(old, Seeking(self));
+    fn enter<S: Site<M, C>>(&mut self, site: S, child: Child, inherited: bool) -> bool {
+        let (region, mut resumed) = (site.shape(), inherited);
+        if S::IS_COMPOSITE {
+            region.set(&mut self.active, child);
+            self.store.remember(region, child);
+            resumed = self.journey.pending.resumes(region);
+        } else if M::COMPLETES {
+            self.store.enter_branch(region, child, resumed, &self.journey.pending);
         }
-        self.announce(site, old, next);
-        if !S::IS_TOP || old != NONE {
-            self.leave(site, old);
-        }
-        self.manner.around_entering(self.states);
-        self.enter(site, next, false);
-        self.manner.around_entering(self.states);
-        true
+        self.journey.resumed = resumed;
+        self.call(site, child, (Callback::Enter, Enter));
+        resumed
     }
 }
 
-/// Follows the states that stay, to find the regions that switch. Tells whether any did.
-struct Seeking<'v, 'a, M: Machine, C: ?Sized, K>(&'v mut Switching<'a, M, C, K>);
-
-impl<M: Machine, C: ?Sized, K: Manner<M, C>> Walk<M, C> for Seeking<'_, '_, M, C, K> {
-    const READS_TABLES: bool = K::READS_TABLES;
-
-    #[inline(always)]
-    fn region<S: Site<M, C>>(self, site: S) -> bool {
-        let (switching, region) = (self.0, site.shape());
-        if const { !S::IS_COMPOSITE } {
-            return each_branch(
-                site,
-                #[inline(always)]
-                |child| switching.seek(site, child, child),
-            );
-        }
-        let old = region.get(&switching.active);
-        switching.seek(site, old, switching.journey.pending.next(region, switching.store, old))
-    }
+/// Leaves the old states of one switch. It stops at an orthogonal that stays.
+struct Leaving<'v, 'a, M: Machine, C: ?Sized, K> {
+    switching: &'v mut Switching<'a, M, C, K>,
+    leaving: bool,
 }
-
-struct Leaving<'v, 'a, M: Machine, C: ?Sized, K>(&'v mut Switching<'a, M, C, K>);
 
 impl<M: Machine, C: ?Sized, K: Manner<M, C>> Walk<M, C> for Leaving<'_, '_, M, C, K> {
     const READS_TABLES: bool = K::READS_TABLES;
 
     #[inline(always)]
     fn region<S: Site<M, C>>(self, site: S) -> bool {
-        let (switching, region) = (self.0, site.shape());
+        let (Self { switching, leaving }, region) = (self, site.shape());
         if const { !S::IS_COMPOSITE } {
-            return each_branch(
-                site,
-                #[inline(always)]
-                |child| switching.leave(site, child),
-            );
+            return leaving
+                && each_branch(
+                    site,
+                    #[inline(always)]
+                    |child| switching.depart(site, child, child, true),
+                );
         }
-        switching.leave(site, region.get(&switching.active));
-        region.set(&mut switching.active, NONE);
+        let old = region.get(&switching.active);
+        switching.depart(site, old, switching.next(region, old), leaving);
+        if leaving {
+            region.set(&mut switching.active, NONE);
+        }
         false
     }
 }
 
+/// What became of the head of a region.
+#[derive(Clone, Copy, Default)]
+struct Above {
+    arriving: bool,
+    resumed: bool,
+}
+
+/// Enters the new states. Each branch of an orthogonal that stays has a whole switch of its own.
 struct Entering<'v, 'a, M: Machine, C: ?Sized, K> {
     switching: &'v mut Switching<'a, M, C, K>,
-    resumed: bool,
+    above: Above,
 }
 
 impl<M: Machine, C: ?Sized, K: Manner<M, C>> Walk<M, C> for Entering<'_, '_, M, C, K> {
@@ -248,15 +239,19 @@ impl<M: Machine, C: ?Sized, K: Manner<M, C>> Walk<M, C> for Entering<'_, '_, M, 
 
     #[inline(always)]
     fn region<S: Site<M, C>>(self, site: S) -> bool {
-        let Self { switching, resumed } = self;
+        let (Self { switching, above }, region) = (self, site.shape());
         if const { !S::IS_COMPOSITE } {
             return each_branch(
                 site,
                 #[inline(always)]
-                |child| switching.enter(site, child, resumed),
+                |child| {
+                    let arrives = above.arriving || switching.depart(site, child, child, false);
+                    switching.arrive(site, child, arrives, above)
+                },
             );
         }
-        let next = switching.journey.pending.next(site.shape(), switching.store, FIRST);
-        switching.enter(site, next, resumed)
+        let old = region.get(&switching.active);
+        let next = switching.next(region, if above.arriving { FIRST } else { old });
+        switching.arrive(site, next, above.arriving || switching.switches(region, old, next), above)
     }
 }

@@ -92,6 +92,16 @@ pub fn general_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
         }
     }
 
+    if M::SHRINKS {
+        let mut pending = Pending::NONE;
+        let data = (&mut parts.store, &mut parts.states);
+        let (visited, moved) = visit((&parts.active, &mut pending), data, turn, silencers, context);
+        if !moved {
+            return visited;
+        }
+        let settled = super::settle::settle_given(parts, context, pending);
+        return visited | conclude::<M, C, T>(parts, settled, silencers, context);
+    }
     let requests = DropOnPanic(&mut parts.pending);
     let data = (&mut parts.store, &mut parts.states);
     let (visited, moved) = visit((&parts.active, requests.0), data, turn, silencers, context);
