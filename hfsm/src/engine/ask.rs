@@ -10,7 +10,7 @@ use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::place::Place;
-use super::shape::{Child, NONE};
+use super::shape::{Child, NONE, TopRegion};
 use super::site::Site;
 use super::store::Store;
 use super::walk::{Walk, any_branch, as_constant, from_top};
@@ -39,28 +39,20 @@ pub fn ask<M: Dispatch<C>, C: ?Sized>(
         pending,
         agreed: [M::Set::ZERO; 2],
         refusals: 0,
+        targets: M::Bits::ZERO,
         outcome: Outcome::NONE,
     };
     // The first pass has a copy of its own, which folds better, unless size matters more.
-    let mut answered = const { !M::SHRINKS } && asking.pass();
-    while answered || M::SHRINKS {
-        if asking.refusals > M::MAX_SUBSTITUTIONS {
-            asking.outcome |= Outcome::LOOPED;
-            asking.pending = Pending::NONE;
-            asking.store.clear_payloads();
-            break;
-        }
-        if !asking.pass() {
-            break;
-        }
-        answered = true;
-    }
-    if !answered {
-        // Unless it holds choices the working copy is not used, so the whole pass can be dead code.
-        let pending = if M::CHOOSES || M::SHRINKS { asking.pending } else { pending };
+    let answered = M::SHRINKS || asking.pass();
+    if answered {
+        asking.pass_until_quiet();
+    } else if !M::CHOOSES {
+        // With the working copy unused, a pass that meets no guard is dead code.
         return Verdict { pending, outcome: Outcome::NONE, refused: false };
     }
-    Verdict { pending: asking.pending, outcome: asking.outcome, refused: asking.refusals > 0 }
+    let Asking { pending, targets, outcome, refusals, .. } = asking;
+    let pending = if M::SHRINKS { pending.with_choices(targets) } else { pending };
+    Verdict { pending, outcome, refused: refusals > 0 }
 }
 
 struct Asking<'a, M: Machine, C: ?Sized> {
@@ -72,14 +64,35 @@ struct Asking<'a, M: Machine, C: ?Sized> {
     /// The slots of the states that have agreed to enter, and of those that have agreed to leave.
     agreed: [M::Set; 2],
     refusals: u32,
+    /// The sub-state of each composite that the last pass met. Only a build for size hands them on: it
+    /// then works out each choice once, where others let a pass with no guard vanish.
+    targets: M::Bits,
     outcome: Outcome,
 }
 
 impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
+    /// Past the bound on refusals, every request is dropped instead.
+    #[inline(always)]
+    fn pass_until_quiet(&mut self) {
+        while self.refusals <= M::MAX_SUBSTITUTIONS {
+            if !self.pass() {
+                return;
+            }
+        }
+        self.outcome |= Outcome::LOOPED;
+        self.pending = Pending::NONE;
+        self.store.clear_payloads();
+        self.targets =
+            if TopRegion::is_entered::<M>(self.active) { *self.active } else { M::LOW_BITS };
+    }
+
     /// Asks until some guard answers, and tells whether one did. Its answer may change anything, so
     /// the next pass starts from the top.
     #[inline(always)]
     fn pass(&mut self) -> bool {
+        if M::SHRINKS {
+            self.targets = M::Bits::ZERO;
+        }
         from_top(Departures { asking: self, leaving: false })
             || from_top(Arrivals { asking: self, arriving: false })
     }
@@ -118,13 +131,11 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
             return self.question(site, child, question);
         }
         // With a constant sub-state, an empty guard leaves nothing and weighing reads no table.
-        let mut answered = false;
         as_constant::<M, C, S>(
             child,
             #[inline(always)]
-            |child| answered = self.question(site, child, question),
-        );
-        answered
+            |child| self.question(site, child, question),
+        )
     }
 
     #[inline(always)]
@@ -134,15 +145,12 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
         child: Child,
         question: Q,
     ) -> bool {
-        let (agreed, slot) =
-            (&mut self.agreed[const { leaves(Q::CALLBACK) as usize }], site.shape().slot(child));
-        if const { !M::SHRINKS } && agreed.bit(slot) {
-            return false;
-        }
+        let agreed = &mut self.agreed[const { leaves(Q::CALLBACK) as usize }];
+        let slot = site.shape().slot(child);
         let (planes, data) =
             ((self.active, &mut self.pending), (&mut *self.store, &mut *self.states));
         // Were the bit set on one path only, an empty guard would leave a branch behind.
-        let answer = if M::SHRINKS && agreed.bit(slot) {
+        let answer = if agreed.bit(slot) {
             Answer::NONE
         } else {
             consult(site, planes, data, child, question, self.context)
@@ -158,7 +166,7 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
     /// Counts a guard's answer as agreement or refusal.
     #[inline(always)]
     fn weigh<P: Place<M>>(&mut self, place: P, child: Child, guard: Callback, answer: Answer) {
- let cancelled = answer.stopped;
+        let cancelled = answer.stopped;
         let due = Due { active: self.active, store: self.store, pending: &mut self.pending };
         let is_due = if leaves(guard) {
             due.still_leaves(place, child, cancelled)
@@ -236,6 +244,9 @@ impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Arrivals<'_, '_, M, C> {
         asking.decide(site, arriving);
         let old = site.shape().get(asking.active);
         let next = asking.pending.resolve(site.shape(), asking.store, old, arriving);
+        if const { M::SHRINKS && !S::IS_TOP } {
+            site.shape().set(&mut asking.targets, next);
+        }
         asking.arrival(site, next, arriving || next != old)
     }
 }

@@ -24,10 +24,10 @@ impl<M: Machine> Due<'_, M> {
         if !(arrives && answer.stopped) {
             return arrives;
         }
-        if TopRegion::shape::<M>().get(self.active) == NONE {
-            !self.reset_nearest_choice(place, child)
-        } else {
+        if TopRegion::is_entered::<M>(self.active) {
             !self.drop_outermost_switch(place, child)
+        } else {
+            !self.reset_nearest_choice(place, child)
         }
     }
 

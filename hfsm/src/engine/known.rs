@@ -5,6 +5,7 @@ use super::layout::{Dispatch, Specialised};
 use super::parts::Parts;
 use super::step::{follow_up, update};
 use super::turn::{Update, known_turn};
+use super::unwind::dropping_requests_on_panic;
 use crate::Outcome;
 
 /// Like `update`, but does nothing and gives `None` where that would call its cold function.
@@ -19,8 +20,14 @@ pub fn update_unless_cold<M: Dispatch<C>, C: ?Sized>(
     if const { !M::COPIES_STEPS } {
         return Some(update(parts, context));
     }
-    let outcome = M::specialise(parts.active.word(0), Try { parts, context })?;
-    Some(outcome | follow_up(parts, context))
+    dropping_requests_on_panic(
+        parts,
+        #[inline(always)]
+        |parts| {
+            let outcome = M::specialise(parts.active.word(0), Try { parts, context })?;
+            Some(outcome | follow_up(parts, context))
+        },
+    )
 }
 
 struct Try<'a, M: Dispatch<C>, C: ?Sized> {

@@ -33,6 +33,7 @@ mod step;
 mod store;
 mod switch;
 mod turn;
+mod unwind;
 mod view;
 mod visit;
 mod walk;

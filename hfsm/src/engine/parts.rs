@@ -6,7 +6,7 @@ use core::hash::{Hash, Hasher};
 use super::bits::Words;
 use super::layout::Layout;
 use super::pending::Pending;
-use super::shape::{NONE, TopRegion};
+use super::shape::TopRegion;
 use super::store::{FieldsOf, Store};
 use super::view::View;
 use crate::Machine;
@@ -36,7 +36,7 @@ impl<M: Machine> Parts<M> {
 
     #[inline(always)]
     pub(crate) fn is_entered(&self) -> bool {
-        TopRegion::shape::<M>().get(&self.active) != NONE
+        TopRegion::is_entered::<M>(&self.active)
     }
 }
 

@@ -51,6 +51,11 @@ macro_rules! each_word {
 impl<M: Layout> Pending<M> {
     pub const NONE: Self = Self { choices: M::Bits::ZERO, marks: M::Bits::ZERO };
 
+    #[inline(always)]
+    pub fn with_choices(self, choices: M::Bits) -> Self {
+        Self { choices, ..self }
+    }
+
     pub fn planes(&self) -> [M::Bits; 2] {
         [self.choices, self.marks]
     }

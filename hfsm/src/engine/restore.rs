@@ -8,7 +8,7 @@ use super::pending::Pending;
 use super::shape::{Child, NONE, TopRegion};
 use super::site::Site;
 use super::slots::FollowUps;
-use super::step::observed;
+use super::step::owner_call;
 use super::switch::{Manner, leave_all, switch};
 use crate::mixin::MixinsOf;
 use crate::snapshot::{TimerReader, TimerSource};
@@ -16,7 +16,7 @@ use crate::{Call, Callback, Machine, Mixin, Outcome, Restore, State};
 
 /// What every restore does around its `body`, which tells whether any state got `enter`.
 pub fn restoring<M: Machine>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M>) -> bool) {
-    observed(parts, Call::Restore, |parts| {
+    owner_call(parts, Call::Restore, |parts| {
         parts.pending = Pending::NONE;
         parts.store.end_moves();
         let changed = body(parts);

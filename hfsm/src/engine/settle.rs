@@ -44,18 +44,11 @@ pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
 pub fn settle<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Settled {
     TopRegion::unflag_request::<M>(&mut parts.active);
     let pending = parts.pending.take();
-    if M::SHRINKS {
-        settle_given(parts, context, pending)
-    } else if M::COPIES_SETTLING {
+    if M::COPIES_SETTLING {
         M::specialise(parts.active.word(0), Settling { parts, pending, context })
     } else {
         settle_inline(parts, parts.active, pending, context)
     }
-}
-
-#[inline(never)]
-pub fn settle_given<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C, pending: Pending<M>) -> Settled {
-    settle_inline(parts, parts.active, pending, context)
 }
 
 struct Settling<'a, M: Dispatch<C>, C: ?Sized> {

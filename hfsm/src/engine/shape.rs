@@ -180,6 +180,11 @@ impl TopRegion {
     }
 
     #[inline(always)]
+    pub fn is_entered<M: Machine>(active: &M::Bits) -> bool {
+        Self::shape::<M>().get(active) != NONE
+    }
+
+    #[inline(always)]
     pub fn is_ready<M: Machine>(active: &M::Bits) -> bool {
         active.field(Self::shape::<M>().start(), Self::shape::<M>().mask()) == 1
     }

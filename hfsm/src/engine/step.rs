@@ -12,23 +12,24 @@ use super::shape::TopRegion;
 use super::slots::FollowUps;
 use super::switch::{Ordinary, leave_all};
 use super::turn::{React, Turn, Update, general_turn, known_turn};
+use super::unwind::dropping_requests_on_panic;
 use crate::{Call, Machine, Outcome, Record};
 
 #[inline]
 pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    observed(parts, Call::Enter, |parts| {
+    owner_call(parts, Call::Enter, |parts| {
         if parts.is_entered() { Outcome::NONE } else { apply_requests(parts, context) }
     })
 }
 
 #[inline]
 pub fn apply<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    observed(parts, Call::Apply, |parts| apply_requests(parts, context))
+    owner_call(parts, Call::Apply, |parts| apply_requests(parts, context))
 }
 
 #[inline]
 pub fn leave<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
-    observed(parts, Call::Leave, |parts| {
+    owner_call(parts, Call::Leave, |parts| {
         parts.pending = Pending::NONE;
         parts.store.end_moves();
         TopRegion::unflag_request::<M>(&mut parts.active);
@@ -72,15 +73,15 @@ pub fn react_once<M: Dispatch<C>, C: ?Sized>(
     general_turn(parts, React::<M>(event), &mut None, context)
 }
 
-/// Tells the observer where an owner's call begins and ends.
+/// Wraps an owner's call: the observer hears where it begins and ends, and a panic is tidied up.
 #[inline(always)]
-pub(super) fn observed<M: Machine>(
+pub(super) fn owner_call<M: Machine>(
     parts: &mut Parts<M>,
     call: Call,
     body: impl FnOnce(&mut Parts<M>) -> Outcome,
 ) -> Outcome {
     parts.store.observe(|_| Record::Begin { call });
-    let outcome = body(parts);
+    let outcome = dropping_requests_on_panic(parts, body);
     parts.store.observe(|_| Record::End { outcome });
     outcome
 }
@@ -118,7 +119,7 @@ fn step<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     context: &mut C,
     turn: T,
 ) -> Outcome {
-    observed(
+    owner_call(
         parts,
         T::CALL,
         #[inline(always)]

@@ -57,7 +57,7 @@ pub fn switch<M: Dispatch<C>, C: ?Sized, K: Manner<M, C>>(
 ) -> bool {
     let mut switching = Switching::begin(parts, (active, pending), manner, context);
     from_top(Leaving { switching: &mut switching, leaving: false });
- let changed = from_top(Entering { switching: &mut switching, above: Above::default() });
+    let changed = from_top(Entering { switching: &mut switching, above: Above::default() });
     parts.active = switching.active;
     changed
 }
@@ -72,6 +72,7 @@ pub fn leave_all<M: Dispatch<C>, C: ?Sized, K: Manner<M, C>>(
     let mut switching = Switching::begin(parts, (parts.active, Pending::NONE), manner, context);
     switching.announce(Fixed::<M::Top>::NEW, FIRST, NONE);
     from_top(Leaving { switching: &mut switching, leaving: true });
+    parts.active = M::Bits::ZERO;
 }
 
 struct Switching<'a, M: Machine, C: ?Sized, K> {
@@ -92,7 +93,9 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
         context: &'a mut C,
     ) -> Self {
         // Should a callback panic half way, the machine is left unentered instead of torn.
-        parts.active = M::Bits::ZERO;
+        if cfg!(panic = "unwind") {
+            parts.active = M::Bits::ZERO;
+        }
         let (store, states) = (&mut parts.store, &mut parts.states);
         Self { active, store, states, context, journey: Journey::new(active, pending), manner }
     }
@@ -121,11 +124,11 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
     /// The sub-state that a composite will have. `stays` is what it has if nothing is pending.
     #[inline(always)]
     fn next(&self, region: Shape, stays: Child) -> Child {
-        match self.journey.pending.choice(region) {
-            _ if !M::SHRINKS || region.is_top() => self.journey.pending.next(region, self.store, stays),
-            NONE => stays,
-            choice => choice,
+        if M::SHRINKS && !region.is_top() {
+            // Asking has named every sub-state, even one that stays.
+            return self.journey.pending.choice(region);
         }
+        self.journey.pending.next(region, self.store, stays)
     }
 
     #[inline(always)]
@@ -151,28 +154,34 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
 
     /// Enters `child` if it `arrives`, then what has to below it. Tells whether any state entered.
     #[inline(always)]
-    fn arrive<S: Site<M, C>>(&mut self, site: S, child: Child, arrives: bool, above: Above) -> bool {
+    fn arrive<S: Site<M, C>>(
+        &mut self,
+        site: S,
+        child: Child,
+        arrives: bool,
+        above: Above,
+    ) -> bool {
         let is_outermost = arrives && !above.arriving;
         if is_outermost {
             self.manner.around_entering(self.states);
         }
-        let mut changed = arrives;
-        with_constant::<M, C, S>(
+        let changed_below = with_constant::<M, C, S>(
             child,
             #[inline(always)]
             |child| {
                 let resumed = arrives && self.enter(site, child, above.resumed);
                 let above = Above { arriving: arrives, resumed };
-                changed |= site.descend(child, Entering { switching: self, above });
+                let changed = site.descend(child, Entering { switching: self, above });
                 if const { M::INLINES && S::IS_COMPOSITE && !S::IS_TOP } {
                     keep_apart();
                 }
+                changed
             },
         );
         if is_outermost {
             self.manner.around_entering(self.states);
         }
-        changed
+        arrives | changed_below
     }
 
     /// Tells whether `child` is resumed. The branches of an orthogonal are if it is: `inherited`.

@@ -1,7 +1,5 @@
 //! One turn of the active states: they are visited, and their requests are settled.
 
-use core::mem;
-
 use super::bits::Words;
 use super::late::late;
 use super::layout::Dispatch;
@@ -55,8 +53,7 @@ impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for React<'_, '_, M> {
     }
 }
 
-/// A turn in which the bits `mask` of the active plane are the constant `value`. The requests lie on
-/// the stack, where they fold away.
+/// A turn in which the bits `mask` of the active plane are the constant `value`.
 #[inline(always)]
 pub fn known_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     parts: &mut Parts<M>,
@@ -75,8 +72,10 @@ pub fn known_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     visited | conclude::<M, C, T>(parts, settled, &silencers, context)
 }
 
-/// A turn in any configuration. The requests go where the owner's do, which is empty by now, so an
-/// idle step touches nothing whose size grows with the machine.
+/// A turn in any configuration.
+///
+/// A small machine's requests lie on the stack, where they fold to constants. A large one's go where
+/// the owner's do, which is empty by now, so an idle step touches nothing that grows with the machine.
 #[inline(always)]
 pub fn general_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     parts: &mut Parts<M>,
@@ -84,30 +83,15 @@ pub fn general_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     silencers: &mut Option<M::Bits>,
     context: &mut C,
 ) -> Outcome {
-    struct DropOnPanic<'a, M: Machine>(&'a mut Pending<M>);
-
-    impl<M: Machine> Drop for DropOnPanic<'_, M> {
-        fn drop(&mut self) {
-            *self.0 = Pending::NONE;
-        }
-    }
-
-    if M::SHRINKS {
-        let mut pending = Pending::NONE;
-        let data = (&mut parts.store, &mut parts.states);
-        let (visited, moved) = visit((&parts.active, &mut pending), data, turn, silencers, context);
-        if !moved {
-            return visited;
-        }
-        let settled = super::settle::settle_given(parts, context, pending);
-        return visited | conclude::<M, C, T>(parts, settled, silencers, context);
-    }
-    let requests = DropOnPanic(&mut parts.pending);
+    let mut on_stack = Pending::NONE;
+    let requests = if M::SMALL { &mut on_stack } else { &mut parts.pending };
     let data = (&mut parts.store, &mut parts.states);
-    let (visited, moved) = visit((&parts.active, requests.0), data, turn, silencers, context);
-    mem::forget(requests);
+    let (visited, moved) = visit((&parts.active, requests), data, turn, silencers, context);
     if !moved {
         return visited;
+    }
+    if M::SMALL {
+        parts.pending = on_stack;
     }
     let settled = settle(parts, context);
     visited | conclude::<M, C, T>(parts, settled, silencers, context)
@@ -122,8 +106,6 @@ fn visit<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
     silencers: &mut Option<M::Bits>,
     context: &mut C,
 ) -> (Outcome, bool) {
-    // A turn that panicked may have left payloads behind.
-    store.end_moves();
     let reports = [Words::ZERO; 2];
     let mut visit =
         Visit { active, pending, store, states, context, moved: false, silencers, reports };

@@ -119,12 +119,12 @@ pub fn each_active<M: Machine, C: ?Sized, S: Site<M, C>>(
 #[inline(always)]
 pub fn with_constant<M: Machine, C: ?Sized, S: Site<M, C>>(
     child: Child,
-    mut visit: impl FnMut(Child),
-) {
+    mut visit: impl FnMut(Child) -> bool,
+) -> bool {
     if const { M::INLINES && S::IS_COMPOSITE } {
-        as_constant::<M, C, S>(child, visit);
+        as_constant::<M, C, S>(child, visit)
     } else {
-        visit(child);
+        visit(child)
     }
 }
 
@@ -132,8 +132,8 @@ pub fn with_constant<M: Machine, C: ?Sized, S: Site<M, C>>(
 #[inline(always)]
 pub fn as_constant<M: Machine, C: ?Sized, S: Site<M, C>>(
     child: Child,
-    mut visit: impl FnMut(Child),
-) {
+    mut visit: impl FnMut(Child) -> bool,
+) -> bool {
     if const { !matches!(S::KNOWN_CHILDREN, FIRST..=UNROLLED) } {
         return visit(child);
     }
@@ -145,5 +145,5 @@ pub fn as_constant<M: Machine, C: ?Sized, S: Site<M, C>>(
         )+};
     }
     unrolled!(2 3 4 5 6 7 8);
-    visit(FIRST);
+    visit(FIRST)
 }

@@ -57,10 +57,7 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
     #[must_use]
     #[inline]
     pub fn elapsed<C: Clock<Instant = I> + ?Sized>(&self, clock: &C) -> I::Duration {
-        match self.running_since {
-            Some(start) => I::sum(self.carried, clock.now().since(start)),
-            None => self.carried,
-        }
+        self.elapsed_at(clock.now())
     }
 
     /// Counts from zero again, without leaving the state.
@@ -68,6 +65,22 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
     pub fn restart<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) {
         self.running_since = self.running_since.map(|_| clock.now());
         self.carried = I::ZERO;
+    }
+
+    // In a build for size, all timers share these two.
+    #[cfg_attr(for_size, inline(never))]
+    #[cfg_attr(not(for_size), inline)]
+    fn elapsed_at(&self, now: I) -> I::Duration {
+        match self.running_since {
+            Some(start) => I::sum(self.carried, now.since(start)),
+            None => self.carried,
+        }
+    }
+
+    #[cfg_attr(for_size, inline(never))]
+    #[cfg_attr(not(for_size), inline)]
+    fn stop(&mut self, now: I) {
+        (self.running_since, self.carried) = (None, self.elapsed_at(now));
     }
 
     /// Takes a saved timer, and makes it read at `now` what it read at the save.
@@ -120,8 +133,7 @@ where
 
     #[inline]
     fn post_leave(&mut self, _: &mut Scope<'_, M>, clock: &mut C) {
-        self.carried = self.elapsed(clock);
-        self.running_since = None;
+        self.stop(clock.now());
     }
 
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
@@ -141,7 +153,7 @@ where
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
         match timers.0 {
             TimerSource::Start => (self.running_since, self.carried) = (Some(clock.now()), I::ZERO),
-            TimerSource::Stop => (self.running_since, self.carried) = (None, self.elapsed(clock)),
+            TimerSource::Stop => self.stop(clock.now()),
             TimerSource::Saved(_) => {
                 if let Some(saved) = timers.take(|reader| Self::rebased(reader, clock.now())) {
                     *self = saved;
