@@ -2,12 +2,10 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(compact, for_size)");
-    let level = std::env::var("OPT_LEVEL");
-    if matches!(level.as_deref(), Ok("0" | "s" | "z")) {
-        println!("cargo::rustc-cfg=compact");
-    }
-    if matches!(level.as_deref(), Ok("s" | "z")) {
-        println!("cargo::rustc-cfg=for_size");
+    println!("cargo::rustc-check-cfg=cfg(unoptimised, for_size)");
+    match std::env::var("OPT_LEVEL").as_deref() {
+        Ok("0") => println!("cargo::rustc-cfg=unoptimised"),
+        Ok("s" | "z") => println!("cargo::rustc-cfg=for_size"),
+        _ => {}
     }
 }

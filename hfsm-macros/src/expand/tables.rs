@@ -69,7 +69,7 @@ impl Expansion<'_> {
                 type History = #history;
                 type Set = #set;
 
-                const SHAPES: &'static [__hfsm::Shape] = &[#(#shapes),*];
+                const SHAPES: &'static [__hfsm::Row] = &[#(#shapes),*];
                 const CHILDREN: &'static [::core::primitive::u16] = &[#(#children),*];
                 const LOW_BITS: Self::Bits = [#(#low),*];
                 const HIGH_BITS: Self::Bits = [#(#high),*];

@@ -38,7 +38,7 @@ impl<M: Machine> Configuration<M> {
 
     /// Every composite but the top region, in declaration order.
     pub fn composites() -> impl Iterator<Item = Shape> {
-        M::SHAPES.iter().copied().filter(|region| region.is_composite() && !region.is_top())
+        M::SHAPES.iter().filter(|region| region.is_composite() && !region.is_top())
     }
 
     pub fn is_active(&self, id: StateId) -> bool {

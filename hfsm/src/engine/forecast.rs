@@ -24,7 +24,7 @@ pub enum Fate {
 
 impl<M: Machine> Forecast<'_, M> {
     pub fn of(&self, id: StateId) -> Fate {
-        let node = M::SHAPES[id.index()];
+        let node = &M::SHAPES[id.index()];
         self.fate(Found::parent_of::<M>(node), node.place())
     }
 
@@ -105,7 +105,7 @@ impl<M: Machine> Journey<M> {
     }
 
     fn sub_state(&self, child: u16) -> Option<StateId> {
-        let (region, child) = (M::SHAPES[usize::from(self.switch[0])], usize::from(child));
+        let (region, child) = (&M::SHAPES[usize::from(self.switch[0])], usize::from(child));
         (child != NONE).then(|| region.child_id::<M>(child))
     }
 }

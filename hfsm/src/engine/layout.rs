@@ -6,7 +6,7 @@ use super::bits::Words;
 use super::hooks::Hook;
 use super::parts::Parts;
 use super::setting::Setting;
-use super::shape::{Child, FIRST, Shape};
+use super::shape::{Child, FIRST, Row, Shape};
 use super::slots::{FollowUps, Slots};
 use super::walk::Walk;
 use crate::plan::Step;
@@ -50,7 +50,7 @@ pub trait Layout: Sized {
         Self: 'a;
 
     /// A row for each id, then one for the top region.
-    const SHAPES: &'static [Shape];
+    const SHAPES: &'static [Row];
     /// The ids of each region's sub-states, region after region.
     const CHILDREN: &'static [u16];
     /// The lowest bit of every composite's field.
@@ -81,12 +81,16 @@ pub trait Layout: Sized {
     const COPIES: usize = 0;
 
     /// Whether to trade code size for speed.
-    const INLINES: bool = !Self::DEBUG && !cfg!(compact) && Self::SMALL;
+    const INLINES: bool = !Self::DEBUG && !cfg!(any(unoptimised, for_size)) && Self::SMALL;
     /// Whether a small machine is built for size. Its walks still fold, but each has few copies.
     const SHRINKS: bool = !Self::DEBUG && cfg!(for_size) && Self::SMALL;
-    /// Whether requests and settling are routines that read the tables, which build quickly. If not,
-    /// each request and each region gets code of its own.
-    const READS_TABLES: bool = Self::DEBUG || Self::SHAPES.len() > HUGE_IDS;
+    /// See `HUGE_IDS`.
+    const HUGE: bool = Self::SHAPES.len() > HUGE_IDS;
+    /// Whether each request compiles to a few bit operations where it is made. If not, all share one
+    /// routine that reads the tables.
+    const FOLDS_REQUESTS: bool = !Self::DEBUG && !Self::HUGE;
+    /// Whether all regions share the code that settles them, which builds quickly and runs slower.
+    const READS_TABLES: bool = Self::HUGE || cfg!(unoptimised);
     /// Whether a step is copied for each configuration. An observer's calls would be in every copy, and
     /// leave little to fold.
     const COPIES_STEPS: bool = Self::INLINES && Self::COPIES > 0 && !Self::OBSERVED;
@@ -178,7 +182,7 @@ pub trait Region<M: Layout> {
     /// The region's row in `Layout::SHAPES`.
     const ROW: usize;
     /// That row.
-    const SHAPE: Shape = M::SHAPES[Self::ROW];
+    const SHAPE: Shape = &M::SHAPES[Self::ROW];
 }
 
 /// Reaches the sub-states of one region.

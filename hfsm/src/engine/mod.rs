@@ -59,7 +59,7 @@ pub mod exports {
     pub use super::layout::{Branches, Dispatch, Layout, Region, Specialised};
     pub use super::parts::Parts;
     pub use super::setting::Setting;
-    pub use super::shape::{Shape, Strategy, shape};
+    pub use super::shape::{Row, Strategy, shape};
     pub use super::slots::{NoPayload, Queue};
     pub use super::step::{next_follow_up, react_once};
     pub use super::walk::{Walk, descend};

@@ -49,7 +49,7 @@ impl<M: Machine, R: Region<M>> Place<M> for Fixed<R> {
 
 /// A region looked up at run time.
 #[derive(Clone, Copy)]
-pub struct Found(pub &'static Shape);
+pub struct Found(pub Shape);
 
 impl Found {
     #[inline(always)]
@@ -64,11 +64,11 @@ impl<M: Machine> Place<M> for Found {
 
     #[inline(always)]
     fn shape(self) -> Shape {
-        *self.0
+        self.0
     }
 
     #[inline(always)]
     fn parent(self) -> Self {
-        Self::parent_of::<M>(*self.0)
+        Self::parent_of::<M>(self.0)
     }
 }

@@ -30,8 +30,8 @@ pub struct Position<M: Machine> {
 
 /// The region above `id`, and which of its sub-states that is.
 fn place<M: Machine>(id: StateId) -> (Shape, Child) {
-    let node = M::SHAPES[id.index()];
-    (M::SHAPES[node.parent()], node.place())
+    let node = &M::SHAPES[id.index()];
+    (&M::SHAPES[node.parent()], node.place())
 }
 
 impl<M: Machine> Position<M> {
@@ -163,7 +163,7 @@ fn decode_choice<M: Machine>(
         return Ok(());
     }
     Malformed::unless(state.kind() == Kind::Composite)?;
-    let region = M::SHAPES[state.id().index()];
+    let region = &M::SHAPES[state.id().index()];
     let mut impose = |rule| {
         pending.clear(region);
         pending.impose(region, rule);

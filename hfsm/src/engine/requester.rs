@@ -66,10 +66,10 @@ impl<'a, M: Machine> Requester<'a, M> {
     where
         M: Has<S>,
     {
-        if M::READS_TABLES {
-            self.request_id(kind, M::ID);
-        } else {
+        if M::FOLDS_REQUESTS {
             self.request_folded::<S>(kind);
+        } else {
+            self.request_id(kind, M::ID);
         }
     }
 
@@ -81,7 +81,7 @@ impl<'a, M: Machine> Requester<'a, M> {
         // On copies the compiler can see that the planes do not overlap.
         let (active, mut pending) = (*self.active, *self.pending);
         Route { active: &active, pending: &mut pending, kind, overrules: self.overrules }
-            .to(Fixed::<M::Parent>::NEW, const { M::SHAPES[M::ID.index()] });
+            .to(Fixed::<M::Parent>::NEW, const { &M::SHAPES[M::ID.index()] });
         *self.pending = pending;
         self.note_move(kind, M::ID);
     }
@@ -100,7 +100,7 @@ impl<'a, M: Machine> Requester<'a, M> {
         #[inline(never)]
         fn by_table<M: Machine>(active: &M::Bits, pending: &mut Pending<M>, order: Order) {
             let Order { target, kind, overrules } = order;
-            let target = M::SHAPES[target.index()];
+            let target = &M::SHAPES[target.index()];
             Route { active, pending, kind, overrules }.to(Found::parent_of::<M>(target), target);
         }
         by_table(self.active, self.pending, Order { target, kind, overrules: self.overrules });

@@ -44,31 +44,51 @@ pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
 pub fn settle<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Settled {
     TopRegion::unflag_request::<M>(&mut parts.active);
     let pending = parts.pending.take();
+    settle_inline(parts, parts.active, pending, context)
+}
+
+/// Enters the machine if need be, and settles the owner's requests.
+#[inline(always)]
+pub fn settle_for_owner<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    context: &mut C,
+) -> Outcome {
+    #[inline(never)]
+    fn by_configuration<M: Dispatch<C>, C: ?Sized>(
+        parts: &mut Parts<M>,
+        context: &mut C,
+    ) -> Outcome {
+        if parts.pending.planes()[1] != M::Bits::ZERO {
+            return settle(parts, context).outcome;
+        }
+        M::specialise(TopRegion::less_flag::<M>(parts.active.word(0)), Unmarked { parts, context })
+    }
     if M::COPIES_SETTLING {
-        M::specialise(parts.active.word(0), Settling { parts, pending, context })
+        by_configuration(parts, context)
     } else {
-        settle_inline(parts, parts.active, pending, context)
+        settle(parts, context).outcome
     }
 }
 
-struct Settling<'a, M: Dispatch<C>, C: ?Sized> {
+/// Settles requests of the owner that neither resume nor re-enter.
+struct Unmarked<'a, M: Dispatch<C>, C: ?Sized> {
     parts: &'a mut Parts<M>,
-    pending: Pending<M>,
     context: &'a mut C,
 }
 
-impl<M: Dispatch<C>, C: ?Sized> Specialised for Settling<'_, M, C> {
-    type Output = Settled;
+impl<M: Dispatch<C>, C: ?Sized> Specialised for Unmarked<'_, M, C> {
+    type Output = Outcome;
 
     #[inline(always)]
-    fn known(self, mask: u64, value: u64) -> Settled {
-        let active = self.parts.active.with_bits(mask, value);
-        settle_inline(self.parts, active, self.pending, self.context)
+    fn known(self, mask: u64, value: u64) -> Outcome {
+        let Self { parts, context } = self;
+        parts.active = parts.active.with_bits(mask, value);
+        let [choices, _] = parts.pending.take().planes();
+        settle_inline(parts, parts.active, Pending::NONE.with_choices(choices), context).outcome
     }
 
-    /// Only a machine that is not entered has no copy of its own.
     #[inline(always)]
-    fn otherwise(self) -> Settled {
-        settle_inline(self.parts, M::Bits::ZERO, self.pending, self.context)
+    fn otherwise(self) -> Outcome {
+        settle(self.parts, self.context).outcome
     }
 }

@@ -38,7 +38,7 @@ pub enum Strategy {
 
 /// The layout of one node. The table has a row for each id, then one for the top region.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct Row {
     pub(crate) kind: Kind,
     pub(crate) strategy: Strategy,
     id: u16,
@@ -56,15 +56,18 @@ pub struct Shape {
     end: u32,
 }
 
+/// A row by reference, which an unoptimised build passes round far more cheaply than a copy.
+pub type Shape = &'static Row;
+
 /// Builds a row from `[id, parent, place, children, first_child, history]` and its bits.
 #[must_use]
-pub const fn shape(kind: Kind, links: [u16; 6], width: u8, start: u32, end: u32) -> Shape {
+pub const fn shape(kind: Kind, links: [u16; 6], width: u8, start: u32, end: u32) -> Row {
     let [id, parent, place, children, first_child, history] = links;
     let strategy = Strategy::Initial;
-    Shape { kind, strategy, id, parent, place, children, first_child, history, width, start, end }
+    Row { kind, strategy, id, parent, place, children, first_child, history, width, start, end }
 }
 
-impl Shape {
+impl Row {
     /// The row of a composite that picks its sub-state this way.
     #[must_use]
     pub const fn choosing(self, strategy: Strategy) -> Self {
@@ -72,89 +75,89 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub(crate) const fn is_top(self) -> bool {
+    pub(crate) const fn is_top(&self) -> bool {
         self.id == self.parent
     }
 
     #[inline(always)]
-    pub(crate) const fn is_composite(self) -> bool {
-        matches!(self.kind, Kind::Composite)
+    pub(crate) const fn is_composite(&self) -> bool {
+        matches!(&self.kind, Kind::Composite)
     }
 
     #[inline(always)]
-    pub(crate) const fn id(self) -> StateId {
+    pub(crate) const fn id(&self) -> StateId {
         StateId::new(self.id)
     }
 
     #[inline(always)]
-    pub(crate) const fn parent(self) -> usize {
+    pub(crate) const fn parent(&self) -> usize {
         self.parent as usize
     }
 
     /// Which sub-state of its parent this node is.
     #[inline(always)]
-    pub(crate) const fn place(self) -> Child {
+    pub(crate) const fn place(&self) -> Child {
         self.place as usize
     }
 
     #[inline(always)]
-    pub(crate) const fn child_count(self) -> usize {
+    pub(crate) const fn child_count(&self) -> usize {
         self.children as usize
     }
 
     /// A number that no other sub-state of any region has.
     #[inline(always)]
-    pub(crate) const fn slot(self, child: Child) -> usize {
+    pub(crate) const fn slot(&self, child: Child) -> usize {
         self.first_child as usize + child - FIRST
     }
 
     #[inline(always)]
-    pub(crate) const fn child<M: Machine>(self, child: Child) -> Self {
-        M::SHAPES[M::CHILDREN[self.slot(child)] as usize]
+    pub(crate) const fn child<M: Machine>(&self, child: Child) -> Shape {
+        &M::SHAPES[M::CHILDREN[self.slot(child)] as usize]
     }
 
     #[inline(always)]
-    pub(crate) const fn child_id<M: Machine>(self, child: Child) -> StateId {
+    pub(crate) const fn child_id<M: Machine>(&self, child: Child) -> StateId {
         StateId::new(M::CHILDREN[self.slot(child)])
     }
 
     #[inline(always)]
-    pub(crate) const fn history(self) -> usize {
+    pub(crate) const fn history(&self) -> usize {
         self.history as usize
     }
 
     /// The first bit at or below this region, which is its own.
     #[inline(always)]
-    pub(crate) const fn start(self) -> usize {
+    pub(crate) const fn start(&self) -> usize {
         self.start as usize
     }
 
     #[inline(always)]
-    pub(crate) const fn end(self) -> usize {
+    pub(crate) const fn end(&self) -> usize {
         self.end as usize
     }
 
     #[inline(always)]
-    pub(crate) const fn mask(self) -> u64 {
+    pub(crate) const fn mask(&self) -> u64 {
         (1 << self.width) - 1
     }
 
     /// The highest bit of a composite's field.
     #[inline(always)]
-    pub(crate) const fn last_bit(self) -> usize {
+    pub(crate) const fn last_bit(&self) -> usize {
         self.start() + self.width as usize - 1
     }
 
     /// The sub-state that `plane` names for this composite.
     #[inline(always)]
     #[allow(clippy::cast_possible_truncation, reason = "fields are at most 16 bits wide")]
-    pub(crate) fn get(self, plane: &impl Words) -> Child {
+    pub(crate) fn get(&self, plane: &impl Words) -> Child {
         plane.field(self.start(), if self.is_top() { 1 } else { self.mask() }) as Child
     }
 
     /// Whether `plane` names `child` for this composite.
     #[inline(always)]
-    pub(crate) fn names(self, plane: &impl Words, child: Child) -> bool {
+    pub(crate) fn names(&self, plane: &impl Words, child: Child) -> bool {
         // Up to two sub-states each have a bit of their own, which is quicker to test than a field.
         if self.child_count() <= 2 {
             plane.bit(self.start() + child - FIRST)
@@ -164,7 +167,7 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub(crate) fn set(self, plane: &mut impl Words, child: Child) {
+    pub(crate) fn set(&self, plane: &mut impl Words, child: Child) {
         plane.set_field(self.start(), self.mask(), child as u64);
     }
 }
@@ -176,7 +179,7 @@ pub struct TopRegion;
 impl TopRegion {
     #[inline(always)]
     pub const fn shape<M: Machine>() -> Shape {
-        const { M::SHAPES[M::SHAPES.len() - 1] }
+        const { &M::SHAPES[M::SHAPES.len() - 1] }
     }
 
     #[inline(always)]
@@ -194,6 +197,13 @@ impl TopRegion {
         active.set_bit(Self::shape::<M>().last_bit(), true);
     }
 
+    /// A one-word plane whose flag is set, without it. Unlike a mask, a subtraction folds into the
+    /// constants that the result is compared with. If the flag is clear, it matches no configuration.
+    #[inline(always)]
+    pub fn less_flag<M: Machine>(active: u64) -> u64 {
+        active.wrapping_sub(1 << (Self::shape::<M>().last_bit() % 64))
+    }
+
     #[inline(always)]
     pub fn unflag_request<M: Machine>(active: &mut M::Bits) {
         active.set_bit(Self::shape::<M>().last_bit(), false);
@@ -209,9 +219,9 @@ pub struct Branch {
 
 impl Branch {
     pub const fn of<M: Machine>(id: StateId) -> Self {
-        let mut below = M::SHAPES[id.index()];
+        let mut below = &M::SHAPES[id.index()];
         loop {
-            let region = M::SHAPES[below.parent()];
+            let region = &M::SHAPES[below.parent()];
             if region.is_composite() {
                 return Self { region, child: below.place() };
             }
@@ -222,8 +232,8 @@ impl Branch {
 
 /// The steps from `id` up to the top region: each region, and its sub-state that leads to `id`.
 pub fn path<M: Machine>(id: StateId) -> impl Iterator<Item = (Shape, Child)> {
-    let step = |below: Shape| (M::SHAPES[below.parent()], below.place());
-    let first = step(M::SHAPES[id.index()]);
+    let step = |below: Shape| (&M::SHAPES[below.parent()], below.place());
+    let first = step(&M::SHAPES[id.index()]);
     core::iter::successors(Some(first), move |&(region, _)| {
         (!region.is_top()).then(|| step(region))
     })

@@ -77,7 +77,7 @@ impl<M: Machine, C: ?Sized, R: Branches<M, C>> Site<M, C> for Fixed<R> {
 
 /// Any composite below the top, or any orthogonal, as its row in the tables.
 #[derive(Clone, Copy)]
-pub struct Listed<const IS_COMPOSITE: bool>(pub &'static Shape);
+pub struct Listed<const IS_COMPOSITE: bool>(pub Shape);
 
 impl<M: Dispatch<C>, C: ?Sized, const IS_COMPOSITE: bool> Site<M, C> for Listed<IS_COMPOSITE> {
     type Place = Found;
@@ -88,7 +88,7 @@ impl<M: Dispatch<C>, C: ?Sized, const IS_COMPOSITE: bool> Site<M, C> for Listed<
 
     #[inline(always)]
     fn shape(self) -> Shape {
-        *self.0
+        self.0
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::bits::Words;
 use super::layout::{Dispatch, Specialised};
 use super::parts::Parts;
 use super::pending::Pending;
-use super::settle::settle;
+use super::settle::settle_for_owner;
 use super::shape::TopRegion;
 use super::slots::FollowUps;
 use super::switch::{Ordinary, leave_all};
@@ -91,10 +91,10 @@ fn apply_requests<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut
     if TopRegion::is_ready::<M>(&parts.active) { Outcome::NONE } else { get_ready(parts, context) }
 }
 
-/// Enters the machine if need be, and settles the owner's requests.
+/// What `apply` does unless the machine is ready to step.
 #[inline(always)]
 fn get_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    settle(parts, context).outcome | follow_up(parts, context)
+    settle_for_owner(parts, context) | follow_up(parts, context)
 }
 
 /// Handles the raised events, and those that they raise in turn.

@@ -41,10 +41,7 @@ pub fn descend<M: Dispatch<C>, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk
 }
 
 /// Walks `node` if it is a region.
-pub fn descend_by_table<M: Dispatch<C>, C: ?Sized, W: Walk<M, C>>(
-    node: &'static Shape,
-    walk: W,
-) -> bool {
+pub fn descend_by_table<M: Dispatch<C>, C: ?Sized, W: Walk<M, C>>(node: Shape, walk: W) -> bool {
     match node.kind {
         Kind::Composite => walk.region(Listed::<true>(node)),
         Kind::Orthogonal => walk.region(Listed::<false>(node)),
