@@ -4,6 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Data, DeriveInput, Error, Member, Meta, Result, Type, parse_quote};
 
+/// Adding a name here would reject programs that compile today.
+const OWN_MIXINS: [&str; 4] = ["MinDuration", "Timed", "Timeout", "Tracked"];
+
 pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
     let fields = marked_fields(item)?;
     let name = &item.ident;
@@ -80,16 +83,38 @@ fn marked_fields(item: &DeriveInput) -> Result<Vec<(Member, &Type)>> {
     let mut fields = Vec::new();
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
         let mut marks = marks(&field.attrs);
-        let Some(mark) = marks.next() else { continue };
-        if !matches!(mark.meta, Meta::Path(_)) {
-            return Err(Error::new_spanned(mark, "`#[mixin]` takes no arguments: remove them"));
-        }
+        let Some(mark) = marks.next() else {
+            reject_forgotten_mark(&field.ty)?;
+            continue;
+        };
         if let Some(second) = marks.next() {
             return Err(Error::new_spanned(second, "this field is marked twice: remove one"));
         }
-        fields.push((member, &field.ty));
+        match &mark.meta {
+            Meta::Path(_) => fields.push((member, &field.ty)),
+            Meta::List(list) if list.tokens.to_string() == "skip" => {}
+            _ => return Err(Error::new_spanned(mark, "write `#[mixin]` or `#[mixin(skip)]`")),
+        }
     }
     Ok(fields)
+}
+
+/// An unmarked timer would never run. A macro sees only names, so `skip` is the way out.
+fn reject_forgotten_mark(ty: &Type) -> Result<()> {
+    let name = match ty {
+        Type::Group(group) => return reject_forgotten_mark(&group.elem),
+        Type::Path(path) => path.path.segments.last().map(|last| &last.ident),
+        _ => None,
+    };
+    match name.filter(|name| OWN_MIXINS.iter().any(|mixin| name == mixin)) {
+        Some(name) => {
+            let message = format!(
+                "this `{name}` would never run: mark the field `#[mixin]`, or `#[mixin(skip)]` if that is meant"
+            );
+            Err(Error::new_spanned(ty, message))
+        }
+        None => Ok(()),
+    }
 }
 
 fn marks(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {

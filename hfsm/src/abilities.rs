@@ -69,28 +69,40 @@ pub trait HasPayload<S>: Has<S> {
     message = "`{Head}` has no plan in `{Self}`",
     note = "give it one, with a capacity: `#[hfsm::machine(plans({Head}: 4))]`"
 )]
-pub trait HasPlan<Head>: Has<Head> + CanComplete {}
+pub trait HasPlan<Head>: Has<Head> + CanComplete {
+    #[doc(hidden)]
+    const __BY_MACRO: ();
+}
 
 /// A machine whose states can report success and failure.
 #[diagnostic::on_unimplemented(
     message = "the states of `{Self}` cannot report success or failure",
     note = "add the option: `#[hfsm::machine(completion)]`"
 )]
-pub trait CanComplete: Machine {}
+pub trait CanComplete: Machine {
+    #[doc(hidden)]
+    const __BY_MACRO: ();
+}
 
 /// A machine that can choose sub-states by score.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot choose by score",
     note = "add the option: `#[hfsm::machine(utilize)]`"
 )]
-pub trait CanUtilize: Machine {}
+pub trait CanUtilize: Machine {
+    #[doc(hidden)]
+    const __BY_MACRO: ();
+}
 
 /// A machine that can choose sub-states at random.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot choose at random",
     note = "add the option, and implement `hfsm::Dice` for the context: `#[hfsm::machine(randomize)]`"
 )]
-pub trait CanRandomize: Machine {}
+pub trait CanRandomize: Machine {
+    #[doc(hidden)]
+    const __BY_MACRO: ();
+}
 
 /// A machine whose states can raise events of type `E`.
 #[diagnostic::on_unimplemented(

@@ -10,13 +10,14 @@ use crate::{Control, Guard, Machine, Report, Scope};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not implement `State<{M}, {C}>`",
     label = "listed as a state here",
-    note = "add `impl State<{M}> for {Self} {{}}`",
+    note = "if it has no impl yet, add `impl State<{M}> for {Self} {{}}`",
     note = "a context that borrows must also be named, as in `impl State<{M}, Context<'_>> for {Self}`"
 )]
 #[allow(unused_variables)]
 pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Asked before the state is entered and before anything leaves. It may redirect the move,
     /// pick its own sub-state, or cancel.
+    #[doc(alias = "enter_guard", alias = "entryGuard")]
     #[inline]
     fn substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
 

@@ -164,3 +164,19 @@ fn tracked_counts_entries_and_updates() {
     fsm.update(&mut log);
     assert_eq!(counts(&fsm), (2, 1, 3));
 }
+
+#[test]
+fn a_skipped_field_gets_no_hooks() {
+    #[derive(Default, Mixins)]
+    struct Both(#[mixin] Tracked, #[mixin(skip)] Tracked);
+
+    #[hfsm::machine]
+    type Fsm = CompositeRoot<Both>;
+
+    impl State<Fsm> for Both {}
+
+    let mut fsm = Fsm::default();
+    fsm.enter(&mut ());
+    let Both(marked, skipped) = fsm.state();
+    assert_eq!((marked.entries(), skipped.entries()), (1, 0));
+}

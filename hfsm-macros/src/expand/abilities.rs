@@ -91,7 +91,7 @@ impl Expansion<'_> {
         });
         let sub_states = self.sub_states();
         quote! {
-            #(impl #parameters ::hfsm::#markers for #ty #bounds {})*
+            #(impl #parameters ::hfsm::#markers for #ty #bounds { const __BY_MACRO: () = (); })*
             #raise
             #sub_states
         }

@@ -59,11 +59,10 @@ pub fn consult<M: Machine, C: ?Sized, S: Site<M, C>, Q: Question<M>>(
 ) -> Answer {
     #[inline]
     fn relay<M: Machine, C: ?Sized, S: Site<M, C>, Q: Question<M>>(
-        site: S,
         active: M::Bits,
         mut pending: Pending<M>,
         (store, states): (&mut Store<M>, &mut M::States),
-        child: Child,
+        (site, child): (S, Child),
         question: Q,
         context: &mut C,
         // Returned, these would be packed into one register, and no longer fold one by one.
@@ -78,14 +77,13 @@ pub fn consult<M: Machine, C: ?Sized, S: Site<M, C>, Q: Question<M>>(
         return question.put(site, states, child, asked, context);
     }
     // As a pointer, the relay is not dissolved before it reaches LLVM.
-    let relay: fn(S, _, _, _, _, Q, _, _) = relay::<M, C, S, Q>;
+    let relay: fn(_, _, _, _, Q, _, _) = relay::<M, C, S, Q>;
     let mut answer = Answer::NONE;
     relay(
-        site,
         *active,
         *pending,
         (store, states),
-        child,
+        (site, child),
         question,
         context,
         (pending, &mut answer),

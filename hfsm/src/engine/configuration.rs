@@ -56,12 +56,11 @@ impl<M: Machine> Configuration<M> {
         branch.region.set(&mut self.active, branch.child);
     }
 
-    #[allow(clippy::cast_possible_truncation, reason = "history words are at most 16 bits wide")]
     pub fn remembered(&self, region: Shape) -> Child {
-        self.history.word(region.history()) as Child
+        region.remembered(&self.history)
     }
 
     pub fn remember(&mut self, region: Shape, child: Child) {
-        self.history.set_word(region.history(), child as u64);
+        region.remember(&mut self.history, child);
     }
 }

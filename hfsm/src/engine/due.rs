@@ -2,7 +2,7 @@
 
 use super::asked::Answer;
 use super::forecast::{Fate, Forecast};
-use super::late::late;
+use super::hints::late;
 use super::pending::Pending;
 use super::place::Place;
 use super::shape::{Child, FIRST, NONE, TopRegion};

@@ -1,6 +1,6 @@
 //! Tells what the pending moves will do to a state, without changing them.
 
-use super::late::late;
+use super::hints::late;
 use super::pending::Pending;
 use super::place::{Found, Place};
 use super::shape::{Branch, Child, FIRST, NONE, Shape};

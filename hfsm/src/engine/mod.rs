@@ -1,7 +1,8 @@
 //! The rules of a machine, written once as walks that are generic over the tree.
 //!
 //! The macro gives each region a marker type. A walk is compiled once for each region, with that
-//! region's numbers as constants, so it folds to the code that one would write by hand.
+//! region's numbers as constants, so it folds to the code that one would write by hand. Where
+//! build time matters more, the same walk is compiled once and reads those numbers from tables.
 
 mod ask;
 mod asked;
@@ -11,10 +12,11 @@ mod complete;
 mod configuration;
 mod due;
 mod forecast;
+mod hints;
 mod hooks;
 mod known;
-mod late;
 mod layout;
+mod manner;
 mod parts;
 mod payloads;
 mod pending;

@@ -3,13 +3,14 @@
 use super::configuration::Configuration;
 use super::hooks::Hook;
 use super::layout::Dispatch;
+use super::manner::Manner;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::shape::{Child, NONE, TopRegion};
 use super::site::Site;
 use super::slots::FollowUps;
 use super::step::owner_call;
-use super::switch::{Manner, leave_all, switch};
+use super::switch::{leave_all, switch};
 use crate::mixin::MixinsOf;
 use crate::snapshot::{TimerReader, TimerSource};
 use crate::{Call, Callback, Machine, Mixin, Outcome, Restore, State};

@@ -3,10 +3,11 @@
 use super::ask::ask;
 use super::bits::Words;
 use super::layout::{Dispatch, Specialised};
+use super::manner::Ordinary;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::shape::TopRegion;
-use super::switch::{Ordinary, switch};
+use super::switch::switch;
 use crate::Outcome;
 
 #[derive(Clone, Copy)]

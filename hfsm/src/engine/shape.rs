@@ -121,9 +121,18 @@ impl Row {
         StateId::new(M::CHILDREN[self.slot(child)])
     }
 
+    /// The sub-state that `history` holds for this composite. The top region remembers nothing.
     #[inline(always)]
-    pub(crate) const fn history(&self) -> usize {
-        self.history as usize
+    #[allow(clippy::cast_possible_truncation, reason = "history words are at most 16 bits wide")]
+    pub(crate) fn remembered(&self, history: &impl Words) -> Child {
+        if self.is_top() { NONE } else { history.word(self.history as usize) as Child }
+    }
+
+    #[inline(always)]
+    pub(crate) fn remember(&self, history: &mut impl Words, child: Child) {
+        if !self.is_top() {
+            history.set_word(self.history as usize, child as u64);
+        }
     }
 
     /// The first bit at or below this region, which is its own.

@@ -5,12 +5,13 @@
 
 use super::bits::Words;
 use super::layout::{Dispatch, Specialised};
+use super::manner::Ordinary;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::settle::settle_for_owner;
 use super::shape::TopRegion;
 use super::slots::FollowUps;
-use super::switch::{Ordinary, leave_all};
+use super::switch::leave_all;
 use super::turn::{React, Turn, Update, general_turn, known_turn};
 use super::unwind::dropping_requests_on_panic;
 use crate::{Call, Machine, Outcome, Record};

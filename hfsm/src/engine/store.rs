@@ -2,7 +2,7 @@
 
 use super::bits::Words;
 use super::layout::Layout;
-use super::shape::{Child, NONE, Shape};
+use super::shape::{Child, Shape};
 use super::slots::{FollowUps, Slots};
 use crate::{Machine, Observer, Record, StateId, StateInfo};
 
@@ -56,16 +56,13 @@ impl<M: Layout> Store<M> {
     }
 
     #[inline(always)]
-    #[allow(clippy::cast_possible_truncation, reason = "history words are at most 16 bits wide")]
     pub(crate) fn remembered(&self, region: Shape) -> Child {
-        if region.is_top() { NONE } else { self.0.history.word(region.history()) as Child }
+        region.remembered(&self.0.history)
     }
 
     #[inline(always)]
     pub(crate) fn remember(&mut self, region: Shape, child: Child) {
-        if !region.is_top() {
-            self.0.history.set_word(region.history(), child as u64);
-        }
+        region.remember(&mut self.0.history, child);
     }
 }
 

@@ -1,10 +1,14 @@
 //! The second half of settling: states leave and enter.
+//!
+//! Down to the first orthogonal that stays, at most one region switches. So one walk leaves and a second
+//! enters, and each state's callbacks are reached from one place.
 
 use super::bits::Words;
 use super::forecast::Journey;
+use super::hints::keep_apart;
 use super::hooks::{Enter, Hook, Leave, call};
-use super::late::keep_apart;
 use super::layout::Dispatch;
+use super::manner::Manner;
 use super::parts::Parts;
 use super::pending::Pending;
 use super::place::Fixed;
@@ -14,38 +18,6 @@ use super::site::Site;
 use super::store::Store;
 use super::walk::{Walk, each_branch, from_top, with_constant};
 use crate::{Callback, Machine, Scope};
-
-/// What a restore does otherwise than an ordinary switch, which takes the defaults.
-#[allow(unused_variables)]
-pub trait Manner<M: Machine, C: ?Sized> {
-    /// See [`Walk::READS_TABLES`].
-    const READS_TABLES: bool = M::READS_TABLES;
-
-    /// Whether neither the states' callbacks nor the observer hear of the switch.
-    #[inline(always)]
-    fn is_silent(&self) -> bool {
-        false
-    }
-
-    /// What a silent switch does in place of `callback`.
-    #[inline(always)]
-    fn silently<S: Site<M, C>>(
-        site: S,
-        states: &mut M::States,
-        child: Child,
-        callback: Callback,
-        context: &mut C,
-    ) {
-    }
-
-    /// Runs before the states of a switch enter, and again after.
-    #[inline(always)]
-    fn around_entering(&mut self, states: &mut M::States) {}
-}
-
-pub struct Ordinary;
-
-impl<M: Machine, C: ?Sized> Manner<M, C> for Ordinary {}
 
 /// Makes the pending moves, and tells whether any state was entered.
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! One turn of the active states: they are visited, and their requests are settled.
 
 use super::bits::Words;
-use super::late::late;
+use super::hints::late;
 use super::layout::Dispatch;
 use super::parts::Parts;
 use super::pending::Pending;

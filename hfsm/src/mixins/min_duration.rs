@@ -7,7 +7,7 @@ use crate::{
 ///
 /// It cancels every such move, the owner's too, and a cancelled request does not linger. To let some
 /// moves through, write a [`leave_guard`](crate::State::leave_guard) with a [`Timed`] instead.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MinDuration<I: Instant, R: OnResume = Restarting> {
     pub(super) timer: Timed<I, R>,
     pub(super) least: I::Duration,

@@ -15,12 +15,12 @@ mod sealed {
 }
 
 /// A timer that starts from zero at every entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Restarting {}
 
 /// A timer that goes on where it stopped when its state [is resumed](Scope::is_resume), and starts
 /// from zero at any other entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Continuing {}
 
 impl OnResume for Restarting {}
@@ -37,7 +37,7 @@ impl sealed::Policy for Continuing {
 /// A mixin that measures the time in a state, by the context's [`Clock`].
 ///
 /// `I` is the clock's instant. Write `Timed<f32, Continuing>` for a timer that survives a pause.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timed<I: Instant, R: OnResume = Restarting> {
     /// `None` while the state is inactive.
     pub(super) running_since: Option<I>,

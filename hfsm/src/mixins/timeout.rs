@@ -1,4 +1,5 @@
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 use crate::snapshot::{Reader, TimerSource};
@@ -98,6 +99,17 @@ where
 {
     fn eq(&self, other: &Self) -> bool {
         self.timer == other.timer && self.usual == other.usual && self.limit == other.limit
+    }
+}
+
+impl<I: Instant, Target, R: OnResume> Eq for Timeout<I, Target, R> where Timed<I, R>: Eq {}
+
+impl<I: Instant<Duration: Hash>, Target, R: OnResume> Hash for Timeout<I, Target, R>
+where
+    Timed<I, R>: Hash,
+{
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.timer, self.usual, self.limit).hash(hasher);
     }
 }
 

@@ -1,13 +1,13 @@
-//! Inlines a function after it has been optimised, rather than before.
-//!
-//! LLVM expands `#[inline(always)]` first of all. Through nested walks that multiplies code which is
-//! mostly dead, and a machine of ten states takes a minute to build. It still honours the attribute
-//! for a call that it discovers later, when it has shrunk the function, or found the call dead.
+//! Two hints to LLVM. Should either stop working, results stay right.
 
 /// Calls an `#[inline(always)]` function through a pointer that only the optimiser can resolve.
+///
+/// LLVM expands `#[inline(always)]` first of all. Through nested walks that multiplies code which is
+/// mostly dead, and a machine of ten states takes a minute to build. It still honours the attribute
+/// for a call that it discovers later, when it has shrunk the function, or found the call dead.
 macro_rules! late {
     ($function:path, $($argument:expr),+) => {
-        $crate::engine::late::hide::<fn($(late!(@infer $argument)),+) -> _>($function)($($argument),+)
+        $crate::engine::hints::hide::<fn($(late!(@infer $argument)),+) -> _>($function)($($argument),+)
     };
     (@infer $argument:expr) => { _ };
 }
