@@ -2,11 +2,11 @@
 
 use cortex_m::asm;
 use cortex_m::peripheral::SCB;
-use semihosting::{println, process};
+use semihosting::process;
 
 use crate::Input::{self, Mode, Overheat, Power};
 use crate::shared::with_board;
-use crate::{BLINK, BOOST_TIME, COOLING_TIME, IDLE_TIME};
+use crate::{BLINK, BOOST_TIME, COOLING_TIME, IDLE_TIME, host};
 
 /// The heat, the fan and the lamp.
 type Outputs = (u8, bool, bool);
@@ -27,34 +27,41 @@ pub fn check(send: fn(Input)) -> ! {
         outputs()
     };
 
-    assert_eq!(after(&[Mode]), OFF);
-    assert_eq!(after(&[Power]), LOW);
-    assert_eq!(after(&[Mode]), HIGH);
-    assert_eq!(after(&[Power]), OFF);
-    assert_eq!(after(&[Power]), HIGH, "the setting is remembered");
+    expect(after(&[Mode]), OFF);
+    expect(after(&[Power]), LOW);
+    expect(after(&[Mode]), HIGH);
+    expect(after(&[Power]), OFF);
+    expect(after(&[Power]), HIGH); // The setting is remembered.
 
-    assert_eq!(after(&[Mode]), BOOST);
-    assert_eq!(wait(BOOST_TIME - 1), BOOST);
-    assert_eq!(wait(1), HIGH, "a boost ends");
-    assert_eq!(after(&[Mode, Mode]), LOW);
-    assert_eq!(wait(IDLE_TIME - 1), LOW, "a button puts off the switching off");
-    assert_eq!(wait(1), OFF);
+    expect(after(&[Mode]), BOOST);
+    expect(wait(BOOST_TIME - 1), BOOST);
+    expect(wait(1), HIGH); // A boost ends.
+    expect(after(&[Mode, Mode]), LOW);
+    expect(wait(IDLE_TIME - 1), LOW); // A button puts off the switching off.
+    expect(wait(1), OFF);
 
     with_board(|board| board.tilted = true);
-    assert_eq!(after(&[Power]), OFF, "it does not start while tilted");
+    expect(after(&[Power]), OFF); // It does not start while tilted.
     with_board(|board| board.tilted = false);
 
-    assert_eq!(after(&[Power, Overheat]), (0, true, true), "a fault leaves the fan running");
-    assert_eq!(wait(BLINK), (0, true, false));
-    assert_eq!(wait(BLINK), (0, true, true));
-    assert_eq!(after(&[Power, Mode]), (0, true, true), "buttons do nothing while it cools");
-    assert_eq!(after(&[Overheat]), (0, true, true));
-    assert!(wait(COOLING_TIME - 1).1, "overheating again starts the cooling over");
-    assert_eq!(wait(1), (0, false, true));
-    assert_eq!(after(&[Power]), OFF);
-    assert_eq!(after(&[Power]), LOW);
+    expect(after(&[Power, Overheat]), (0, true, true)); // A fault leaves the fan running.
+    expect(wait(BLINK), (0, true, false));
+    expect(wait(BLINK), (0, true, true));
+    expect(after(&[Power, Mode]), (0, true, true)); // Buttons do nothing while it cools.
+    expect(after(&[Overheat]), (0, true, true));
+    expect(wait(COOLING_TIME - 1), (0, true, false)); // The cooling has started over.
+    expect(wait(1), (0, false, true));
+    expect(after(&[Power]), OFF);
+    expect(after(&[Power]), LOW);
 
     exercise(send)
+}
+
+/// Unlike `assert_eq!`, this needs no formatting code.
+#[track_caller]
+#[inline(never)]
+fn expect(outputs: Outputs, expected: Outputs) {
+    assert!(outputs == expected);
 }
 
 /// Sends random inputs at random times, prints a digest of all outputs, and ends QEMU.
@@ -78,7 +85,7 @@ fn exercise(send: fn(Input)) -> ! {
             digest = (digest ^ word).wrapping_mul(16_777_619).rotate_left(5);
         }
     }
-    println!("digest {digest:08x}");
+    host::print("digest ", digest);
     process::exit(0)
 }
 

@@ -9,6 +9,7 @@
 
 mod board;
 mod checks;
+mod host;
 mod shared;
 
 pub use board::{BLINK, BOOST_TIME, Board, COOLING_TIME, IDLE_TIME, Input, Pin};

@@ -7,6 +7,8 @@
 use core::hint::black_box;
 
 use hfsm::prelude::*;
+// For its panic handler.
+use hfsm_firmware as _;
 
 const HANDLERS: u8 = match option_env!("HANDLERS") {
     Some(number) => match u8::from_str_radix(number, 10) {
@@ -44,7 +46,7 @@ macro_rules! wide {
 
 wide!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
 
-/// Exits with the number of wrong steps. An `assert!` would add formatting code to the image.
+/// Exits with the number of wrong steps.
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let (mut wide, mut wrong) = (Wide::default(), 0);
