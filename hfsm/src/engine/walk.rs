@@ -6,8 +6,11 @@ use super::shape::{Child, FIRST, Shape};
 use super::site::{Listed, Site};
 use crate::{Kind, Machine};
 
-/// How many sub-states of a region get code of their own in a small machine.
+/// In a small machine, a composite with at most this many sub-states has code for each.
 const UNROLLED: usize = 8;
+
+/// And so have this many branches of an orthogonal.
+const UNROLLED_BRANCHES: usize = 16;
 
 /// A pass over the tree.
 pub trait Walk<M: Machine, C: ?Sized>: Sized {
@@ -49,6 +52,15 @@ pub fn descend_by_table<M: Dispatch<C>, C: ?Sized, W: Walk<M, C>>(node: Shape, w
     }
 }
 
+/// How many of an orthogonal's branches get code of their own.
+const fn unrolled_branches<M: Machine>(known: usize) -> usize {
+    match known {
+        _ if !M::INLINES && !M::SHRINKS => 0,
+        ..=UNROLLED_BRANCHES => known,
+        _ => UNROLLED_BRANCHES,
+    }
+}
+
 /// Calls `visit` for each branch of an orthogonal until it returns true, and tells if it did.
 #[inline(always)]
 pub fn any_branch<M: Machine, C: ?Sized, S: Site<M, C>>(
@@ -58,16 +70,16 @@ pub fn any_branch<M: Machine, C: ?Sized, S: Site<M, C>>(
     // LLVM will not unroll a loop with so large a body, and constant branches are what fold it.
     macro_rules! unrolled {
         ($($child:literal)+) => {
-            $(const { M::INLINES && $child <= S::KNOWN_CHILDREN } && visit($child))||+
+            $(const { $child <= unrolled_branches::<M>(S::KNOWN_CHILDREN) } && visit($child))||+
         };
     }
-    if unrolled!(1 2 3 4 5 6 7 8) {
+    if unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16) {
         return true;
     }
-    if const { M::INLINES && matches!(S::KNOWN_CHILDREN, FIRST..=UNROLLED) } {
+    if const { S::KNOWN_CHILDREN > 0 && S::KNOWN_CHILDREN == unrolled_branches::<M>(S::KNOWN_CHILDREN) } {
         return false;
     }
-    let mut child = if const { M::INLINES && S::KNOWN_CHILDREN > 0 } { UNROLLED } else { 0 };
+    let mut child = const { unrolled_branches::<M>(S::KNOWN_CHILDREN) };
     while child < site.shape().child_count() {
         child += 1;
         if visit(child) {
