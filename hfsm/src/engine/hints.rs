@@ -1,26 +1,31 @@
 //! Two hints to LLVM. Should either stop working, results stay right.
 
+use super::layout::Layout;
+
+/// Inlining early gives smaller code, and up to this size a build for size can afford it.
+const MOST_IDS_TO_INLINE_EARLY: usize = 32;
+
 /// Calls an `#[inline(always)]` function through a pointer that only the optimiser can resolve.
+/// The machine's type must be in scope as `M`.
 ///
 /// LLVM expands `#[inline(always)]` first of all. Through nested walks that multiplies code which is
 /// mostly dead, and a machine of ten states takes a minute to build. It still honours the attribute
 /// for a call that it discovers later, when it has shrunk the function, or found the call dead.
 macro_rules! late {
     ($function:path, $($argument:expr),+) => {
-        $crate::engine::hints::hide::<fn($(late!(@infer $argument)),+) -> _>($function)($($argument),+)
+        $crate::engine::hints::hide::<M, fn($(late!(@infer $argument)),+) -> _>($function)($($argument),+)
     };
     (@infer $argument:expr) => { _ };
 }
 pub(super) use late;
 
 #[inline(always)]
-pub fn hide<F: Copy>(mut function: F) -> F {
+pub fn hide<M: Layout, F: Copy>(mut function: F) -> F {
     #[inline(always)]
     fn read<F: Copy>(slot: &mut F) -> F {
         *slot
     }
-    if cfg!(for_size) {
-        // There are few copies to make, and early inlining gives smaller code.
+    if const { cfg!(for_size) && M::SHAPES.len() <= MOST_IDS_TO_INLINE_EARLY } {
         return function;
     }
     // As a pointer, `read` survives rustc's own inliner, and keeps `function` in memory until LLVM's.

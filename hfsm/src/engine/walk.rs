@@ -76,7 +76,8 @@ pub fn any_branch<M: Machine, C: ?Sized, S: Site<M, C>>(
     if unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16) {
         return true;
     }
-    if const { S::KNOWN_CHILDREN > 0 && S::KNOWN_CHILDREN == unrolled_branches::<M>(S::KNOWN_CHILDREN) } {
+    if const { S::KNOWN_CHILDREN > 0 && S::KNOWN_CHILDREN == unrolled_branches::<M>(S::KNOWN_CHILDREN) }
+    {
         return false;
     }
     let mut child = const { unrolled_branches::<M>(S::KNOWN_CHILDREN) };
