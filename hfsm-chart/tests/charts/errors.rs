@@ -48,3 +48,14 @@ fn a_condition_that_fails_on_the_way_in_is_reported() {
     );
     assert_eq!(Instance::new(&chart).enter(&mut ()).unwrap().to_string(), "changed, errored");
 }
+
+#[test]
+fn a_condition_that_fails_before_a_blocked_pseudo_state_is_reported() {
+    let chart = chart(
+        "<state id='R'><state id='A'><transition cond='1 in bag' target='P'/></state>
+         <pseudo id='P'><transition event='go' target='B'/></pseudo><state id='B'/></state>",
+    );
+    let mut player = Player::start(&chart);
+    assert!(player.step("").errored());
+    assert_eq!(player.trace.errors.len(), 1);
+}

@@ -3,7 +3,6 @@
 use hfsm::Kind;
 
 use super::{Effect, Route, Routes, Shortcut, members};
-use crate::sync::guard;
 use crate::tables::Tables;
 
 const MOST_ROUTES: usize = Routes::BITS as usize;
@@ -31,13 +30,19 @@ impl Shortcut {
                 .rev()
                 .fold(0, |set: Routes, route| set << 1 | Routes::from(is_wanted(route)))
         };
-        let every = |route: &Route, holds: &dyn Fn(&guard::Guard) -> bool| {
-            route.transitions.iter().all(|&transition| holds(&tables.guards[transition]))
+        let is_sure = |route: &Route| {
+            route.transitions.iter().all(|&transition| tables.guards[transition].is_complete())
+        };
+        // A condition that can fail must be reached, and reported, even if the way beyond it is blocked.
+        let allows = |route: &Route, part, value| {
+            let mut guards = route.transitions.iter().map(|&transition| &tables.guards[transition]);
+            let decisive = guards.find(|guard| !guard.allows(part, value) || !guard.is_complete());
+            decisive.is_none_or(|guard| guard.allows(part, value))
         };
         let allowed_by = |byte: usize| {
             let (part, shift) = (0xFF << (8 * byte), 8 * byte);
             std::array::from_fn(|value| {
-                those(&|route| every(route, &|guard| guard.allows(part, (value as u64) << shift)))
+                those(&|route| allows(route, part, (value as u64) << shift))
             })
         };
         let is_offered = |route: &Route, state| {
@@ -59,7 +64,7 @@ impl Shortcut {
             offered: Box::new(std::array::from_fn(|state| {
                 those(&|route| is_offered(route, state))
             })),
-            unsure: those(&|route| !every(route, &guard::Guard::is_complete)),
+            unsure: those(&|route| !is_sure(route)),
             effects: pairs.map(effect).collect(),
             basic_states,
             eventful: set_of(tables.all().filter(is_eventful)),
