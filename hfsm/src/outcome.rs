@@ -100,6 +100,12 @@ impl Outcome {
         self.has(Self::ERRORED)
     }
 
+    /// Whether logs and recordings draw attention to the call.
+    #[cfg(any(feature = "debug", feature = "defmt", feature = "log", feature = "tracing"))]
+    pub(crate) const fn is_warning(self) -> bool {
+        self.looped() || self.overflowed() || self.errored()
+    }
+
     #[inline(always)]
     const fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0

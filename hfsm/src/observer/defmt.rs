@@ -4,8 +4,8 @@ use crate::{Observer, Record, Report, StateInfo};
 /// An observer that writes each record to `defmt`, after its label. It needs the feature `defmt`,
 /// which also gives [`Record`] a `defmt::Format`. Set the level with `DEFMT_LOG=hfsm=debug`.
 ///
-/// Calls and callbacks are at the level trace, and the rest at debug. The end of a call that looped
-/// or overflowed is a warning.
+/// Calls and callbacks are at the level trace, and the rest at debug. The end of a call that looped,
+/// overflowed or errored is a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DefmtObserver {
     label: &'static str,

@@ -11,7 +11,7 @@ pub enum Level {
 impl Level {
     pub fn of(record: &Record<'_>) -> Self {
         match record {
-            Record::End { outcome } if outcome.looped() || outcome.overflowed() => Self::Warn,
+            Record::End { outcome } if outcome.is_warning() => Self::Warn,
             Record::Begin { .. } | Record::Callback { .. } | Record::End { .. } => Self::Trace,
             _ => Self::Debug,
         }

@@ -4,8 +4,8 @@ use crate::{Observer, Record};
 /// An observer that writes each record to `log`, with its label as the target. It needs the feature
 /// `log`.
 ///
-/// Calls and callbacks are at the level trace, and the rest at debug. The end of a call that looped
-/// or overflowed is a warning.
+/// Calls and callbacks are at the level trace, and the rest at debug. The end of a call that looped,
+/// overflowed or errored is a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LogObserver {
     label: &'static str,

@@ -5,8 +5,8 @@ use crate::{Observer, Record, StateInfo};
 /// `machine`; a request and a switch also have `from` and `to`. It needs the feature `tracing`, and
 /// that crate needs an allocator.
 ///
-/// Calls and callbacks are at the level trace, and the rest at debug. The end of a call that looped
-/// or overflowed is a warning.
+/// Calls and callbacks are at the level trace, and the rest at debug. The end of a call that looped,
+/// overflowed or errored is a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TracingObserver {
     label: &'static str,

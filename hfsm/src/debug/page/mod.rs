@@ -111,7 +111,7 @@ fn line(f: &mut fmt::Formatter<'_>, tree: Tree<'_>, entry: Entry, kept: &str) ->
         Entry::Report(by, _) => ("report", Some(by)),
         Entry::FollowUp | Entry::Event(_) => ("event", None),
         Entry::Note(_) => ("note", None),
-        Entry::End(outcome) if outcome.looped() || outcome.overflowed() => ("warning", None),
+        Entry::End(outcome) if outcome.is_warning() => ("warning", None),
         Entry::End(_) => ("end", None),
     };
     let text = entry.record(tree).map(|record| record.to_string());
