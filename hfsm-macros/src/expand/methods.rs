@@ -33,38 +33,35 @@ impl Expansion<'_> {
         }
     }
 
+    /// None is `#[inline]`, so each is compiled in the machine's own crate. In a caller's crate the
+    /// states' callbacks could not be inlined into it.
     fn calls(&self) -> TokenStream {
         let Self { context, event, .. } = self;
         quote! {
             /// Enters the machine, at the requested states if there are any. Does nothing if it is
             /// already entered.
-            #[inline]
             pub fn enter(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
                 ::hfsm::Runs::enter(self, context)
             }
 
             /// Enters the machine if need be, and settles the owner's requests.
-            #[inline]
             pub fn apply(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
                 ::hfsm::Runs::apply(self, context)
             }
 
             /// Runs one step: `apply`, then `update` and `transition` of each active state,
             /// outermost first, then the moves that they requested.
-            #[inline]
             pub fn update(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
                 ::hfsm::Runs::update(self, context)
             }
 
             /// Runs `apply`, gives the event to the active states, then makes the moves that they
             /// requested.
-            #[inline]
             pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> ::hfsm::Outcome {
                 ::hfsm::Runs::react(self, event, context)
             }
 
             /// Leaves every active state and drops pending requests. History stays.
-            #[inline]
             pub fn leave(&mut self, context: &mut (#context)) {
                 ::hfsm::Runs::leave(self, context);
             }

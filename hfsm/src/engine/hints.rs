@@ -33,8 +33,8 @@ pub fn hide<M: Layout, F: Copy>(mut function: F) -> F {
     read(&mut function)
 }
 
-/// Ends a branch, and costs no instruction. LLVM would otherwise merge it with like branches, at the
-/// price of loading each constant in which they differ.
+/// Ends a branch. LLVM would otherwise merge it with like branches, at the price of loading each
+/// constant in which they differ. It emits no instruction, but no load is hoisted past it.
 #[inline(always)]
 pub fn keep_apart() {
     core::hint::black_box(());
