@@ -37,9 +37,10 @@ pub const MICROSTEPS: usize = 10_000;
 /// are still due wait for the next call.
 pub const WORK: usize = 1_000_000;
 
-/// The states and pseudo-states that resolving one synchronous target leads through in a row. A
-/// longer way does not resolve, and the outcome is [`looped`](hfsm::Outcome::looped).
-pub const RESOLUTION_DEPTH: usize = 512;
+/// The pseudo-states and parallel states that resolving one synchronous target leads through in a
+/// row. A longer way does not resolve, and the outcome is [`looped`](hfsm::Outcome::looped).
+// Resolving recurses. An unoptimised wasm build overflows node's stack at under 500.
+pub const RESOLUTION_DEPTH: usize = 128;
 
 /// The fields of one object that a chart builds.
 pub const FIELDS: usize = 1024;

@@ -143,3 +143,17 @@ fn a_maze_of_pseudo_states_is_given_up_on() {
         start(&format!("<state id='A'><transition target='P0'/></state>{maze}<pseudo id='P60'/>"));
     assert_eq!(player.step("").to_string(), "looped");
 }
+
+#[test]
+fn a_chain_of_pseudo_states_resolves_up_to_the_limit() {
+    let is_looped = |length: usize| {
+        let link = |n| format!("<pseudo id='P{n}'><transition target='P{}'/></pseudo>", n + 1);
+        let chain: String = (0..length).map(link).collect();
+        let ends =
+            format!("<state id='A'><transition target='P0'/></state><state id='P{length}'/>");
+        let outcome = start(&format!("{ends}{chain}")).step("");
+        assert_ne!(outcome.changed(), outcome.looped());
+        outcome.looped()
+    };
+    assert_eq!([128, 129].map(is_looped), [false, true]);
+}
