@@ -44,11 +44,18 @@ pub trait Drive: Component<Mutability = Mutable> + Sized {
         Some(self.step(me))
     }
 
+    /// Makes up for a start that could not be made at insertion.
+    fn start_if_new(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome {
+        self.start(me)
+    }
+
     fn start(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome;
     fn step(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome;
     fn stop(&mut self, me: &mut Me<'_, Self::Needs>);
     fn is_started(&self) -> bool;
     fn has_state(&self, name: &str) -> bool;
+    /// The names in [`named_states`](Self::named_states), without allocating.
+    fn state_names(&self) -> impl Iterator<Item = &str>;
     /// Outermost first.
     fn named_states(&self) -> Vec<Named>;
 }
@@ -83,6 +90,10 @@ where
 
     fn has_state(&self, name: &str) -> bool {
         M::TREE.find(name).is_some()
+    }
+
+    fn state_names(&self) -> impl Iterator<Item = &str> {
+        self.active_states().map(|state| -> &str { state.name() })
     }
 
     fn named_states(&self) -> Vec<Named> {

@@ -23,7 +23,8 @@ impl<S> fmt::Debug for Active<S> {
     }
 }
 
-/// An entity event: one call of the machine `M` has changed which states are active.
+/// An entity event: one call of the machine `M`, or an assignment to it, has changed which states
+/// are active.
 ///
 /// Ask for it with [`MachinePlugin::announce_changes`](crate::MachinePlugin::announce_changes). It
 /// holds the difference between before and after, so a state that was re-entered or only passed

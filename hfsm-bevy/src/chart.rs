@@ -1,22 +1,25 @@
 //! Statecharts from files as components.
 
 use std::borrow::Cow;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::time::Duration;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use hfsm::{Observer, Outcome};
+use hfsm::{Observer, Outcome, Restore, SnapshotError};
 use hfsm_chart::{
-    Action, ActionError, Chart, ChartControl, CustomAction, ExecutionError, Host, Instance, Value,
+    Action, ActionError, Chart, ChartControl, CustomAction, Dialect, EnterError, EventKey,
+    ExecutionError, Host, Instance, PropertyKey, Value,
 };
 
 use crate::behaviour::{Drive, Named};
 use crate::{EntityContext, Me, Problem, lifecycle};
 
-/// A running chart as a component. It dereferences to its [`Instance`], whose clock follows Bevy's.
-/// Call what changes its states inside [`Machines::call`](crate::Machines::call), or markers and
-/// [`StateChange`](crate::StateChange) will lag until its next change.
+/// A running chart as a component, whose clock follows Bevy's.
+///
+/// It dereferences to its [`Instance`] for questions and snapshots. A `Query<&mut Statechart>` can
+/// set properties and send events for the next step. The calls that run the chart take `me`, so
+/// that its host hears of them: make those inside [`Machines::call`](crate::Machines::call).
 ///
 /// `H` receives its actions, and tells one kind of chart from another: each `Statechart<H>` has its
 /// own [`MachinePlugin`](crate::MachinePlugin).
@@ -26,6 +29,7 @@ pub struct Statechart<H: ChartHost = ()> {
     host: H,
     /// Bevy's time at the last call.
     called_at: Option<Duration>,
+    has_tried_to_enter: bool,
 }
 
 /// The game's side of a [`Statechart`]. Each entity has its own value, and `()` wants nothing.
@@ -63,7 +67,10 @@ impl EntityContext for () {
 
 impl ChartHost for () {}
 
-/// An entity event that every [`Statechart`] of the entity reacts to at once.
+/// An entity event for every [`Statechart`] of the entity.
+///
+/// An SCXML chart reacts at once. A synchronous chart takes it in its next step, in one set with
+/// the other events since its last. Either way it counts for [`Cadence::on_event`](hfsm::Cadence).
 #[derive(EntityEvent, Clone, Debug)]
 pub struct ChartEvent {
     /// The entity.
@@ -110,7 +117,7 @@ impl<H: ChartHost> Statechart<H> {
     /// Runs `instance`, and gives its actions to `host`.
     #[must_use]
     pub fn with_host(instance: Instance, host: H) -> Self {
-        Self { instance, host, called_at: None }
+        Self { instance, host, called_at: None, has_tried_to_enter: false }
     }
 
     /// The entity's host.
@@ -124,22 +131,86 @@ impl<H: ChartHost> Statechart<H> {
         &mut self.host
     }
 
-    /// [`Instance::update`], with the host and Bevy's time. It is for
-    /// [`Machines::call`](crate::Machines::call).
+    /// [`Instance::set`].
+    pub fn set(&mut self, property: PropertyKey, value: impl Into<Value>) {
+        self.instance.set(property, value);
+    }
+
+    /// [`Instance::send`]. Unlike a [`ChartEvent`], it does not make a step due.
+    pub fn send(&mut self, event: EventKey) {
+        self.instance.send(event);
+    }
+
+    /// Like [`send`](Self::send), with a value for SCXML's `_event.data`.
+    pub fn send_with(&mut self, event: EventKey, data: impl Into<Value>) {
+        self.instance.send_with(event, data);
+    }
+
+    /// Like [`send`](Self::send), for any name: see [`Instance::send_named`].
+    pub fn send_named(&mut self, name: &str) {
+        self.instance.send_named(name);
+    }
+
+    /// Like [`send_named`](Self::send_named), with a value for SCXML's `_event.data`.
+    pub fn send_named_with(&mut self, name: &str, data: impl Into<Value>) {
+        self.instance.send_named_with(name, data);
+    }
+
+    /// [`Instance::enter`], with the host and Bevy's time.
+    ///
+    /// # Errors
+    /// If the root of a synchronous chart does not resolve.
+    pub fn enter(&mut self, me: &mut Me<'_, H>) -> Result<Outcome, EnterError> {
+        self.has_tried_to_enter = true;
+        self.call(me, |instance, host| instance.enter(host))
+    }
+
+    /// [`Instance::update`], with the host and Bevy's time.
     pub fn update(&mut self, me: &mut Me<'_, H>) -> Outcome {
         self.start_if_new(me) | self.call(me, |instance, host| instance.update(host))
     }
 
-    /// [`Instance::reload`], with the host and Bevy's time. It is for
-    /// [`Machines::call`](crate::Machines::call).
+    /// [`Instance::react`], with the host and Bevy's time. It steps a chart of either dialect.
+    pub fn react(&mut self, event: EventKey, me: &mut Me<'_, H>) -> Outcome {
+        self.start_if_new(me) | self.call(me, |instance, host| instance.react(event, host))
+    }
+
+    /// [`Instance::leave`], with the host and Bevy's time. The next step or event enters it again.
+    pub fn leave(&mut self, me: &mut Me<'_, H>) {
+        self.has_tried_to_enter = false;
+        self.call(me, |instance, host| instance.leave(host));
+    }
+
+    /// [`Instance::reload`], with the host and Bevy's time.
     pub fn reload(&mut self, chart: &Chart, me: &mut Me<'_, H>) -> Outcome {
         self.call(me, |instance, host| instance.reload(chart, host))
     }
 
-    /// An entity that was disabled or incomplete at insertion has not tried to start. An update
-    /// would try too, but cannot say why it failed.
-    fn start_if_new(&mut self, me: &mut Me<'_, H>) -> Outcome {
-        if self.called_at.is_none() { self.start(me) } else { Outcome::NONE }
+    /// [`Instance::restore`], with the host. The saved delays go on from Bevy's present time.
+    ///
+    /// # Errors
+    /// If the instance refuses the bytes. Its states are then unchanged.
+    pub fn restore(
+        &mut self,
+        bytes: &[u8],
+        how: Restore,
+        me: &mut Me<'_, H>,
+    ) -> Result<(), SnapshotError> {
+        self.call(me, |instance, host| instance.restore(bytes, how, host))
+    }
+
+    fn receive(&mut self, event: &ChartEvent, me: &mut Me<'_, H>) -> Outcome {
+        let started = self.start_if_new(me);
+        if self.chart().dialect() == Dialect::Synchronous {
+            self.send_named(&event.name);
+            return started;
+        }
+        // The event is sent within the call, so that it is not dated to the last one.
+        started
+            | self.call(me, |instance, host| {
+                instance.send_named_with(&event.name, event.data.clone());
+                instance.update(host)
+            })
     }
 
     fn call<T>(
@@ -159,18 +230,17 @@ impl<H: ChartHost> Drive for Statechart<H> {
 
     fn install(app: &mut App) {
         lifecycle::observe(app, |event: &ChartEvent, chart: &mut Self, me: &mut Me<'_, H>| {
-            chart.start_if_new(me)
-                | chart.call(me, |instance, host| {
-                    instance.send_named_with(&event.name, event.data.clone());
-                    instance.update(host)
-                })
+            chart.receive(event, me)
         });
     }
 
     fn start(&mut self, me: &mut Me<'_, H>) -> Outcome {
-        self.call(me, |instance, host| {
-            instance.enter(host).map_err(|error| host.report(error)).unwrap_or_default()
-        })
+        self.enter(me).map_err(|error| report(error, me)).unwrap_or_default()
+    }
+
+    /// An update would enter it too, but cannot say why that failed.
+    fn start_if_new(&mut self, me: &mut Me<'_, H>) -> Outcome {
+        if self.has_tried_to_enter { Outcome::NONE } else { self.start(me) }
     }
 
     fn step(&mut self, me: &mut Me<'_, H>) -> Outcome {
@@ -178,7 +248,7 @@ impl<H: ChartHost> Drive for Statechart<H> {
     }
 
     fn stop(&mut self, me: &mut Me<'_, H>) {
-        self.call(me, |instance, host| instance.leave(host));
+        self.leave(me);
     }
 
     fn is_started(&self) -> bool {
@@ -187,6 +257,10 @@ impl<H: ChartHost> Drive for Statechart<H> {
 
     fn has_state(&self, name: &str) -> bool {
         self.chart().tree().find(name).is_some()
+    }
+
+    fn state_names(&self) -> impl Iterator<Item = &str> {
+        self.active_states().map(hfsm::StateInfo::name)
     }
 
     fn named_states(&self) -> Vec<Named> {
@@ -202,22 +276,14 @@ impl<H: ChartHost> Deref for Statechart<H> {
     }
 }
 
-impl<H: ChartHost> DerefMut for Statechart<H> {
-    fn deref_mut(&mut self) -> &mut Instance {
-        &mut self.instance
-    }
+fn report<H: ChartHost>(error: impl std::error::Error + Send + Sync + 'static, me: &mut Me<'_, H>) {
+    Problem::of_chart::<Statechart<H>>(me.entity(), error).report(&mut me.commands());
 }
 
 /// A host with its context, for the length of one call.
 struct Bound<'a, 'm, H: ChartHost> {
     host: &'a mut H,
     me: &'a mut Me<'m, H>,
-}
-
-impl<H: ChartHost> Bound<'_, '_, H> {
-    fn report(&mut self, error: impl std::error::Error + Send + Sync + 'static) {
-        Problem::of_chart::<Statechart<H>>(self.me.entity(), error).report(&mut self.me.commands());
-    }
 }
 
 impl<H: ChartHost> Host for Bound<'_, '_, H> {
@@ -239,7 +305,7 @@ impl<H: ChartHost> Host for Bound<'_, '_, H> {
     }
 
     fn error(&mut self, error: &ExecutionError) {
-        self.report(error.clone());
+        report(error.clone(), self.me);
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {

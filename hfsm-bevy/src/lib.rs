@@ -78,8 +78,8 @@ pub mod prelude {
     pub use hfsm::Cadence;
 
     pub use crate::{
-        Active, EntityContext, MachinePlugin, MachineStepping, MachineSystems, Machines, Me,
-        StateChange,
+        Active, EntityContext, EntityDice, MachinePlugin, MachineStepping, MachineSystems,
+        Machines, Me, Problem, ProblemKind, StateChange,
     };
     #[cfg(feature = "chart")]
     pub use crate::{ChartEvent, ChartHost, Statechart};

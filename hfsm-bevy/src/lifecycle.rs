@@ -11,11 +11,17 @@ use crate::machines::Surroundings;
 use crate::watch::Settings;
 use crate::{Behaviour, MachineStepping, Machines, Me, Problem, ProblemKind};
 
-pub fn enter<M: Behaviour>(inserted: On<Insert<M>>, mut machines: Machines<M>) {
-    // What the entity lacks may come with the next command. If not, the stepping system reports it.
-    // `call` also publishes a machine that arrives already entered, such as a clone.
+pub fn enter<M: Behaviour>(
+    inserted: On<Insert<M>>,
+    mut machines: Machines<M>,
+    mut stepping: ResMut<MachineStepping<M>>,
+) {
     if machines.drive(inserted.entity, M::start).is_ok() {
+        // This publishes a machine that arrives already entered, such as a clone.
         _ = machines.call(inserted.entity, |_, _| ());
+    } else {
+        // What it lacks may come with the next command. If not, the stepping system reports it.
+        stepping.note_unentered(inserted.entity);
     }
 }
 
@@ -45,9 +51,11 @@ pub fn leave<M: Behaviour>(
     discarded: On<Discard<M>>,
     mut machines: ParamSet<(Machines<M, Allow<Disabled>>, Query<&M, Allow<Disabled>>)>,
     settings: Res<Settings<M>>,
+    mut stepping: ResMut<MachineStepping<M>>,
     mut commands: Commands,
 ) {
     let entity = discarded.entity;
+    stepping.forget(entity);
     let was_started = machines.p1().get(entity).is_ok_and(M::is_started);
     let mut machines = machines.p0();
     let left = machines.drive(entity, |machine, me| {

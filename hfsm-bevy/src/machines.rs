@@ -81,6 +81,10 @@ impl<M: Behaviour, F: QueryFilter> Machines<'_, '_, M, F> {
         result.map_err(|kind| Problem::lack::<M>(entity, kind, "be called"))
     }
 
+    pub(crate) fn can_call(&self, entity: Entity) -> bool {
+        self.resources.is_some() && self.ready.contains(entity)
+    }
+
     /// Makes one of the plugin's own calls.
     pub(crate) fn drive(
         &mut self,

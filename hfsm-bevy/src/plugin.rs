@@ -1,11 +1,14 @@
 //! The plugin and its options.
 
+use std::any::{TypeId, type_name};
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
 use bevy_app::{App, FixedUpdate, Plugin, PostUpdate, Update};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::SystemParamItem;
 use hfsm::{Cadence, Has, Machine, Phase, Runs};
@@ -13,12 +16,24 @@ use hfsm::{Cadence, Has, Machine, Phase, Runs};
 use crate::behaviour::ResourcesOf;
 use crate::lifecycle::Reaction;
 use crate::stepping::{self, StepAll};
-use crate::watch::{Journal, Marker, Settings};
+use crate::watch::{self, Journal, Marker, Settings};
 use crate::{Behaviour, MachineStepping, Me, SharedResources, lifecycle, parallel};
 
 /// The systems that step machines. Order your own around it, or give it a run condition.
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MachineSystems;
+
+impl MachineSystems {
+    /// The set within this one that steps the machines `M`, to order or pause one kind alone.
+    #[must_use]
+    pub fn of<M: Behaviour>() -> impl SystemSet + Copy {
+        MachineSystemsOf(type_name::<M>(), TypeId::of::<M>())
+    }
+}
+
+/// The name is for Bevy's messages.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct MachineSystemsOf(&'static str, TypeId);
 
 /// Runs every component `M`: enters it when it is inserted, steps it, and leaves it when it is
 /// removed, replaced or despawned.
@@ -68,6 +83,8 @@ impl<M: Behaviour> MachinePlugin<M> {
     }
 
     /// Passes the entity event `E`, which is the machine's `event`, to its target's `react`.
+    ///
+    /// A state's `consume` acts within its machine: an event that propagates still goes on.
     pub fn react_to<E: EntityEvent>(self) -> Self
     where
         M: for<'e> Machine<Event<'e> = E> + for<'a> Runs<Me<'a, M::Needs>>,
@@ -118,15 +135,29 @@ impl<M: Behaviour> Plugin for MachinePlugin<M> {
             Phase::Late => PostUpdate.intern(),
             _ => Update.intern(),
         };
-        app.insert_resource(MachineStepping::new(self.cadence, self.step_all))
-            .insert_resource(Settings::<M> {
-                phase,
-                markers: self.markers.clone(),
-                announces: self.announces,
-                journal: Journal::default(),
-                machine: PhantomData,
-            })
-            .add_systems(schedule, stepping::step::<M>.in_set(MachineSystems))
+        let settings = Settings::<M> {
+            phase,
+            markers: self.markers.clone(),
+            announces: self.announces,
+            journal: Journal::default(),
+            machine: PhantomData,
+        };
+        let set = MachineSystems::of::<M>();
+        if settings.journal().is_some() {
+            let systems = (watch::catch_up::<M>, stepping::step::<M>).chain_ignore_deferred();
+            app.add_systems(schedule, systems.in_set(set));
+        } else {
+            app.add_systems(schedule, stepping::step::<M>.in_set(set));
+        }
+
+        let mut stepping = MachineStepping::new(self.cadence, self.step_all);
+        let mut earlier = app.world_mut().query_filtered::<Entity, (With<M>, Allow<Disabled>)>();
+        for entity in earlier.iter(app.world()) {
+            stepping.note_unentered(entity);
+        }
+        app.insert_resource(stepping)
+            .insert_resource(settings)
+            .configure_sets(schedule, set.in_set(MachineSystems))
             .add_observer(lifecycle::check::<M>)
             .add_observer(lifecycle::enter::<M>)
             .add_observer(lifecycle::leave::<M>);

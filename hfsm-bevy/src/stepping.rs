@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use bevy_ecs::entity::{EntityHashSet, EntityIndexMap};
+use bevy_ecs::entity::{EntityHashSet, EntityIndexMap, EntityIndexSet};
 use bevy_ecs::prelude::*;
 use hfsm::Cadence;
 
@@ -17,6 +17,8 @@ pub struct MachineStepping<M: Behaviour> {
     cadence: Cadence,
     /// The entities that an event has made due, each with its own delay.
     woken: EntityIndexMap<Cadence>,
+    /// The entities that could not enter at insertion, and may not have since.
+    unentered: EntityIndexSet,
     /// The cadence as it was before any step or trigger.
     fresh: Cadence,
     step_all: StepAll<M>,
@@ -24,7 +26,8 @@ pub struct MachineStepping<M: Behaviour> {
 
 impl<M: Behaviour> MachineStepping<M> {
     pub(crate) fn new(cadence: Cadence, step_all: StepAll<M>) -> Self {
-        Self { cadence, woken: EntityIndexMap::default(), fresh: cadence, step_all }
+        let (woken, unentered) = Default::default();
+        Self { cadence, woken, unentered, fresh: cadence, step_all }
     }
 
     /// Makes all of them step when their schedule next runs, whatever the cadence.
@@ -38,6 +41,15 @@ impl<M: Behaviour> MachineStepping<M> {
         if cadence != self.fresh {
             self.woken.entry(entity).or_insert(cadence);
         }
+    }
+
+    pub(crate) fn note_unentered(&mut self, entity: Entity) {
+        self.unentered.insert(entity);
+    }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        self.woken.swap_remove(&entity);
+        self.unentered.swap_remove(&entity);
     }
 }
 
@@ -55,12 +67,16 @@ pub fn step<M: Behaviour>(
     report_stalled(&mut machines, &mut stalled);
     let (phase, now) = (stepping.cadence.phase(), machines.now());
     if stepping.cadence.due(phase, now) {
-        stepping.woken.clear();
+        stepping.woken.retain(|&entity, _| !machines.can_call(entity));
+        // A step enters the machine if need be.
         (stepping.step_all)(&mut machines);
+        return;
     }
+    stepping.unentered.retain(|&entity| machines.drive(entity, M::start_if_new).is_err());
+    // One that cannot step stays due, since a synchronous chart has yet to take its events.
     stepping.woken.retain(|&entity, cadence| {
-        // One that cannot step is gone, or has been reported above.
-        cadence.due(phase, now).then(|| machines.drive(entity, M::step)).is_none()
+        let is_due = machines.can_call(entity) && cadence.due(phase, now);
+        !is_due || machines.drive(entity, M::step).is_err()
     });
 }
 
@@ -72,8 +88,8 @@ fn report_stalled<M: Behaviour>(machines: &mut Machines<M>, stalled: &mut Entity
         stalled.clear();
         return;
     }
-    let is_stalled = |entity: &Entity| !(has_resources && machines.ready.contains(*entity));
-    let now_stalled: Vec<_> = machines.all.iter().filter(is_stalled).collect();
+    let now_stalled: Vec<_> =
+        machines.all.iter().filter(|&entity| !machines.can_call(entity)).collect();
     let kind =
         if has_resources { ProblemKind::MissingComponent } else { ProblemKind::MissingResource };
     for &entity in now_stalled.iter().filter(|&entity| !stalled.contains(entity)) {

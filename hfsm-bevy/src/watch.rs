@@ -6,7 +6,9 @@ use std::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use hfsm::Phase;
 
 use crate::behaviour::Named;
@@ -71,6 +73,13 @@ impl Journal {
         commands.queue(publish::<M>);
     }
 
+    /// Whether the machine's states are the published ones, and no change waits to replace them.
+    fn is_current(&self, entity: Entity, machine: &impl Behaviour) -> bool {
+        let pages = self.pages();
+        let published = pages.published.get(&entity).into_iter().flatten();
+        pages.waiting.is_empty() && machine.state_names().eq(published.map(|state| &*state.1))
+    }
+
     fn pages(&self) -> MutexGuard<'_, Pages> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -84,6 +93,22 @@ impl Journal {
             pages.published.insert(entity, after);
         }
         Some(StateChange { entity, left, entered, machine: PhantomData })
+    }
+}
+
+/// Notes the changes that no call made, such as the assignment of an earlier clone.
+#[expect(clippy::type_complexity, reason = "a system's parameters")]
+pub fn catch_up<M: Behaviour>(
+    written: Query<(Entity, &M), (Changed<M>, Allow<Disabled>)>,
+    settings: Res<Settings<M>>,
+    mut commands: Commands,
+) {
+    let journal = &settings.journal;
+    // Sifted first, since each note would make the entities after it look out of date.
+    let stale: Vec<_> =
+        written.iter().filter(|&(entity, machine)| !journal.is_current(entity, machine)).collect();
+    for (entity, machine) in stale {
+        journal.note::<M>(entity, machine.named_states(), &mut commands);
     }
 }
 

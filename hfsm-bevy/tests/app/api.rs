@@ -17,6 +17,9 @@ assert_impl_all!((Active<Door>, MachineStepping<Door>): Debug, Send, Sync);
 assert_impl_all!((Machines<'static, 'static, Door>, Me<'static, Door>): Debug);
 #[cfg(feature = "chart")]
 assert_impl_all!((ChartEvent, Statechart): Debug, Send, Sync, Clone);
+// The instance's own calls would go round the host.
+#[cfg(feature = "chart")]
+static_assertions::assert_not_impl_any!(Statechart: std::ops::DerefMut);
 
 /// No name but the two that the manual tells of is in two of these. The lint sees only what is public.
 #[deny(ambiguous_glob_reexports)]

@@ -1,14 +1,14 @@
 use std::error::Error as _;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
-use hfsm_bevy::ProblemKind;
 use hfsm_bevy::prelude::*;
 use hfsm_chart::{Action, Chart, ChartControl, Instance};
 
 use crate::{Log, Problems, app, frames, log, problems, trigger};
 
-fn scxml(body: &str) -> Chart {
+pub fn scxml(body: &str) -> Chart {
     let source =
         format!(r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">{body}</scxml>"#);
     Chart::parse("test.scxml", source).unwrap()
@@ -126,11 +126,69 @@ fn a_chart_that_cannot_start_is_reported_once_even_if_its_components_come_late()
     </state>"#;
     let instance = Instance::new(&Chart::parse("kettle.xml", source).unwrap());
     let chart = Statechart::with_host(instance, Kettle);
+    for cadence in [Cadence::frame(), Cadence::manual()] {
+        let mut app = app(MachinePlugin::<Statechart<Kettle>>::new().with_cadence(cadence));
+        app.world_mut().spawn((chart.clone(), Heat(0)));
+        app.world_mut().spawn(chart.clone()).insert(Heat(0));
+        let pushed = app.world_mut().spawn(chart.clone()).insert(Heat(0)).id();
+        trigger(&mut app, ChartEvent::new(pushed, "push"));
+        assert_eq!(frames(&mut app), ["", ""]);
+        assert_eq!(problems(&mut app), [ProblemKind::Chart; 3]);
+    }
+}
+
+fn jumper() -> Statechart {
+    let source = r#"<state id="Hero">
+        <state id="Ground"><transition event="die" target="Dead"/><transition event="jump" target="Air"/></state>
+        <state id="Air"/><state id="Dead"/>
+    </state>"#;
+    Statechart::new(&Chart::parse("hero.xml", source).unwrap())
+}
+
+fn leaf(app: &bevy_app::App, entity: Entity) -> &str {
+    app.world().get::<Statechart>(entity).unwrap().active_states().last().unwrap().name()
+}
+
+#[test]
+fn a_synchronous_chart_takes_a_frames_events_as_one_set() {
+    for cadence in [Cadence::frame(), Cadence::on_event(), Cadence::fixed_tick()] {
+        let mut app = app(MachinePlugin::<Statechart>::new().with_cadence(cadence));
+        let hero = app.world_mut().spawn(jumper()).id();
+        trigger(&mut app, ChartEvent::new(hero, "jump"));
+        trigger(&mut app, ChartEvent::new(hero, "die"));
+        assert_eq!(leaf(&app, hero), "Ground");
+        app.update();
+        assert_eq!(leaf(&app, hero), "Dead");
+    }
+}
+
+#[test]
+fn an_event_is_no_extra_step_of_a_synchronous_chart() {
+    let chart = Chart::parse(
+        "kettle.xml",
+        r#"<state id="Heating"><state id="A"><transition cond="hot" target="A"/></state></state>"#,
+    );
+    let chart = Statechart::with_host(Instance::new(&chart.unwrap()), Kettle);
     let mut app = app(MachinePlugin::<Statechart<Kettle>>::new());
-    app.world_mut().spawn((chart.clone(), Heat(0)));
-    app.world_mut().spawn(chart.clone()).insert(Heat(0));
-    let pushed = app.world_mut().spawn(chart).insert(Heat(0)).id();
-    trigger(&mut app, ChartEvent::new(pushed, "push"));
-    assert_eq!(frames(&mut app), ["", ""]);
-    assert_eq!(problems(&mut app), [ProblemKind::Chart; 3]);
+    let kettle = app.world_mut().spawn((chart, Heat(0))).id();
+    for name in ["a", "b", "c"] {
+        trigger(&mut app, ChartEvent::new(kettle, name));
+    }
+    app.update();
+    assert_eq!(app.world().get::<Heat>(kettle).unwrap().0, 1);
+}
+
+#[test]
+fn a_gathered_event_waits_for_an_entity_that_cannot_step() {
+    let mut app = app(MachinePlugin::<Statechart>::new().with_cadence(Cadence::on_event()));
+    let hero = app.world_mut().spawn(jumper()).id();
+    trigger(&mut app, ChartEvent::new(hero, "jump"));
+    app.world_mut().entity_mut(hero).insert(Disabled);
+    app.update();
+    app.world_mut().resource_mut::<MachineStepping<Statechart>>().trigger();
+    app.update();
+    app.world_mut().entity_mut(hero).remove::<Disabled>();
+    assert_eq!(leaf(&app, hero), "Ground");
+    app.update();
+    assert_eq!(leaf(&app, hero), "Air");
 }

@@ -94,3 +94,18 @@ fn a_system_can_call_one_machine_by_hand() {
     app.world_mut().run_system_once(open).unwrap();
     assert_eq!(log(&mut app), "a -Shut, a +Open");
 }
+
+#[test]
+fn an_entry_that_was_put_off_is_made_up_for_whatever_the_cadence() {
+    let mut app = app(|_: &mut bevy_app::App| {});
+    app.world_mut().spawn((Door::default(), Label("early")));
+    app.add_plugins(door::plugin().with_cadence(Cadence::on_event()));
+    assert_eq!(frames(&mut app), ["early +Shut"]);
+
+    app.world_mut().spawn(Door::default()).insert(Label("late"));
+    let disabled = app.world_mut().spawn((Door::default(), Label("disabled"), Disabled)).id();
+    assert_eq!(frames(&mut app), ["late +Shut", ""]);
+    app.world_mut().entity_mut(disabled).remove::<Disabled>();
+    assert_eq!(frames(&mut app), ["disabled +Shut", ""]);
+    assert_eq!(problems(&mut app), []);
+}

@@ -6,10 +6,14 @@ pub mod api;
 mod cadence;
 #[cfg(feature = "chart")]
 mod chart;
+#[cfg(feature = "chart")]
+mod chart_calls;
 mod context;
 mod door;
 mod lifecycle;
 mod parallel;
+mod pausing;
+mod peers;
 mod problems;
 mod watching;
 

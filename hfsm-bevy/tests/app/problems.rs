@@ -2,7 +2,6 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 use hfsm::prelude::*;
-use hfsm_bevy::ProblemKind;
 use hfsm_bevy::prelude::*;
 
 use crate::door::{self, Door, Label, Push, Shut};

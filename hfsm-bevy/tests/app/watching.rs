@@ -97,3 +97,19 @@ fn a_machine_counts_as_changed_only_when_it_enters_a_state() {
     trigger(&mut app, Push(door));
     assert_eq!(frames(&mut app), ["1", "0", "1", "0"]);
 }
+
+#[test]
+fn markers_and_news_catch_up_with_an_assignment() {
+    let mut app = watched();
+    let door = door::spawn(&mut app, "a");
+    let earlier = app.world().get::<Door>(door).unwrap().clone();
+    trigger(&mut app, Push(door));
+    app.update();
+    app.insert_resource(Changes::default());
+    for _ in 0..2 {
+        *app.world_mut().get_mut::<Door>(door).unwrap() = earlier.clone();
+        app.update();
+        assert_eq!(marks(&app, door), [true, false]);
+        assert_eq!(app.world().resource::<Changes>().0, ["[Open, Swinging] -> [Shut]"]);
+    }
+}
