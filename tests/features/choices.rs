@@ -204,3 +204,13 @@ fn a_request_by_id_needs_its_option() {
         assert_eq!(refused, Err(RequestError::NotEnabled(kind)));
     }
 }
+
+#[test]
+fn enter_knows_where_it_goes_after_guards_looped_on_first_entry() {
+    let (mut fsm, mut script) = (Best::default(), Script::new());
+    script.on_substitute("A", |guard| guard.change_to::<B>());
+    script.on_substitute("B", |guard| guard.change_to::<A>());
+    script.on_enter("A", |scope| note((scope.goes_to::<A>(), scope.goes_to::<B>())));
+    assert_eq!(flags(fsm.enter(&mut script)), "changed looped");
+    assert_eq!(notes(), "(true, false)");
+}

@@ -82,8 +82,12 @@ impl<M: Dispatch<C>, C: ?Sized> Asking<'_, M, C> {
         self.outcome |= Outcome::LOOPED;
         self.pending = Pending::NONE;
         self.store.clear_payloads();
-        self.targets =
-            if TopRegion::is_entered::<M>(self.active) { *self.active } else { M::LOW_BITS };
+        let is_entered = TopRegion::is_entered::<M>(self.active);
+        self.targets = if is_entered { *self.active } else { M::LOW_BITS };
+        if M::CHOOSES && !is_entered {
+            // Unless the first sub-states are named, `goes_to` takes these choices to be open.
+            self.pending = self.pending.with_choices(M::LOW_BITS);
+        }
     }
 
     /// Asks until some guard answers, and tells whether one did. Its answer may change anything, so
