@@ -17,7 +17,7 @@ pub struct Due<'a, M: Machine> {
 
 impl<M: Machine> Due<'_, M> {
     /// Carries out a cancel, if any. Tells whether the state is still due to enter.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn still_enters<P: Place<M>>(mut self, place: P, child: Child, answer: Answer) -> bool {
         // The choices on the way here were fixed before the guard was asked, so only a move alters them.
         let arrives = !answer.moved || self.fate(place, child) == Fate::Arrives;
@@ -32,7 +32,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Carries out a leave guard's cancel, if any. Tells whether the state is still due to leave.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn still_leaves<P: Place<M>>(mut self, place: P, child: Child, cancelled: bool) -> bool {
         if cancelled {
             self.keep_active(place, child);
@@ -42,7 +42,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Drops every switch on the way to the active `child`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn keep_active<P: Place<M>>(&mut self, place: P, child: Child) {
         let region = place.shape();
         if P::MAY_CLIMB && !region.is_top() {
@@ -61,13 +61,13 @@ impl<M: Machine> Due<'_, M> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn forecast(&self) -> Forecast<'_, M> {
         Forecast { active: self.active, store: self.store, pending: self.pending }
     }
 
     /// The forecast, which here also fixes each choice that it rests on.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fate<P: Place<M>>(&mut self, place: P, child: Child) -> Fate {
         let region = place.shape();
         let above = if P::MAY_CLIMB && !region.is_top() {
@@ -86,7 +86,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Tells whether there was a switch on the way to `child`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn drop_outermost_switch<P: Place<M>>(&mut self, place: P, child: Child) -> bool {
         let region = place.shape();
         if P::MAY_CLIMB
@@ -109,7 +109,7 @@ impl<M: Machine> Due<'_, M> {
     }
 
     /// Tells whether some composite on the way to `child` was not at its first sub-state.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn reset_nearest_choice<P: Place<M>>(&mut self, place: P, child: Child) -> bool {
         let region = place.shape();
         if region.is_composite() && child != FIRST {

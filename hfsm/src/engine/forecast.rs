@@ -33,7 +33,7 @@ impl<M: Machine> Forecast<'_, M> {
         branch.region.get(self.active) == branch.child && self.of(id) != Fate::Stays
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn fate<P: Place<M>>(&self, place: P, child: Child) -> Fate {
         let region = place.shape();
         let above = if P::MAY_CLIMB && !region.is_top() {
@@ -45,7 +45,7 @@ impl<M: Machine> Forecast<'_, M> {
     }
 
     /// The fate of `child`, given that of its region.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn below(&self, above: Fate, region: Shape, child: Child) -> Fate {
         let mut arrives = above == Fate::Arrives;
         if above == Fate::Absent {
@@ -75,12 +75,12 @@ pub struct Journey<M: Machine> {
 }
 
 impl<M: Machine> Journey<M> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(before: M::Bits, pending: Pending<M>) -> Self {
         Self { before, pending, switch: [0; 3], resumed: false }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     #[allow(clippy::cast_possible_truncation, reason = "ids fit in 16 bits")]
     pub fn begin_switch(&mut self, row: usize, old: Child, next: Child) {
         self.switch = [row as u16, old as u16, next as u16];
@@ -88,7 +88,7 @@ impl<M: Machine> Journey<M> {
     }
 
     /// Tells the observer of the present switch.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn announce(&self, store: &mut Store<M>) {
         store.observe(|info| Record::Switch {
             from: self.source().map(info),

@@ -3,6 +3,9 @@
 //! The macro gives each region a marker type. A walk is compiled once for each region, with that
 //! region's numbers as constants, so it folds to the code that one would write by hand. Where
 //! build time matters more, the same walk is compiled once and reads those numbers from tables.
+//!
+//! `due`, `forecast` and `pending` are not inlined in an unoptimised build. Nothing folds there, and
+//! their copies would more than double the code.
 
 mod ask;
 mod asked;

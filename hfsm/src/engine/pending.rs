@@ -51,7 +51,7 @@ macro_rules! each_word {
 impl<M: Layout> Pending<M> {
     pub const NONE: Self = Self { choices: M::Bits::ZERO, marks: M::Bits::ZERO };
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn with_choices(self, choices: M::Bits) -> Self {
         Self { choices, ..self }
     }
@@ -60,7 +60,7 @@ impl<M: Layout> Pending<M> {
         [self.choices, self.marks]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn take(&mut self) -> Self {
         // Plane by plane, or narrow ones would be loaded together and then shifted apart.
         let choices = mem::replace(&mut self.choices, M::Bits::ZERO);
@@ -68,7 +68,7 @@ impl<M: Layout> Pending<M> {
     }
 
     /// The sub-state that a composite will have. `stays` is what it has if nothing is pending.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn next(&self, region: Shape, store: &Store<M>, stays: Child) -> Child {
         if region.is_top() {
             return FIRST;
@@ -84,7 +84,7 @@ impl<M: Layout> Pending<M> {
     }
 
     /// `next`, where each sub-state has a bit of its own. A bit is quicker to test than a field.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn next_of_two(&self, region: Shape, store: &Store<M>, stays: Child) -> Child {
         if self.choices.bit(region.start() + 1) {
             SECOND
@@ -100,7 +100,7 @@ impl<M: Layout> Pending<M> {
     }
 
     /// The rule by which a composite has yet to pick its sub-state, if `next` cannot tell.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn open_rule(&self, region: Shape, store: &Store<M>, arriving: bool) -> Option<Rule> {
         if !M::CHOOSES || region.is_top() || region.get(&self.choices) != NONE {
             return None;
@@ -116,7 +116,7 @@ impl<M: Layout> Pending<M> {
 
     /// Like `next`, but fixes the answer, so that a later `schedule` or `resume` cannot change what
     /// a guard has already been asked about.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn resolve(
         &mut self,
         region: Shape,
@@ -132,18 +132,18 @@ impl<M: Layout> Pending<M> {
     }
 
     /// The sub-state that a request has named for a composite, if any.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn choice(&self, region: Shape) -> Child {
         region.get(&self.choices)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn resumes(&self, region: Shape) -> bool {
         self.marks.bit(region.last_bit())
     }
 
     /// Overwrites a composite's choice. A mark to re-enter stays.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn choose(&mut self, region: Shape, child: Child, resumes: bool) {
         if !region.is_top() {
             region.set(&mut self.choices, child);
@@ -155,23 +155,23 @@ impl<M: Layout> Pending<M> {
     }
 
     /// Whether `child`, which must be active, is to leave and enter again.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn reenters(&self, region: Shape, child: Child) -> bool {
         self.marks.bit(Self::reenter_bit(region, child))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn set_reenters(&mut self, region: Shape, child: Child, reenters: bool) {
         self.marks.set_bit(Self::reenter_bit(region, child), reenters);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn reenter_bit(region: Shape, child: Child) -> usize {
         if region.is_composite() { region.start() } else { region.start() + child - FIRST }
     }
 
     /// Drops all that is pending at or below `node`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn clear(&mut self, node: Shape) {
         each_word!(node, |index, mask| {
             self.choices.set_word(index, self.choices.word(index) & !mask);
@@ -180,7 +180,7 @@ impl<M: Layout> Pending<M> {
     }
 
     /// Sends every composite at or below `node`, which must be clear, to its first sub-state.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn restart_all(&mut self, node: Shape) {
         each_word!(node, |index, mask| {
             self.choices.set_word(index, self.choices.word(index) | M::LOW_BITS.word(index) & mask);
@@ -188,7 +188,7 @@ impl<M: Layout> Pending<M> {
     }
 
     /// Gives `rule` to every composite at or below `node`, which must be clear.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn impose(&mut self, node: Shape, rule: Rule) {
         each_word!(node, |index, mask| {
             let rules = ((M::LOW_BITS.word(index) & mask) * rule as u64) << 1;
@@ -197,7 +197,7 @@ impl<M: Layout> Pending<M> {
     }
 
     /// Resumes every composite at or below `node` that has nothing pending.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn resume_undecided(&mut self, node: Shape) {
         each_word!(node, |index, mask| {
             let high = M::HIGH_BITS.word(index);
