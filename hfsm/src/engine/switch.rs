@@ -1,7 +1,8 @@
 //! The second half of settling: states leave and enter.
 //!
 //! Down to the first orthogonal that stays, at most one region switches. So one walk leaves and a second
-//! enters, and each state's callbacks are reached from one place.
+//! enters, and each callback is reached from one place. A machine built for speed instead leaves from
+//! within the second walk, at the region that switches: that takes more code, and half the tests.
 
 use super::bits::Words;
 use super::forecast::Journey;
@@ -28,8 +29,10 @@ pub fn switch<M: Dispatch<C>, C: ?Sized, K: Manner<M, C>>(
     context: &mut C,
 ) -> bool {
     let mut switching = Switching::begin(parts, (active, pending), manner, context);
-    from_top(Leaving { switching: &mut switching, leaving: false });
-    let changed = from_top(Entering { switching: &mut switching, above: Above::default() });
+    if const { !M::INLINES } {
+        from_top(Leaving { switching: &mut switching, head: false });
+    }
+    let changed = from_top(Entering { switching: &mut switching, head: false, resumed: false });
     parts.active = switching.active;
     changed
 }
@@ -43,7 +46,7 @@ pub fn leave_all<M: Dispatch<C>, C: ?Sized, K: Manner<M, C>>(
 ) {
     let mut switching = Switching::begin(parts, (parts.active, Pending::NONE), manner, context);
     switching.announce(Fixed::<M::Top>::NEW, FIRST, NONE);
-    from_top(Leaving { switching: &mut switching, leaving: true });
+    from_top(Leaving { switching: &mut switching, head: Moving });
     parts.active = M::Bits::ZERO;
 }
 
@@ -108,52 +111,84 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
         next != old || self.journey.pending.reenters(region, old)
     }
 
-    /// Leaves what has to at or below `old`, and tells whether `old` itself left.
+    /// Leaves `old` if it has to, and tells whether it did. If it stays, this looks for a switch below
+    /// it, unless the machine is built for speed.
     #[inline(always)]
-    fn depart<S: Site<M, C>>(&mut self, site: S, old: Child, next: Child, above: bool) -> bool {
-        let leaving = above || self.switches(site.shape(), old, next);
-        if leaving && !above {
+    fn depart<S: Site<M, C>, H: Head>(
+        &mut self,
+        site: S,
+        old: Child,
+        next: Child,
+        head: H,
+    ) -> bool {
+        let leaves = head.moves() || self.switches(site.shape(), old, next);
+        if leaves && !head.moves() {
             self.announce(site, old, next);
         }
-        if !S::IS_TOP || old != NONE {
-            site.descend(old, Leaving { switching: self, leaving });
-            if leaving {
-                self.call(site, old, (Callback::Leave, Leave));
-            }
+        if S::IS_TOP && old == NONE {
+            return leaves;
         }
-        leaving
+        if const { !H::SURELY_MOVES && !M::INLINES } {
+            self.leave_at(site, old, leaves);
+        } else if leaves {
+            self.leave_at(site, old, Moving);
+        }
+        leaves
+    }
+
+    #[inline(always)]
+    fn leave_at<S: Site<M, C>, H: Head>(&mut self, site: S, old: Child, state: H) {
+        site.descend(old, Leaving { switching: self, head: state });
+        if state.moves() {
+            self.call(site, old, (Callback::Leave, Leave));
+        }
     }
 
     /// Enters `child` if it `arrives`, then what has to below it. Tells whether any state entered.
     #[inline(always)]
-    fn arrive<S: Site<M, C>>(
+    fn arrive<S: Site<M, C>, H: Head>(
         &mut self,
         site: S,
-        child: Child,
-        arrives: bool,
-        above: Above,
+        (child, arrives): (Child, bool),
+        head: H,
+        resumed: bool,
     ) -> bool {
-        let is_outermost = arrives && !above.arriving;
+        let is_outermost = arrives && !head.moves();
         if is_outermost {
             self.manner.around_entering(self.states);
         }
-        let changed_below = with_constant::<M, C, S>(
-            child,
-            #[inline(always)]
-            |child| {
-                let resumed = arrives && self.enter(site, child, above.resumed);
-                let above = Above { arriving: arrives, resumed };
-                let changed = site.descend(child, Entering { switching: self, above });
-                if const { M::INLINES && S::IS_COMPOSITE && !S::IS_TOP } {
-                    keep_apart();
-                }
-                changed
-            },
-        );
+        let changed_below = if H::SURELY_MOVES || (M::INLINES && arrives) {
+            self.enter_at(site, child, Moving, resumed)
+        } else {
+            self.enter_at(site, child, arrives, resumed)
+        };
         if is_outermost {
             self.manner.around_entering(self.states);
         }
         arrives | changed_below
+    }
+
+    #[inline(always)]
+    fn enter_at<S: Site<M, C>, H: Head>(
+        &mut self,
+        site: S,
+        child: Child,
+        state: H,
+        inherited: bool,
+    ) -> bool {
+        with_constant::<M, C, S>(
+            child,
+            #[inline(always)]
+            |child| {
+                let resumed = state.moves() && self.enter(site, child, inherited);
+                let changed =
+                    site.descend(child, Entering { switching: self, head: state, resumed });
+                if const { M::INLINES && H::SURELY_MOVES && S::IS_COMPOSITE && !S::IS_TOP } {
+                    keep_apart();
+                }
+                changed
+            },
+        )
     }
 
     /// Tells whether `child` is resumed. The branches of an orthogonal are if it is: `inherited`.
@@ -173,66 +208,98 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
     }
 }
 
-/// Leaves the old states of one switch. It stops at an orthogonal that stays.
-struct Leaving<'v, 'a, M: Machine, C: ?Sized, K> {
-    switching: &'v mut Switching<'a, M, C, K>,
-    leaving: bool,
+/// Whether the state above a region leaves or enters, and so takes the region with it.
+///
+/// This is a `bool`, except that a machine built for speed has a second copy of each walk for
+/// [`Moving`], which tests nothing on the way down.
+trait Head: Copy {
+    const SURELY_MOVES: bool;
+
+    fn moves(self) -> bool;
 }
 
-impl<M: Machine, C: ?Sized, K: Manner<M, C>> Walk<M, C> for Leaving<'_, '_, M, C, K> {
+#[derive(Clone, Copy)]
+struct Moving;
+
+impl Head for Moving {
+    const SURELY_MOVES: bool = true;
+
+    #[inline(always)]
+    fn moves(self) -> bool {
+        true
+    }
+}
+
+impl Head for bool {
+    const SURELY_MOVES: bool = false;
+
+    #[inline(always)]
+    fn moves(self) -> bool {
+        self
+    }
+}
+
+/// Leaves the old states of one switch. It stops at an orthogonal that stays.
+struct Leaving<'v, 'a, M: Machine, C: ?Sized, K, H> {
+    switching: &'v mut Switching<'a, M, C, K>,
+    head: H,
+}
+
+impl<M: Machine, C: ?Sized, K: Manner<M, C>, H: Head> Walk<M, C> for Leaving<'_, '_, M, C, K, H> {
     const READS_TABLES: bool = K::READS_TABLES;
 
     #[inline(always)]
     fn region<S: Site<M, C>>(self, site: S) -> bool {
-        let (Self { switching, leaving }, region) = (self, site.shape());
+        let (Self { switching, head }, region) = (self, site.shape());
         if const { !S::IS_COMPOSITE } {
-            return leaving
+            return head.moves()
                 && each_branch(
                     site,
                     #[inline(always)]
-                    |child| switching.depart(site, child, child, true),
+                    |child| switching.depart(site, child, child, head),
                 );
         }
         let old = region.get(&switching.active);
-        switching.depart(site, old, switching.next(region, old), leaving);
-        if leaving {
+        switching.depart(site, old, switching.next(region, old), head);
+        if head.moves() {
             region.set(&mut switching.active, NONE);
         }
         false
     }
 }
 
-/// What became of the head of a region.
-#[derive(Clone, Copy, Default)]
-struct Above {
-    arriving: bool,
+/// Enters the new states. Each branch of an orthogonal that stays has a whole switch of its own.
+struct Entering<'v, 'a, M: Machine, C: ?Sized, K, H> {
+    switching: &'v mut Switching<'a, M, C, K>,
+    head: H,
     resumed: bool,
 }
 
-/// Enters the new states. Each branch of an orthogonal that stays has a whole switch of its own.
-struct Entering<'v, 'a, M: Machine, C: ?Sized, K> {
-    switching: &'v mut Switching<'a, M, C, K>,
-    above: Above,
-}
-
-impl<M: Machine, C: ?Sized, K: Manner<M, C>> Walk<M, C> for Entering<'_, '_, M, C, K> {
+impl<M: Machine, C: ?Sized, K: Manner<M, C>, H: Head> Walk<M, C> for Entering<'_, '_, M, C, K, H> {
     const READS_TABLES: bool = K::READS_TABLES;
 
     #[inline(always)]
     fn region<S: Site<M, C>>(self, site: S) -> bool {
-        let (Self { switching, above }, region) = (self, site.shape());
+        let (Self { switching, head, resumed }, region) = (self, site.shape());
         if const { !S::IS_COMPOSITE } {
             return each_branch(
                 site,
                 #[inline(always)]
                 |child| {
-                    let arrives = above.arriving || switching.depart(site, child, child, false);
-                    switching.arrive(site, child, arrives, above)
+                    let arrives = H::SURELY_MOVES
+                        || head.moves()
+                        || switching.depart(site, child, child, false);
+                    switching.arrive(site, (child, arrives), head, resumed)
                 },
             );
         }
         let old = region.get(&switching.active);
-        let next = switching.next(region, if above.arriving { FIRST } else { old });
-        switching.arrive(site, next, above.arriving || switching.switches(region, old, next), above)
+        let next = switching.next(region, if head.moves() { FIRST } else { old });
+        let arrives = if const { M::INLINES && !H::SURELY_MOVES } {
+            switching.depart(site, old, next, head)
+        } else {
+            head.moves() || switching.switches(region, old, next)
+        };
+        switching.arrive(site, (next, arrives), head, resumed)
     }
 }
