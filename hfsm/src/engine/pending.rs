@@ -83,14 +83,14 @@ impl<M: Layout> Pending<M> {
         }
     }
 
-    /// `next`, where each sub-state has a bit of its own. A bit is quicker to test than a field.
+    /// `next`, where the number of each sub-state is a bit of its own. With `stays` known, one test
+    /// then finds a switch.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn next_of_two(&self, region: Shape, store: &Store<M>, stays: Child) -> Child {
-        if self.choices.bit(region.start() + 1) {
-            SECOND
-        } else if self.choices.bit(region.start()) {
-            FIRST
-        } else if !self.resumes(region) {
+        let chosen = region.get(&self.choices);
+        if chosen & !stays != NONE {
+            chosen & !stays
+        } else if chosen != NONE || !self.resumes(region) {
             stays
         } else if store.remembered(region) == SECOND {
             SECOND
