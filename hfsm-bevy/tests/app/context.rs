@@ -104,3 +104,41 @@ fn random_regions_roll_the_entitys_dice() {
     });
     assert_eq!(sides, [false, true]);
 }
+
+#[hfsm::machine(context = Me<'_, Clerk>)]
+#[derive(Component)]
+type Clerk = CompositeRoot<Writing>;
+
+impl EntityContext for Clerk {
+    type Components = ();
+    type Resources = Desk<'static>;
+}
+
+#[derive(bevy_ecs::system::SystemParam)]
+struct Desk<'w> {
+    log: ResMut<'w, crate::Log>,
+}
+
+impl hfsm_bevy::Resources for Desk<'static> {
+    type Lent<'a> = &'a mut Vec<String>;
+
+    fn lend<'a>(desk: &'a mut Desk<'_>) -> Self::Lent<'a> {
+        &mut desk.log.0
+    }
+}
+
+#[derive(Default)]
+struct Writing;
+
+impl State<Clerk, Me<'_, Clerk>> for Writing {
+    fn update(&mut self, _: &mut Scope<Clerk>, me: &mut Me<Clerk>) {
+        me.resources.push("a line".to_owned());
+    }
+}
+
+#[test]
+fn a_system_parameter_of_the_games_own_can_be_lent() {
+    let mut app = app(MachinePlugin::<Clerk>::new());
+    app.world_mut().spawn(Clerk::default());
+    assert_eq!(crate::frames(&mut app), ["a line"]);
+}
