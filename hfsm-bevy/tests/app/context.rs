@@ -1,6 +1,5 @@
 use bevy_ecs::prelude::*;
 use hfsm::prelude::*;
-use hfsm_bevy::EntityDice;
 use hfsm_bevy::prelude::*;
 
 use crate::{app, problems};
