@@ -111,7 +111,7 @@ pub trait Layout: Sized {
     /// The machine's one field.
     fn parts_mut(&mut self) -> &mut Parts<Self>;
 
-    /// Matches the first word of the active plane against its commonest values.
+    /// Matches the active plane against the configurations of the outermost composites.
     fn specialise<S: Specialised>(active: u64, step: S) -> S::Output {
         let _ = active;
         step.otherwise()

@@ -1,7 +1,7 @@
 //! The calls that an owner makes.
 //!
-//! A small machine gets a copy of `update` and `react` for each of its configurations, settling
-//! included, which folds to direct calls. Every other case shares one copy.
+//! With `Layout::COPIES_STEPS`, a machine gets a copy of `update` and `react` for each configuration that
+//! the macro picks, settling included, which folds to direct calls. Every other case shares one copy.
 
 use super::bits::Words;
 use super::layout::{Dispatch, Specialised};

@@ -1,7 +1,7 @@
 //! The second half of settling: states leave and enter.
 //!
 //! Down to the first orthogonal that stays, at most one region switches. So one walk leaves and a second
-//! enters, and each callback is reached from one place. A machine built for speed instead leaves from
+//! enters, and a callback is reached from few places. A machine built for speed instead leaves from
 //! within the second walk, at the region that switches: that takes more code, and half the tests.
 
 use super::bits::Words;

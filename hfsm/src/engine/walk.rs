@@ -27,7 +27,7 @@ pub fn from_top<M: Dispatch<C>, C: ?Sized, W: Walk<M, C>>(walk: W) -> bool {
     walk.region(Fixed::<M::Top>::NEW)
 }
 
-/// Walks `R`: in place for a small machine, else as a function that the compiler may keep apart.
+/// Walks `R`: by table, in place for a small machine, or as a function that the compiler may keep apart.
 #[inline(always)]
 pub fn descend<M: Dispatch<C>, C: ?Sized, R: Branches<M, C>, W: Walk<M, C>>(walk: W) -> bool {
     #[inline]
