@@ -158,9 +158,9 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
             self.manner.around_entering(self.states);
         }
         let changed_below = if H::SURELY_MOVES || (M::INLINES && arrives) {
-            self.enter_at(site, child, Moving, resumed)
+            self.enter_at(site, child, Moving, resumed, !head.moves())
         } else {
-            self.enter_at(site, child, arrives, resumed)
+            self.enter_at(site, child, arrives, resumed, false)
         };
         if is_outermost {
             self.manner.around_entering(self.states);
@@ -175,6 +175,7 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
         child: Child,
         state: H,
         inherited: bool,
+        is_outermost: bool,
     ) -> bool {
         with_constant::<M, C, S>(
             child,
@@ -183,7 +184,8 @@ impl<'a, M: Machine, C: ?Sized, K: Manner<M, C>> Switching<'a, M, C, K> {
                 let resumed = state.moves() && self.enter(site, child, inherited);
                 let changed =
                     site.descend(child, Entering { switching: self, head: state, resumed });
-                if const { M::INLINES && H::SURELY_MOVES && S::IS_COMPOSITE && !S::IS_TOP } {
+                // Only a move to a leaf is short enough to gain from a copy of its own.
+                if const { M::INLINES && S::IS_COMPOSITE } && is_outermost && !changed {
                     keep_apart();
                 }
                 changed
