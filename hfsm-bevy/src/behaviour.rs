@@ -39,11 +39,6 @@ pub trait Drive: Component<Mutability = Mutable> + Sized {
     /// Adds what this kind needs beyond the plugin's own systems.
     fn install(_: &mut App) {}
 
-    /// Steps, unless the step is of a rare kind that is better made out of line.
-    fn step_unless_cold(&mut self, me: &mut Me<'_, Self::Needs>) -> Option<Outcome> {
-        Some(self.step(me))
-    }
-
     /// Makes up for a start that could not be made at insertion.
     fn start_if_new(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome {
         self.start(me)
@@ -65,11 +60,6 @@ where
     M: Machine + Component<Mutability = Mutable> + EntityContext + for<'a> Runs<Me<'a, M>>,
 {
     type Needs = M;
-
-    #[inline(always)]
-    fn step_unless_cold(&mut self, me: &mut Me<'_, M>) -> Option<Outcome> {
-        hfsm::__private::update_unless_cold(self, me)
-    }
 
     fn start(&mut self, me: &mut Me<'_, M>) -> Outcome {
         Runs::enter(self, me)

@@ -153,21 +153,11 @@ pub(crate) fn step<'a, M: Behaviour>(
     frame: &'a Frame<'a>,
     queue: &'a mut CommandQueue,
 ) {
-    #[cold]
-    #[inline(never)]
-    fn cold<M: Behaviour>(machine: &mut M, mut me: Me<'_, M::Needs>) -> Outcome {
-        let outcome = machine.step(&mut me);
-        conclude(machine, &mut me, outcome)
-    }
-
     let mut me =
         Me::new(entity.unwrap_or(Entity::PLACEHOLDER), components, resources, frame, queue);
     let inner = machine.bypass_change_detection();
-    let outcome = match inner.step_unless_cold(&mut me) {
-        Some(outcome) => conclude(inner, &mut me, outcome),
-        None => cold(inner, me.rebuilt()),
-    };
-    if outcome.changed() {
+    let outcome = inner.step(&mut me);
+    if conclude(inner, &mut me, outcome).changed() {
         machine.set_changed();
     }
 }

@@ -71,12 +71,6 @@ impl<'a, C: EntityContext> Me<'a, C> {
         Self { components, resources, entity, frame, queue }
     }
 
-    /// A copy for a function that is not inlined, so that the original can stay in registers.
-    #[inline(always)]
-    pub(crate) fn rebuilt(self) -> Self {
-        Self::new(self.entity, self.components, self.resources, self.frame, self.queue)
-    }
-
     /// The entity that has the machine.
     #[must_use]
     #[inline]

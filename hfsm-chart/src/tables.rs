@@ -79,7 +79,7 @@ pub(crate) struct Tables {
     pub nodes: Vec<Node>,
     pub transitions: Vec<Transition>,
     pub layout: Layout,
-    pub tree_rows: Vec<hfsm::__private::Node>,
+    pub tree_rows: Vec<hfsm::__private::TreeNode>,
     pub tree_text: String,
 
     pub states: Names<StateKey>,

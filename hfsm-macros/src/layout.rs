@@ -1,111 +1,89 @@
-//! Gives each region its bits. `engine/shape.rs` in `hfsm` says what they mean.
+//! Numbers the regions of a tree. `rules/shape.rs` and `rules/regions.rs` in `hfsm` say what the
+//! numbers mean.
+
+use std::ops::Range;
 
 use crate::model::{Kind, Machine};
 
-/// One row of the engine's table.
-#[derive(Clone, Default)]
-pub struct Row {
-    pub parent: usize,
-    /// Which sub-state of its parent this is, from 1.
-    pub place: usize,
+/// The flags that come before the regions' own.
+const FIXED_FLAGS: usize = 5;
+
+/// The one among them that says that the root is to enter.
+const ROOT_ENTERS: usize = 1;
+
+/// A place that holds one active state: a composite, or one branch of an orthogonal.
+pub struct Region {
+    pub head: usize,
     pub children: Vec<usize>,
-    pub first_child: usize,
-    pub history: usize,
-    /// Zero unless this is a composite.
-    pub width: usize,
-    pub start: usize,
+    pub is_branch: bool,
+    /// The region after the last one inside this.
     pub end: usize,
 }
 
-pub struct Layout {
-    /// A row for each id, then one for the top region.
-    pub rows: Vec<Row>,
-    /// The bits in a plane.
-    pub bits: usize,
-    pub composites: usize,
+/// Where a node lies.
+#[derive(Clone, Default)]
+pub struct Place {
+    /// `None` for the root.
+    pub region: Option<usize>,
+    /// Which sub-state of that region it is, from 1.
+    pub child: usize,
+    /// The regions directly below it.
+    pub regions: Vec<usize>,
+    /// The regions below it at any depth.
+    pub below: Range<usize>,
 }
 
-/// A field has room for a mark to re-enter and a mark to resume.
-const LEAST_WIDTH: usize = 2;
-
-/// In a machine that chooses, it also has room for a rule.
-const LEAST_WIDTH_WITH_RULE: usize = 4;
-
-/// Up to this many ids, a machine's walks are inlined into one function.
-const MOST_IDS_TO_INLINE: usize = 64;
+pub struct Layout {
+    pub regions: Vec<Region>,
+    /// One for each id.
+    pub places: Vec<Place>,
+    flags: usize,
+}
 
 impl Layout {
     pub fn of(machine: &Machine) -> Self {
-        let top = machine.nodes.len();
-        let mut layout = Self { rows: vec![Row::default(); top + 1], bits: 0, composites: 0 };
-        let least_width = if machine.chooses() { LEAST_WIDTH_WITH_RULE } else { LEAST_WIDTH };
-        layout.place(machine, 0, least_width);
-        let start = layout.take_field(LEAST_WIDTH);
-        let (width, end) = (LEAST_WIDTH, layout.bits);
-        layout.rows[top] =
-            Row { parent: top, children: vec![0], width, start, end, ..Row::default() };
-
-        let mut first_child = 0;
-        for parent in 0..=top {
-            layout.rows[parent].first_child = first_child;
-            for (index, child) in layout.rows[parent].children.clone().into_iter().enumerate() {
-                (layout.rows[child].parent, layout.rows[child].place) = (parent, index + 1);
-                first_child += 1;
-            }
-        }
+        let places = vec![Place { child: 1, ..Place::default() }; machine.nodes.len()];
+        let mut layout = Self { regions: Vec::new(), places, flags: 0 };
+        layout.place(machine, 0);
+        let is_headless = machine.nodes[0].state.is_none();
+        layout.flags = FIXED_FLAGS + 2 * layout.regions.len() - usize::from(is_headless);
         layout
     }
 
-    pub fn top(&self) -> usize {
-        self.rows.len() - 1
+    /// The most sub-states in one region.
+    pub fn widest(&self) -> usize {
+        self.regions.iter().map(|region| region.children.len()).max().unwrap_or(1)
     }
 
-    pub fn is_small(&self) -> bool {
-        self.top() <= MOST_IDS_TO_INLINE
+    /// The number of flags.
+    pub fn flags(&self) -> usize {
+        self.flags
     }
 
-    /// The rows of all regions, the top one included.
-    pub fn regions(&self) -> impl Iterator<Item = (usize, &Row)> {
-        self.rows.iter().enumerate().filter(|(_, row)| !row.children.is_empty())
+    /// The bits of the switch flags of `regions`.
+    pub fn switch_flags(regions: Range<usize>) -> Range<usize> {
+        FIXED_FLAGS + regions.start..FIXED_FLAGS + regions.end
     }
 
-    /// A plane with one bit set in the field of each composite but the top one.
-    pub fn plane(&self, bit: impl Fn(&Row) -> usize) -> Vec<u64> {
-        let mut words = vec![0; self.bits.div_ceil(64)];
-        for at in self.rows[..self.top()].iter().filter(|row| row.width > 0).map(bit) {
-            words[at / 64] |= 1 << (at % 64);
-        }
-        words
+    /// The bit of the root's switch flag.
+    pub fn root_flag() -> Range<usize> {
+        ROOT_ENTERS..ROOT_ENTERS + 1
     }
 
-    fn place(&mut self, machine: &Machine, id: usize, least_width: usize) {
-        let node = &machine.nodes[id];
-        let mut row = Row { children: node.children.clone(), ..Row::default() };
-        match node.kind {
-            Kind::Leaf => return,
-            Kind::Composite => {
-                row.width = (node.children.len().ilog2() as usize + 1).max(least_width);
-                row.start = self.take_field(row.width);
-                row.history = self.composites;
-                self.composites += 1;
+    fn place(&mut self, machine: &Machine, head: usize) {
+        let node = &machine.nodes[head];
+        let is_branch = node.kind == Kind::Orthogonal;
+        let start = self.regions.len();
+        for children in node.children.chunks(if is_branch { 1 } else { usize::MAX }) {
+            let region = self.regions.len();
+            self.regions.push(Region { head, children: children.to_vec(), is_branch, end: 0 });
+            self.places[head].regions.push(region);
+            for (index, &id) in children.iter().enumerate() {
+                (self.places[id].region, self.places[id].child) = (Some(region), index + 1);
+                self.place(machine, id);
             }
-            Kind::Orthogonal => {
-                row.start = self.bits;
-                self.bits += node.children.len();
-            }
+            self.regions[region].end = self.regions.len();
         }
-        for &child in &node.children {
-            self.place(machine, child, least_width);
-        }
-        self.rows[id] = Row { end: self.bits, ..row };
-    }
-
-    /// Reserves `width` bits within one word.
-    fn take_field(&mut self, width: usize) -> usize {
-        if self.bits % 64 + width > 64 {
-            self.bits = self.bits.next_multiple_of(64);
-        }
-        self.bits += width;
-        self.bits - width
+        self.places[head].below = start..self.regions.len();
     }
 }

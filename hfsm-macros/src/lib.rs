@@ -5,8 +5,8 @@
 
 mod expand;
 mod fallback;
-mod known;
 mod layout;
+mod library;
 mod mixins;
 mod model;
 mod options;

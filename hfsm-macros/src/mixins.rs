@@ -2,80 +2,118 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, Data, DeriveInput, Error, Member, Meta, Result, Type, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Error, Member, Meta, Path, Result, Type, parse_quote};
+
+use crate::library;
 
 /// Adding a name here would reject programs that compile today.
 const OWN_MIXINS: [&str; 4] = ["MinDuration", "Timed", "Timeout", "Tracked"];
 
 pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
-    let fields = marked_fields(item)?;
+    let (library, fields) = (library_of(item)?, marked_fields(item)?);
     let name = &item.ident;
     let (own_parameters, arguments, own_bounds) = item.generics.split_for_impl();
 
     let mut generics = item.generics.clone();
-    generics.params.push(parse_quote!(__M: ::hfsm::Machine));
+    generics.params.push(parse_quote!(__M: #library::Machine));
     generics.params.push(parse_quote!(__C: ?::core::marker::Sized));
     for (_, ty) in &fields {
-        generics.make_where_clause().predicates.push(parse_quote!(#ty: ::hfsm::Mixin<__M, __C>));
+        generics.make_where_clause().predicates.push(parse_quote!(#ty: #library::Mixin<__M, __C>));
     }
     let (parameters, _, bounds) = generics.split_for_impl();
 
     let forwards: Vec<_> = fields.iter().map(|(member, _)| member).collect();
     let backwards: Vec<_> = forwards.iter().rev().copied().collect();
     let hooks = [
-        forward(&quote!(pre_substitute), &quote!(Guard), &forwards),
-        forward(&quote!(pre_enter), &quote!(Scope), &forwards),
-        forward(&quote!(pre_update), &quote!(Scope), &forwards),
-        forward(&quote!(pre_transition), &quote!(Control), &forwards),
-        forward(&quote!(pre_leave_guard), &quote!(Guard), &forwards),
-        forward(&quote!(post_leave), &quote!(Scope), &backwards),
+        forward_guard(&library, &quote!(pre_substitute), &fields),
+        forward(&library, &quote!(pre_enter), &quote!(Scope), &forwards),
+        forward(&library, &quote!(pre_update), &quote!(Scope), &forwards),
+        forward(&library, &quote!(pre_transition), &quote!(Control), &forwards),
+        forward_guard(&library, &quote!(pre_leave_guard), &fields),
+        forward(&library, &quote!(post_leave), &quote!(Scope), &backwards),
     ];
     Ok(quote! {
         #[automatically_derived]
-        #[allow(unused_variables)]
-        impl #parameters ::hfsm::Mixin<__M, __C> for #name #arguments #bounds {
+        impl #parameters #library::Mixin<__M, __C> for #name #arguments #bounds {
             #(#hooks)*
 
             #[inline]
             fn pre_react(
                 &mut self,
-                event: &<__M as ::hfsm::Machine>::Event<'_>,
-                handle: &mut ::hfsm::Control<'_, __M>,
+                event: &<__M as #library::Machine>::Event<'_>,
+                handle: &mut #library::Control<'_, __M>,
                 context: &mut __C,
             ) {
-                #(::hfsm::Mixin::<__M, __C>::pre_react(&mut self.#forwards, event, handle, context);)*
+                #(#library::Mixin::<__M, __C>::pre_react(&mut self.#forwards, event, handle, context);)*
             }
 
-            fn save_timers(&self, timers: &mut ::hfsm::TimerWriter<'_, '_>, context: &__C) {
-                #(::hfsm::Mixin::<__M, __C>::save_timers(&self.#forwards, timers, context);)*
+            fn save_timers(&self, timers: &mut #library::TimerWriter<'_, '_>, context: &__C) {
+                #(#library::Mixin::<__M, __C>::save_timers(&self.#forwards, timers, context);)*
             }
 
-            fn restore_timers(&mut self, timers: &mut ::hfsm::TimerReader<'_>, context: &__C) {
-                #(::hfsm::Mixin::<__M, __C>::restore_timers(&mut self.#forwards, timers, context);)*
+            fn restore_timers(&mut self, timers: &mut #library::TimerReader<'_>, context: &__C) {
+                #(#library::Mixin::<__M, __C>::restore_timers(&mut self.#forwards, timers, context);)*
             }
         }
 
         impl #own_parameters #name #arguments #own_bounds {
             #[doc(hidden)]
-            pub const __HFSM_MIXINS: ::hfsm::__private::Mixed = ::hfsm::__private::Mixed;
+            pub const __HFSM_MIXINS: #library::__private::Mixed = #library::__private::Mixed;
         }
     })
 }
 
-fn forward(hook: &TokenStream, handle: &TokenStream, fields: &[&Member]) -> TokenStream {
+fn forward(
+    library: &Path,
+    hook: &TokenStream,
+    handle: &TokenStream,
+    fields: &[&Member],
+) -> TokenStream {
     quote! {
         #[inline]
-        fn #hook(&mut self, handle: &mut ::hfsm::#handle<'_, __M>, context: &mut __C) {
-            #(::hfsm::Mixin::<__M, __C>::#hook(&mut self.#fields, handle, context);)*
+        fn #hook(&mut self, handle: &mut #library::#handle<'_, __M>, context: &mut __C) {
+            #(#library::Mixin::<__M, __C>::#hook(&mut self.#fields, handle, context);)*
         }
     }
 }
 
-fn marked_fields(item: &DeriveInput) -> Result<Vec<(Member, &Type)>> {
-    if let Some(mark) = marks(&item.attrs).next() {
-        let message = "`#[mixin]` belongs on a field: move it to the field that holds the mixin";
+/// It has no guard of its own, and says so as a default does. See `Guard::__is_default`.
+fn forward_guard(library: &Path, hook: &TokenStream, fields: &[(Member, &Type)]) -> TokenStream {
+    let mixin = quote!(#library::Mixin<__M, __C>);
+    let (members, types): (Vec<_>, Vec<_>) = fields.iter().cloned().unzip();
+    quote! {
+        #[inline]
+        fn #hook(&mut self, guard: &mut #library::Guard<'_, __M>, context: &mut __C) {
+            #(
+                <#types as #mixin>::#hook(&mut self.#members, guard, context);
+                guard.__has_called(<#types as #mixin>::#hook as *const ());
+            )*
+            guard.__is_default(<Self as #mixin>::#hook as *const ());
+        }
+    }
+}
+
+/// Reads `#[mixin(crate = path)]` on the struct.
+fn library_of(item: &DeriveInput) -> Result<Path> {
+    let mut given = None;
+    for mark in marks(&item.attrs) {
+        let path = match &mark.meta {
+            Meta::List(list) if list.tokens.to_string().starts_with("crate") => {
+                list.parse_args_with(library::alone)?
+            }
+            _ => None,
+        };
+        let message = match path.map(|path| given.replace(path)) {
+            Some(None) => continue,
+            Some(Some(_)) => "`crate` is given twice: remove one",
+            None => "`#[mixin]` belongs on a field: move it to the field that holds the mixin",
+        };
         return Err(Error::new_spanned(mark, message));
     }
+    Ok(library::or_default(given))
+}
+
+fn marked_fields(item: &DeriveInput) -> Result<Vec<(Member, &Type)>> {
     let Data::Struct(data) = &item.data else {
         let message = "only a struct can have mixins: make the state a struct with this as a field";
         return Err(Error::new_spanned(&item.ident, message));

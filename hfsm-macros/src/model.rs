@@ -53,9 +53,13 @@ impl Keyword {
         if self.stem == "Orthogonal" { Kind::Orthogonal } else { Kind::Composite }
     }
 
-    /// The variant of the engine's `Strategy`, for a region that chooses.
-    pub fn strategy(self) -> Option<&'static str> {
-        Some(self.stem).filter(|stem| !matches!(*stem, "Composite" | "Orthogonal"))
+    /// The variant of the library's `Strategy`.
+    pub fn strategy(self) -> &'static str {
+        match self.stem {
+            "Composite" => "Initial",
+            "Orthogonal" => "Branch",
+            chooser => chooser,
+        }
     }
 }
 
@@ -79,8 +83,7 @@ impl Machine {
     }
 
     pub fn chooses(&self) -> bool {
-        self.scores()
-            || self.nodes.iter().any(|node| node.keyword.and_then(Keyword::strategy).is_some())
+        self.scores() || self.nodes.iter().any(|node| node.is("Resumable") || node.is("Selectable"))
     }
 
     pub fn completes(&self) -> bool {

@@ -3,11 +3,13 @@
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, LitInt, Result, Token, Type, parenthesized, token};
+use syn::{Error, Ident, LitInt, Path, Result, Token, Type, parenthesized, token};
+
+use crate::library;
 
 const NAMES: &str = "`context`, `event`, `query`, `new`, `const_new`, `max_substitutions`, \
     `parent_first`, `payloads`, `share`, `queue`, `max_follow_ups`, `utilize`, `randomize`, \
-    `completion`, `plans`, `observer` and `snapshot`";
+    `completion`, `plans`, `observer`, `snapshot` and `crate`";
 
 /// Far above any real use; it keeps a loop among guards or events from hanging the program.
 const MAX_BOUND: u32 = 1_000_000;
@@ -18,6 +20,8 @@ const MAX_CAPACITY: u32 = 1024;
 /// A flag is the span of its name.
 #[derive(Default)]
 pub struct Options {
+    /// `crate = path`
+    pub library: Option<Path>,
     pub context: Option<Type>,
     pub event: Option<Type>,
     pub query: Option<Type>,
@@ -90,6 +94,10 @@ impl Parse for Options {
 }
 
 impl Options {
+    pub fn library(&self) -> Path {
+        library::or_default(self.library.clone())
+    }
+
     pub fn payloads(&self) -> &[Payload] {
         self.payloads.as_deref().unwrap_or_default()
     }
@@ -107,6 +115,7 @@ impl Options {
             Error::new(error.span(), format!("expected an option: the options are {NAMES}"))
         })?;
         match name.to_string().as_str() {
+            "crate" => set(&mut self.library, &name, library::value(input, &name)?),
             "context" => set(&mut self.context, &name, a_type(input, &name)?),
             "event" => set(&mut self.event, &name, a_type(input, &name)?),
             "query" => set(&mut self.query, &name, a_type(input, &name)?),

@@ -2,10 +2,12 @@
 
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, GenericArgument, Generics, Ident, PathArguments, Result, Token};
-use syn::{Type, Visibility};
+use syn::{Path, Type, TypePath, Visibility, parse_quote};
 
 use crate::model::{Keyword, Kind, Machine, Node, State};
+use crate::options::Options;
 use crate::splice::{Halt, Work};
 use crate::types;
 
@@ -42,9 +44,12 @@ impl Parse for Header {
 }
 
 pub fn machine(work: &Work) -> std::result::Result<Machine, Halt> {
-    let options = syn::parse2(work.options.clone())?;
+    let options: Options = syn::parse2(work.options.clone())?;
     let (header, mut tree) = alias(work.item.clone())?;
-    work.complete(&mut tree)?;
+    if let Some(library) = &options.library {
+        shorten_regions(&mut tree, library);
+    }
+    work.complete(&mut tree, &options.library())?;
     let mut nodes = Vec::new();
     add_node(&mut nodes, &tree, None, 1)?;
     Ok(Machine { header, options, nodes })
@@ -132,6 +137,29 @@ pub fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
         }
     }
     Ok(Some((Keyword { stem, is_root, span: segment.ident.span() }, arguments)))
+}
+
+/// Drops the prefix from each region that is spelt `library::Composite<..>`.
+pub fn shorten_regions(tree: &mut Type, library: &Path) {
+    struct Shortener<'a>(&'a Path);
+
+    impl VisitMut for Shortener<'_> {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            if let Type::Path(TypePath { path, .. }) = ty {
+                let prefix = path.segments.iter().rev().skip(1).map(types::spell);
+                if prefix.eq(self.0.segments.iter().rev().map(types::spell)) {
+                    let last = path.segments.last();
+                    let short = parse_quote!(#last);
+                    if !matches!(region(&short), Ok(None)) {
+                        *ty = short;
+                    }
+                }
+            }
+            visit_mut::visit_type_mut(self, ty);
+        }
+    }
+
+    Shortener(library).visit_type_mut(tree);
 }
 
 /// `None` for `_`.

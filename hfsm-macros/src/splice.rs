@@ -10,7 +10,7 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, GenericArgument, GenericParam, Ident, LitStr, Macro, PathArguments};
-use syn::{Token, Type};
+use syn::{Path, Token, Type};
 
 use crate::parse::{self, Header};
 use crate::types;
@@ -68,11 +68,11 @@ impl Parse for Work {
 
 impl Work {
     /// Splices every sub-tree into `tree`.
-    pub fn complete(&self, tree: &mut Type) -> Result<(), Halt> {
-        Splicer { work: self, within: Vec::new(), nesting: 0, tokens: 0 }.tree(tree)
+    pub fn complete(&self, tree: &mut Type, library: &Path) -> Result<(), Halt> {
+        Splicer { work: self, library, within: Vec::new(), nesting: 0, tokens: 0 }.tree(tree)
     }
 
-    fn fetch(&self, used: &Macro, key: &str) -> Halt {
+    fn fetch(&self, used: &Macro, key: &str, library: &Path) -> Halt {
         if self.definitions.len() == MAX_FETCHES {
             let message = format!(
                 "a machine can use at most {MAX_FETCHES} different sub-trees: write some out in place"
@@ -82,12 +82,14 @@ impl Work {
         let (Self { options, item, definitions }, path) = (self, &used.path);
         let known = (definitions.iter())
             .map(|Definition { key, identity, item }| quote!(#key #identity #item));
-        Halt::Fetch(quote!(#path! { @hfsm { #options } { #item } #(#known)* #key }))
+        Halt::Fetch(quote!(#path! { @hfsm [#library] { #options } { #item } #(#known)* #key }))
     }
 }
 
 struct Splicer<'a> {
     work: &'a Work,
+    /// The path to `hfsm` where the machine is declared. A sub-tree's own crate may call it otherwise.
+    library: &'a Path,
     /// The definitions being spliced, outermost first.
     within: Vec<&'a Ident>,
     nesting: usize,
@@ -129,7 +131,7 @@ impl Splicer<'_> {
             format!("{} {path}", self.within.last().map_or_else(String::new, ToString::to_string));
         let Some(definition) = self.work.definitions.iter().find(|known| known.key.value() == key)
         else {
-            return Err(self.work.fetch(used, &key));
+            return Err(self.work.fetch(used, &key, self.library));
         };
         if self.within.contains(&&definition.identity) {
             return Err(fault(format!("the sub-tree `{path}` contains itself: remove this use")));

@@ -7,15 +7,16 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::{Error, Result, Type, Visibility};
 
 use crate::parse::{self, Header};
-use crate::types;
+use crate::{library, types};
 
 pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let (Header { attributes, visibility, name, generics }, tree) = parse::alias(item)?;
+    let (Header { attributes, visibility, name, generics }, mut tree) = parse::alias(item)?;
     // The macro is defined all the same, so that its uses add no second error.
-    let error = check(options, &tree).err().map(Error::into_compile_error);
+    let error = prepare(options, &mut tree).err().map(Error::into_compile_error);
     let definition = with_dollar_crate(quote!(type #name #generics = #tree;));
 
     // Exported macros share the crate's root, and others may not shadow each other.
@@ -28,11 +29,10 @@ pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         #error
 
         #[doc(hidden)]
-        #[allow(non_local_definitions)]
         #export
         macro_rules! #unique {
-            (@hfsm $($work:tt)*) => {
-                ::hfsm::__private::splice! { $($work)* #unique { #definition } }
+            (@hfsm [$($library:tt)*] $($work:tt)*) => {
+                $($library)*::__private::splice! { $($work)* #unique { #definition } }
             };
             ($($other:tt)*) => { ::core::compile_error!(#misuse) };
         }
@@ -43,10 +43,16 @@ pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     })
 }
 
-fn check(options: TokenStream, tree: &Type) -> Result<()> {
-    if !options.is_empty() {
-        let message = "a sub-tree has no options: give them to the machine that uses it";
-        return Err(Error::new_spanned(options, message));
+/// Reads the options and checks the tree.
+fn prepare(options: TokenStream, tree: &mut Type) -> Result<()> {
+    let read = |input: ParseStream<'_>| Ok((library::alone(input)?, input.parse::<TokenStream>()?));
+    let (library, others) = read.parse2(options)?;
+    if !others.is_empty() {
+        let message = "a sub-tree has no option but `crate`: give this to the machine that uses it";
+        return Err(Error::new_spanned(others, message));
+    }
+    if let Some(library) = library {
+        parse::shorten_regions(tree, &library);
     }
     if parse::region(tree)?.is_none() && !matches!(types::ungroup(tree), Type::Macro(_)) {
         let message = "a sub-tree must be a region: write `Composite<Head, A, B>`";

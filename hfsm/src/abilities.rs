@@ -2,7 +2,7 @@
 //!
 //! Each is the bound that a state for any machine writes to use one feature.
 
-use crate::engine::{FollowUps, Layout, Region};
+use crate::rules::{FollowUps, Layout};
 use crate::{Machine, StateId};
 
 /// A machine that has the state `S`.
@@ -19,7 +19,7 @@ pub trait Has<S>: Machine {
     const ID: StateId;
 
     #[doc(hidden)]
-    type Parent: Region<Self>;
+    type Under;
 
     #[doc(hidden)]
     fn __state(states: &Self::States) -> &S;
@@ -37,10 +37,16 @@ pub trait Has<S>: Machine {
 pub trait CanSchedule<S>: Has<S> {}
 
 #[diagnostic::do_not_recommend]
-impl<M: Has<S, Parent: UnderComposite>, S> CanSchedule<S> for M {}
+impl<M: Has<S, Under: UnderComposite>, S> CanSchedule<S> for M {}
 
-/// A region that is a composite or has one above it.
+/// Marks a state that has a composite above it. Any other has `()`.
+#[derive(Debug)]
+pub enum Schedulable {}
+
+/// Implemented by [`Schedulable`] alone.
 pub trait UnderComposite {}
+
+impl UnderComposite for Schedulable {}
 
 /// A machine in which requests for the state `S` can carry a payload.
 #[diagnostic::on_unimplemented(
@@ -52,16 +58,16 @@ pub trait HasPayload<S>: Has<S> {
     type Value;
 
     #[doc(hidden)]
-    const SLOT: usize;
+    fn __slot(payloads: &Self::Payloads) -> &Option<Self::Value>;
+
+    #[doc(hidden)]
+    fn __slot_mut(payloads: &mut Self::Payloads) -> &mut Option<Self::Value>;
 
     #[doc(hidden)]
     fn __wrap(value: Self::Value) -> Self::Payload;
 
     #[doc(hidden)]
     fn __peek(payload: &Self::Payload) -> Option<&Self::Value>;
-
-    #[doc(hidden)]
-    fn __unwrap(payload: Self::Payload) -> Option<Self::Value>;
 }
 
 /// A machine in which the region of `Head` has a [`Plan`](crate::Plan).

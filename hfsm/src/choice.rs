@@ -1,7 +1,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::engine::Child;
+use crate::rules::Child;
 use crate::{Machine, Scope, State, SubStateOf};
 
 /// The head of a `Selectable` region, which picks the sub-state to enter.
@@ -27,7 +27,7 @@ impl<M: Machine, Head> Choice<M, Head> {
     #[must_use]
     #[inline]
     pub const fn of<S: SubStateOf<M, Head>>() -> Self {
-        Self { child: const { M::SHAPES[S::ID.index()].place() }, of: PhantomData }
+        Self { child: const { M::NODES[S::ID.index()].child() }, of: PhantomData }
     }
 }
 

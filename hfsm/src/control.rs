@@ -1,15 +1,21 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::engine::{Asked, Requester, Source};
-use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope};
+use crate::requester::{Requester, request, schedule_state};
+use crate::rules::Store;
+use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, StateId};
 
 /// What `transition` and `react` can ask of their machine.
 ///
 /// Nothing moves when a request is made: the machine settles after every active state has had its
 /// turn. A request only adds moves, so one orthogonal branch never undoes another's exit.
 /// [`Requests`](crate::Requests) has the rarer ones.
-pub struct Control<'a, M: Machine>(pub(crate) Asked<'a, M>);
+pub struct Control<'a, M: Machine> {
+    pub(crate) scope: Scope<'a, M>,
+    /// The state has requested a move, reported or consumed.
+    pub(crate) stops: bool,
+    pub(crate) report: Option<Report>,
+}
 
 impl<M: Machine> Control<'_, M> {
     /// Moves to `S` and its initial sub-states, or those that its regions choose. If `S` is active it
@@ -20,50 +26,50 @@ impl<M: Machine> Control<'_, M> {
     where
         M: Has<S>,
     {
-        self.requester().request::<S>(Request::ChangeTo);
+        request::<M, Self, { Request::ChangeTo as usize }>(self, M::ID);
     }
 
     /// Like [`change_to`](Self::change_to), but an active `S` leaves and enters again.
-    #[inline(always)]
+    #[inline]
     pub fn reenter<S>(&mut self)
     where
         M: Has<S>,
     {
-        self.requester().request::<S>(Request::Reenter);
+        request::<M, Self, { Request::Reenter as usize }>(self, M::ID);
     }
 
     /// Moves to `S` and the sub-states that its regions remember, all the way down.
-    #[inline(always)]
+    #[inline]
     pub fn resume<S>(&mut self)
     where
         M: Has<S>,
     {
-        self.requester().request::<S>(Request::Resume);
+        request::<M, Self, { Request::Resume as usize }>(self, M::ID);
     }
 
     /// Moves to `S`, its remembered sub-state, and the initial ones below that.
-    #[inline(always)]
+    #[inline]
     pub fn resume_shallow<S>(&mut self)
     where
         M: Has<S>,
     {
-        self.requester().request::<S>(Request::ResumeShallow);
+        request::<M, Self, { Request::ResumeShallow as usize }>(self, M::ID);
     }
 
     /// Moves nothing: the nearest composite above `S` now remembers its branch.
-    #[inline(always)]
+    #[inline]
     pub fn schedule<S>(&mut self)
     where
         M: CanSchedule<S>,
     {
-        self.requester().schedule::<S>();
+        schedule_state::<M, S>(self);
     }
 
     /// In `react`, keeps the event from the heads above. In `transition`, silences the sub-states'
     /// `transition` for this step.
-    #[inline(always)]
+    #[inline]
     pub fn consume(&mut self) {
-        self.0.answer.stopped = true;
+        self.stops = true;
     }
 
     /// Reports that the state has done its work. Like a move, this consumes.
@@ -71,50 +77,58 @@ impl<M: Machine> Control<'_, M> {
     /// Before the machine settles, the region above takes the next step of its
     /// [`Plan`](crate::Plan), or else its head gets [`succeeded`](crate::State::succeeded). An
     /// orthogonal region waits until all its branches have succeeded.
-    #[inline(always)]
+    #[inline]
     pub fn succeed(&mut self)
     where
         M: CanComplete,
     {
-        self.0.answer.report = Some(Report::Success);
+        self.report = Some(Report::Success);
     }
 
     /// Reports that the state cannot do its work. Like a move, this consumes. Before the machine
     /// settles, the head above gets [`failed`](crate::State::failed).
-    #[inline(always)]
+    #[inline]
     pub fn fail(&mut self)
     where
         M: CanComplete,
     {
-        self.0.answer.report = Some(Report::Failure);
+        self.report = Some(Report::Failure);
     }
 }
 
-impl<M: Machine> Source<M> for Control<'_, M> {
+impl<M: Machine> Requester<M> for Control<'_, M> {
+    const OVERRULES: bool = false;
+
     #[inline(always)]
-    fn requester(&mut self) -> Requester<'_, M> {
-        Requester::for_state(&mut self.0, false)
+    fn store(this: &mut Self) -> &mut Store<M> {
+        this.scope.store
+    }
+
+    #[inline(always)]
+    fn prepare(this: &mut Self, moves: bool) -> Option<StateId> {
+        this.stops |= moves;
+        if M::OBSERVED { this.scope.caller() } else { None }
     }
 }
 
 impl<'a, M: Machine> Deref for Control<'a, M> {
     type Target = Scope<'a, M>;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &Scope<'a, M> {
-        &self.0.scope
+        &self.scope
     }
 }
 
 impl<M: Machine> DerefMut for Control<'_, M> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0.scope
+        &mut self.scope
     }
 }
 
 impl<M: Machine> fmt::Debug for Control<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Control").field(&self.0.scope).finish()
+        f.debug_tuple("Control").field(&self.scope).finish()
     }
 }

@@ -48,7 +48,7 @@
 #![no_std]
 #![allow(
     clippy::inline_always,
-    reason = "the walks fold to hand-written code only when inlined into their constant callers"
+    reason = "an unoptimised build inlines nothing else, and these lie on the path of every step"
 )]
 
 #[cfg(feature = "alloc")]
@@ -74,7 +74,11 @@ mod outcome;
 mod outline;
 mod owner;
 mod plan;
+mod report;
 mod request;
+mod requester;
+mod requests;
+mod rules;
 mod runs;
 mod scope;
 mod snapshot;
@@ -107,8 +111,10 @@ pub use observer::LogObserver;
 pub use observer::TracingObserver;
 pub use observer::{Call, Callback, Observer, Recent, Record, Switch};
 pub use outcome::Outcome;
-pub use plan::{Plan, PlanFull, PlanStep, Report};
-pub use request::{Request, RequestError, Requests};
+pub use plan::{Plan, PlanFull, PlanStep};
+pub use report::Report;
+pub use request::{Request, RequestError};
+pub use requests::Requests;
 pub use runs::Runs;
 pub use scope::Scope;
 #[cfg(feature = "serde")]
@@ -137,7 +143,7 @@ pub mod prelude {
 pub mod __private {
     pub use hfsm_macros::splice;
 
-    pub use crate::abilities::UnderComposite;
+    pub use crate::abilities::Schedulable;
     pub use crate::engine::exports::*;
     pub use crate::machine::{
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
@@ -145,8 +151,9 @@ pub mod __private {
     pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::observer::records;
     pub use crate::owner::*;
-    pub use crate::plan::Step;
+    pub use crate::rules::{Cells, Step, Stored, Strategy, TOP};
+    pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;
-    pub use crate::tree::{Node, node, tree};
+    pub use crate::tree::{Node as TreeNode, node, tree};
 }

@@ -1,4 +1,4 @@
-use crate::engine::{Configuration, Layout};
+use crate::rules::{Configuration, Stored};
 use crate::{CompactSnapshot, Has, HasPlan, Observer, Plan, StateId, StateInfo, Tree};
 
 /// A type declared with [`machine`](macro@crate::machine), which alone implements this trait.
@@ -9,7 +9,7 @@ use crate::{CompactSnapshot, Has, HasPlan, Observer, Plan, StateId, StateInfo, T
     message = "`{Self}` is not a state machine",
     note = "declare it with `#[hfsm::machine] type Name = CompositeRoot<..>;`"
 )]
-pub trait Machine: Layout<Watcher = <Self as Machine>::Observer> {
+pub trait Machine: Stored<Watcher = <Self as Machine>::Observer> {
     /// What every callback is lent.
     ///
     /// A context that borrows cannot be named here. This is then a marker, and states name the
@@ -43,17 +43,17 @@ pub trait Machine: Layout<Watcher = <Self as Machine>::Observer> {
 
     /// Whether the machine has been entered and not left since.
     fn is_entered(&self) -> bool {
-        self.parts().is_entered()
+        self.parts().store.regions.is_entered()
     }
 
     /// Whether the state `id` is active. False for an id outside the machine.
     fn is_active_id(&self, id: StateId) -> bool {
-        self.parts().view().is_active_id(id)
+        self.parts().store.regions.is_active_id(id)
     }
 
     /// Whether the state `id` is inactive and remembered. False for an id outside the machine.
     fn is_resumable_id(&self, id: StateId) -> bool {
-        self.parts().view().is_resumable_id(id)
+        self.parts().store.regions.is_resumable_id(id)
     }
 
     /// The active states, outermost first. Regions with no head are left out.
@@ -64,7 +64,7 @@ pub trait Machine: Layout<Watcher = <Self as Machine>::Observer> {
     /// The active and remembered states, to send or keep. See
     /// [`Runs::restore_compact`](crate::Runs::restore_compact).
     fn compact_snapshot(&self) -> CompactSnapshot<Self> {
-        CompactSnapshot(Configuration::of(self.parts()))
+        CompactSnapshot(Configuration::of(self.parts().store.regions))
     }
 
     /// The plan of the region of `Head`.
@@ -77,12 +77,12 @@ pub trait Machine: Layout<Watcher = <Self as Machine>::Observer> {
 
     /// The machine's [`Observer`](crate::Observer); `()` if it has none.
     fn observer(&self) -> &Self::Observer {
-        &self.parts().store.0.observer
+        &self.parts().store.observer
     }
 
     /// The machine's [`Observer`](crate::Observer); `()` if it has none.
     fn observer_mut(&mut self) -> &mut Self::Observer {
-        &mut self.parts_mut().store.0.observer
+        &mut self.parts_mut().store.observer
     }
 }
 

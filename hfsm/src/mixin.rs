@@ -14,7 +14,9 @@ use crate::{Control, Guard, Machine, Scope, TimerReader, TimerWriter};
 pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Runs before [`State::substitute`](crate::State::substitute).
     #[inline]
-    fn pre_substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+    fn pre_substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        guard.__is_default(<Self as Mixin<M, C>>::pre_substitute as *const ());
+    }
 
     /// Runs before [`State::enter`](crate::State::enter).
     #[inline]
@@ -34,7 +36,9 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
 
     /// Runs before [`State::leave_guard`](crate::State::leave_guard).
     #[inline]
-    fn pre_leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+    fn pre_leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        guard.__is_default(<Self as Mixin<M, C>>::pre_leave_guard as *const ());
+    }
 
     /// Runs after [`State::leave`](crate::State::leave).
     #[inline]
@@ -85,7 +89,7 @@ impl<S: Mixin<M, C>, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Mixed {
     const ANY: bool = true;
     type Hooks = S;
 
-    #[inline(always)]
+    #[inline]
     fn of(state: &mut S) -> &mut S {
         state
     }
@@ -101,7 +105,7 @@ impl<S, M: Machine, C: ?Sized> MixinsOf<S, M, C> for Plain {
     const ANY: bool = false;
     type Hooks = Self;
 
-    #[inline(always)]
+    #[inline]
     fn of(_: &mut S) -> &mut Self {
         unreachable!()
     }

@@ -2,41 +2,42 @@
 //!
 //! They cannot be written in place: there, `where Self: Has<S>` hides the machine's associated types.
 
-use crate::engine::Source;
-use crate::{Has, Request};
+use crate::Has;
+use crate::requester::{request, schedule_state};
+use crate::rules::in_composite;
 
-/// `change_to` and its kin.
-#[inline(always)]
-pub fn owner_request<M: Has<S>, S>(machine: &mut M, kind: Request) {
-    machine.requester().request::<S>(kind);
+/// `change_to` and its kin. `KIND` is a `Request` as a number.
+#[inline]
+pub fn owner_request<M: Has<S>, S, const KIND: usize>(machine: &mut M) {
+    request::<M, M, KIND>(machine, M::ID);
 }
 
 /// `schedule`.
-#[inline(always)]
+#[inline]
 pub fn owner_schedule<M: Has<S>, S>(machine: &mut M) {
-    machine.requester().schedule::<S>();
+    schedule_state::<M, S>(machine);
 }
 
 /// `is_active`.
-#[inline(always)]
+#[inline]
 pub fn is_active<M: Has<S>, S>(machine: &M) -> bool {
-    machine.parts().view().is_active::<S>()
+    machine.parts().store.regions.holds(const { in_composite::<M>(M::ID) })
 }
 
 /// `is_resumable`.
-#[inline(always)]
+#[inline]
 pub fn is_resumable<M: Has<S>, S>(machine: &M) -> bool {
-    machine.parts().view().is_resumable::<S>()
+    machine.parts().store.regions.only_remembers(const { in_composite::<M>(M::ID) })
 }
 
 /// `state`.
-#[inline(always)]
+#[inline]
 pub fn state<M: Has<S>, S>(machine: &M) -> &S {
     M::__state(&machine.parts().states)
 }
 
 /// `state_mut`.
-#[inline(always)]
+#[inline]
 pub fn state_mut<M: Has<S>, S>(machine: &mut M) -> &mut S {
     M::__state_mut(&mut machine.parts_mut().states)
 }

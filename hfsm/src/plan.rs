@@ -1,20 +1,10 @@
 use core::fmt;
 use core::marker::PhantomData;
-use core::ops::Range;
 
-use crate::engine::{Slots, Store};
+use crate::rules::{Step, Steps, Store, steps_of};
 use crate::{
     CanRandomize, CanUtilize, Has, HasPayload, HasPlan, Machine, Request, StateId, SubStateOf,
 };
-
-/// How a state's work ended. See [`Control::succeed`](crate::Control::succeed).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Report {
-    /// The state did what it was for.
-    Success,
-    /// It could not.
-    Failure,
-}
 
 /// One step of a [`Plan`], as [`Plan::steps`] shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,24 +16,6 @@ pub struct PlanStep {
     pub to: StateId,
     /// The kind of request.
     pub kind: Request,
-}
-
-/// One step of a plan, as the machine stores it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Step<P> {
-    pub(crate) origin: StateId,
-    pub(crate) kind: Request,
-    pub(crate) target: StateId,
-    pub(crate) payload: Option<P>,
-    /// The step has been requested, and the machine has not settled yet.
-    pub(crate) taken: bool,
-    /// Its payload is in the target's slot.
-    pub(crate) lent: bool,
-}
-
-/// The part of the machine's steps that belongs to `head`; empty if it has no plan.
-pub(crate) fn steps_of<M: Machine>(head: StateId) -> Range<usize> {
-    M::PLANS.iter().find(|(id, _)| *id == head).map_or(0..0, |(_, steps)| steps.clone())
 }
 
 /// The steps that the region of `Head` has yet to take.
@@ -62,7 +34,7 @@ pub struct Plan<'a, M: Machine, Head> {
 
 impl<'a, M: HasPlan<Head>, Head> Plan<'a, M, Head> {
     pub(crate) fn of(store: &'a mut Store<M>) -> Self {
-        let slots = &mut store.0.steps.slots_mut()[steps_of::<M>(M::ID)];
+        let slots = &mut store.steps.slots_mut()[steps_of::<M>(M::ID)];
         Self { slots, head: PhantomData }
     }
 }

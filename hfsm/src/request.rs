@@ -1,27 +1,26 @@
 use core::fmt;
 
-use crate::engine::{Branch, Source};
-use crate::{CanRandomize, CanUtilize, Control, Guard, Has, HasPayload, Machine, StateId};
+use crate::StateId;
 
-/// A kind of request, for [`Requests::request`]. Each is named after the method that makes it.
+/// A kind of request, for [`Requests::request`](crate::Requests::request). Each is named after the method that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Request {
-    /// See [`Control::change_to`].
+    /// See [`Control::change_to`](crate::Control::change_to).
     ChangeTo,
-    /// See [`Control::reenter`].
+    /// See [`Control::reenter`](crate::Control::reenter).
     Reenter,
-    /// See [`Control::resume`].
+    /// See [`Control::resume`](crate::Control::resume).
     Resume,
-    /// See [`Control::resume_shallow`].
+    /// See [`Control::resume_shallow`](crate::Control::resume_shallow).
     ResumeShallow,
-    /// See [`Control::schedule`].
+    /// See [`Control::schedule`](crate::Control::schedule).
     Schedule,
-    /// See [`Requests::restart`].
+    /// See [`Requests::restart`](crate::Requests::restart).
     Restart,
-    /// See [`Requests::utilize`].
+    /// See [`Requests::utilize`](crate::Requests::utilize).
     Utilize,
-    /// See [`Requests::randomize`].
+    /// See [`Requests::randomize`](crate::Requests::randomize).
     Randomize,
 }
 
@@ -67,91 +66,3 @@ impl fmt::Display for RequestError {
 }
 
 impl core::error::Error for RequestError {}
-
-/// The requests beyond the core five, for a machine, a [`Control`] and a [`Guard`] alike.
-///
-/// This trait is sealed.
-pub trait Requests<M: Machine>: Source<M> {
-    /// Like `change_to`, with a payload that [`Scope::payload`](crate::Scope::payload) gives to the
-    /// guards and the entering states.
-    ///
-    /// The payload is dropped when the request is replaced or refused, or else when the machine has
-    /// settled. An active `S` is not entered by this request, so it does not see the payload.
-    #[inline]
-    fn change_to_with<S>(&mut self, payload: M::Value)
-    where
-        M: HasPayload<S>,
-    {
-        self.requester().request_with::<S>(Request::ChangeTo, payload);
-    }
-
-    /// Like `reenter`, with a payload as for [`change_to_with`](Self::change_to_with).
-    #[inline]
-    fn reenter_with<S>(&mut self, payload: M::Value)
-    where
-        M: HasPayload<S>,
-    {
-        self.requester().request_with::<S>(Request::Reenter, payload);
-    }
-
-    /// Like `resume`, with a payload as for [`change_to_with`](Self::change_to_with).
-    #[inline]
-    fn resume_with<S>(&mut self, payload: M::Value)
-    where
-        M: HasPayload<S>,
-    {
-        self.requester().request_with::<S>(Request::Resume, payload);
-    }
-
-    /// Like `change_to`, but every region from `S` down takes its first sub-state, whatever its kind.
-    #[inline(always)]
-    fn restart<S>(&mut self)
-    where
-        M: Has<S>,
-    {
-        self.requester().request::<S>(Request::Restart);
-    }
-
-    /// Like `change_to`, but every region from `S` down chooses as a `Utilitarian` does.
-    #[inline(always)]
-    fn utilize<S>(&mut self)
-    where
-        M: Has<S> + CanUtilize,
-    {
-        self.requester().request::<S>(Request::Utilize);
-    }
-
-    /// Like `change_to`, but every region from `S` down chooses as a `Random` does.
-    #[inline(always)]
-    fn randomize<S>(&mut self)
-    where
-        M: Has<S> + CanRandomize,
-    {
-        self.requester().request::<S>(Request::Randomize);
-    }
-
-    /// Makes a request whose kind and target are known only at run time.
-    ///
-    /// # Errors
-    /// If the machine has no such id, or cannot make this request for it.
-    fn request(&mut self, kind: Request, target: StateId) -> Result<(), RequestError> {
-        match kind {
-            _ if M::TREE.get(target).is_none() => return Err(RequestError::NoSuchState(target)),
-            Request::Utilize if !M::SCORES => return Err(RequestError::NotEnabled(kind)),
-            Request::Randomize if !M::ROLLS => return Err(RequestError::NotEnabled(kind)),
-            Request::Schedule => {
-                let branch = Branch::of::<M>(target);
-                if branch.region.is_top() {
-                    return Err(RequestError::CannotSchedule(target));
-                }
-                self.requester().remember(target, branch);
-            }
-            _ => self.requester().request_id(kind, target),
-        }
-        Ok(())
-    }
-}
-
-impl<M: Machine> Requests<M> for M {}
-impl<M: Machine> Requests<M> for Control<'_, M> {}
-impl<M: Machine> Requests<M> for Guard<'_, M> {}

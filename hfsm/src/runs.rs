@@ -22,13 +22,13 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
 
     /// Runs one step: `apply`, then `update` and `transition` of each active state, outermost
     /// first, then the moves that they requested.
-    #[inline(always)]
+    #[inline]
     fn update(&mut self, context: &mut C) -> Outcome {
         engine::update(self.parts_mut(), context)
     }
 
     /// Runs `apply`, gives the event to the active states, then makes the moves that they requested.
-    #[inline(always)]
+    #[inline]
     fn react(&mut self, event: &Self::Event<'_>, context: &mut C) -> Outcome {
         engine::react(self.parts_mut(), event, context)
     }
@@ -54,8 +54,8 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
     /// first. It needs the option `query = Type`. The machine is only read, so its observer is not
     /// told.
     fn query(&self, query: &mut Self::Query<'_>, context: &C) {
-        for state in self.active_states() {
-            Self::query_state(&self.parts().states, state.id(), query, context);
+        if self.is_entered() {
+            Self::query_states(self.parts(), query, context);
         }
     }
 }

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::engine::{Fate, FollowUps, Forecast, Setting, Slots, View};
+use crate::rules::{FollowUps, Journey, Store, Words, in_composite};
 use crate::{Below, CanRaise, Has, HasPayload, HasPlan, Machine, Plan, StateId, StateInfo};
 
 /// What `enter`, `update` and `leave` can ask of their machine.
@@ -9,64 +9,68 @@ use crate::{Below, CanRaise, Has, HasPayload, HasPlan, Machine, Plan, StateId, S
 /// regions as they stand: a region's sub-state changes after the old one has left and before the
 /// new one enters.
 pub struct Scope<'a, M: Machine> {
-    pub(crate) setting: Setting<'a, M>,
+    pub(crate) store: &'a mut Store<M>,
     pub(crate) heads: M::Heads<'a>,
+    /// The switch under way, in `enter` and `leave`.
+    pub(crate) journey: Option<&'a Journey<M>>,
+    pub(crate) resumed: bool,
+    pub(crate) caller: M::Caller,
 }
 
 impl<M: Machine> Scope<'_, M> {
     /// Whether the state `S` is active.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub fn is_active<S>(&self) -> bool
     where
         M: Has<S>,
     {
-        self.view().is_active::<S>()
+        self.store.regions.holds(const { in_composite::<M>(M::ID) })
     }
 
     /// Whether `S` is inactive and the nearest composite above it remembers its branch.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub fn is_resumable<S>(&self) -> bool
     where
         M: Has<S>,
     {
-        self.view().is_resumable::<S>()
+        self.store.regions.only_remembers(const { in_composite::<M>(M::ID) })
     }
 
     /// Whether the state `id` is active. False for an id outside the machine.
     #[must_use]
     pub fn is_active_id(&self, id: StateId) -> bool {
-        self.view().is_active_id(id)
+        self.store.regions.is_active_id(id)
     }
 
     /// Whether the state `id` is inactive and remembered. False for an id outside the machine.
     #[must_use]
     pub fn is_resumable_id(&self, id: StateId) -> bool {
-        self.view().is_resumable_id(id)
+        self.store.regions.is_resumable_id(id)
     }
 
     /// In `enter`: whether the state is being resumed rather than started afresh. That holds for the
     /// target of `resume` or `resume_shallow`, the states entered on the way to it, and those picked
     /// from history.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub fn is_resume(&self) -> bool {
-        self.setting.journey.is_some_and(|journey| journey.resumed)
+        self.resumed
     }
 
     /// In `enter` and `leave`: the outermost state that the present switch leaves. `None` when the
     /// machine is being entered, and in other callbacks.
     #[must_use]
     pub fn source(&self) -> Option<StateInfo<'static>> {
-        M::TREE.get(self.setting.journey?.source()?)
+        M::TREE.get(self.journey?.source()?)
     }
 
     /// In `enter` and `leave`: the outermost state that the present switch enters. `None` when the
     /// machine is being left, and in other callbacks.
     #[must_use]
     pub fn destination(&self) -> Option<StateInfo<'static>> {
-        M::TREE.get(self.setting.journey?.destination()?)
+        M::TREE.get(self.journey?.destination()?)
     }
 
     /// In `enter` and `leave`: whether the present switch leaves `S`, at any depth.
@@ -76,9 +80,7 @@ impl<M: Machine> Scope<'_, M> {
         M: Has<S>,
     {
         self.source().is_some_and(|source| source.contains(M::ID))
-            && self.setting.journey.is_some_and(|journey| {
-                View::new(&journey.before, self.setting.store).is_active::<S>()
-            })
+            && self.journey.is_some_and(|journey| journey.before.is_active_id(M::ID))
     }
 
     /// In `enter` and `leave`: whether the present switch enters `S`, at any depth.
@@ -88,10 +90,7 @@ impl<M: Machine> Scope<'_, M> {
         M: Has<S>,
     {
         self.destination().is_some_and(|destination| destination.contains(M::ID))
-            && self.setting.journey.is_some_and(|journey| {
-                let (active, pending) = (&journey.before, &journey.pending);
-                Forecast { active, store: self.setting.store, pending }.of(M::ID) == Fate::Arrives
-            })
+            && self.journey.is_some_and(|journey| journey.before.will_enter(M::ID))
     }
 
     /// The payload of the pending request for `S`, if it has one. It is there from the request until
@@ -102,7 +101,7 @@ impl<M: Machine> Scope<'_, M> {
     where
         M: HasPayload<S>,
     {
-        M::__peek(self.setting.store.0.payloads.slots()[M::SLOT].as_ref()?)
+        M::__slot(&self.store.payloads).as_ref()
     }
 
     /// Like [`payload`](Self::payload), but takes it, so later callbacks find none.
@@ -111,7 +110,7 @@ impl<M: Machine> Scope<'_, M> {
     where
         M: HasPayload<S>,
     {
-        M::__unwrap(self.setting.store.0.payloads.slots_mut()[M::SLOT].take()?)
+        M::__slot_mut(&mut self.store.payloads).take()
     }
 
     /// The data of a head above the calling state: `scope.ancestor::<Head>(self)`. The head must be
@@ -158,7 +157,7 @@ impl<M: Machine> Scope<'_, M> {
     where
         M: CanRaise<E>,
     {
-        self.setting.store.0.queue.push(M::__queued(event));
+        self.store.queue.push(M::__queued(event));
     }
 
     /// The plan of the region of `Head`.
@@ -166,12 +165,14 @@ impl<M: Machine> Scope<'_, M> {
     where
         M: HasPlan<Head>,
     {
-        Plan::of(self.setting.store)
+        Plan::of(self.store)
     }
 
-    #[inline(always)]
-    fn view(&self) -> View<'_, M> {
-        View::new(self.setting.active, self.setting.store)
+    /// The state being called. Known only if there is an observer.
+    #[inline]
+    #[allow(clippy::cast_possible_truncation, reason = "the word is a `u16`")]
+    pub(crate) fn caller(&self) -> Option<StateId> {
+        M::OBSERVED.then(|| StateId::new(self.caller.word(0) as u16))
     }
 }
 
@@ -203,6 +204,6 @@ impl<M: Machine> Scope<'_, M> {
 
 impl<M: Machine> fmt::Debug for Scope<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scope").field("active", &self.view()).finish_non_exhaustive()
+        f.debug_struct("Scope").field("active", &self.store).finish_non_exhaustive()
     }
 }

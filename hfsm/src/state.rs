@@ -18,8 +18,10 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Asked before the state is entered and before anything leaves. It may redirect the move,
     /// pick its own sub-state, or cancel.
     #[doc(alias = "enter_guard", alias = "entryGuard")]
-    #[inline]
-    fn substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+    #[inline(always)]
+    fn substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        guard.__is_default(<Self as State<M, C>>::substitute as *const ());
+    }
 
     /// The state has become active. Heads enter before their sub-states.
     #[inline]
@@ -40,8 +42,10 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
 
     /// Asked when the state is due to leave, innermost first and before any `substitute`. It may
     /// cancel the move or redirect it.
-    #[inline]
-    fn leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {}
+    #[inline(always)]
+    fn leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        guard.__is_default(<Self as State<M, C>>::leave_guard as *const ());
+    }
 
     /// The state is about to become inactive. Sub-states leave before their heads.
     #[inline]
@@ -50,13 +54,13 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// The region of this head has [succeeded](Control::succeed). By default the head succeeds too.
     #[inline]
     fn succeeded(&mut self, control: &mut Control<'_, M>, context: &mut C) {
-        control.0.answer.report = Some(Report::Success);
+        control.report = Some(Report::Success);
     }
 
     /// A sub-state of this head has [failed](Control::fail). By default the head fails too.
     #[inline]
     fn failed(&mut self, control: &mut Control<'_, M>, context: &mut C) {
-        control.0.answer.report = Some(Report::Failure);
+        control.report = Some(Report::Failure);
     }
 
     /// How much the state is worth entering, for `Utilitarian` and `Random` regions; 1 by default.

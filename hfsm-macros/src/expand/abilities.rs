@@ -8,10 +8,10 @@ use super::{Expansion, at, number, state_id, with_lifetime};
 
 impl Expansion<'_> {
     pub(super) fn option_layout(&self) -> TokenStream {
-        let Self { machine, layout, observer, .. } = self;
+        let Self { machine, observer, .. } = self;
         let options = &machine.options;
-        let reports = bit_array(if machine.completes() { layout.top() } else { 0 });
-        let widest = layout.rows.iter().map(|row| row.children.len()).max().unwrap_or(0);
+        let reports = bit_array(if machine.completes() { machine.nodes.len() } else { 0 });
+        let widest = machine.nodes.iter().map(|node| node.children.len()).max().unwrap_or(0);
         let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
         let caller = word_array(16, usize::from(options.observer.is_some()));
         let queue = options.queue.map_or_else(
@@ -24,7 +24,15 @@ impl Expansion<'_> {
         let max_follow_ups = (options.max_follow_ups)
             .map(|(_, most)| quote!(const MAX_FOLLOW_UPS: ::core::primitive::u32 = #most;));
         let (chooses, scores) = (machine.chooses(), machine.scores());
-        let (parent_first, plans) = (options.parent_first.is_some(), self.plan_layout());
+        let plans = self.plan_layout();
+        let notify = options.observer.as_ref().map(|_| {
+            quote! {
+                #[inline]
+                fn notify_watcher(observer: &mut Self::Watcher, record: &__api::Record<'_>) {
+                    __hfsm::notify::<Self>(observer, record);
+                }
+            }
+        });
         quote! {
             type Reports = #reports;
             type Weights = #weights;
@@ -34,9 +42,9 @@ impl Expansion<'_> {
 
             const CHOOSES: ::core::primitive::bool = #chooses;
             const SCORES: ::core::primitive::bool = #scores;
-            const PARENT_FIRST: ::core::primitive::bool = #parent_first;
             #max_follow_ups
             #plans
+            #notify
         }
     }
 
@@ -58,7 +66,7 @@ impl Expansion<'_> {
         quote! {
             type Steps = [::core::option::Option<__hfsm::Step<Self::Payload>>; #total];
 
-            const PLANS: &'static [(::hfsm::StateId, ::core::ops::Range<::core::primitive::usize>)] =
+            const PLANS: &'static [(__api::StateId, ::core::ops::Range<::core::primitive::usize>)] =
                 &[#(#plans),*];
         }
     }
@@ -81,8 +89,8 @@ impl Expansion<'_> {
         let raise = machine.options.queue.map(|_| {
             let event = with_lifetime(&self.event, "'static");
             quote! {
-                impl #parameters ::hfsm::CanRaise<#event> for #ty #bounds {
-                    #[inline(always)]
+                impl #parameters __api::CanRaise<#event> for #ty #bounds {
+                    #[inline]
                     fn __queued(event: #event) -> #event {
                         event
                     }
@@ -91,7 +99,7 @@ impl Expansion<'_> {
         });
         let sub_states = self.sub_states();
         quote! {
-            #(impl #parameters ::hfsm::#markers for #ty #bounds { const __BY_MACRO: () = (); })*
+            #(impl #parameters __api::#markers for #ty #bounds { const __BY_MACRO: () = (); })*
             #raise
             #sub_states
         }
@@ -107,8 +115,8 @@ impl Expansion<'_> {
             let (head, state, id) =
                 (self.state(parent).filter(|_| is_asked)?, &state.ty, state_id(id));
             Some(quote_spanned! {at(state)=>
-                impl #parameters ::hfsm::SubStateOf<#ty, #head> for #state #bounds {
-                    const ID: ::hfsm::StateId = #id;
+                impl #parameters __api::SubStateOf<#ty, #head> for #state #bounds {
+                    const ID: __api::StateId = #id;
                 }
             })
         });

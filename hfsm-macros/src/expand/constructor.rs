@@ -61,7 +61,6 @@ impl Expansion<'_> {
         let constness = is_const.then(|| quote!(const));
         let visibility = &machine.header.visibility;
         quote! {
-            #[allow(private_interfaces)]
             impl #parameters #ty #buildable {
                 /// Builds the machine from these states. It is not entered yet.
                 #[inline]

@@ -1,72 +1,102 @@
-//! The calls that need the machine's own context, event or query type.
+//! Hands the walks to the library, and reaches a state by its id for the rare walks there.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::{Expansion, at, number, region};
+use super::{Expansion, at, number};
 
 impl Expansion<'_> {
     pub(super) fn dispatch(&self) -> TokenStream {
         let Self { ty, bounds, named_context: context, machine, .. } = self;
         let (parameters, ..) = self.context_generics.split_for_impl();
-        let top = region(self.layout.top());
+        let (_, arguments, _) = machine.header.generics.split_for_impl();
+        let walks = quote!(<__States #arguments>);
         let roll = machine.rolls().map(|span| {
             quote_spanned! {Span::call_site().located_at(span)=>
-                #[inline]
-                fn roll(context: &mut (#context)) -> ::core::primitive::u32 {
-                    ::hfsm::Dice::roll(context)
+                fn roll_dice(context: &mut (#context)) -> ::core::primitive::u32 {
+                    __api::Dice::roll(context)
                 }
             }
         });
         let follow_up = machine.options.queue.map(|_| {
             quote! {
                 #[inline]
-                fn react_to_follow_up(
-                    parts: &mut __hfsm::Parts<Self>,
+                fn take_follow_up(
+                    m: &mut __hfsm::Parts<Self>,
                     context: &mut (#context),
-                ) -> ::core::option::Option<::hfsm::Outcome> {
-                    let event = __hfsm::next_follow_up(parts)?;
-                    ::core::option::Option::Some(__hfsm::react_once(parts, &event, context))
+                ) -> ::core::option::Option<__api::Outcome> {
+                    let event = __hfsm::next_follow_up(m)?;
+                    let outcome = <Self as __hfsm::Dispatch<#context>>::take_event(m, &event, context);
+                    ::core::option::Option::Some(outcome)
                 }
             }
         });
-        let query = machine.options.query.as_ref().map(|_| self.query());
-        let (call_in, select) = (self.call_in(), self.select());
+        let query = machine.options.query.as_ref().map(|_| {
+            quote! {
+                fn query_states<'__q>(
+                    m: &__hfsm::Parts<Self>,
+                    query: &mut Self::Query<'__q>,
+                    context: &(#context),
+                ) where Self: '__q {
+                    #walks::query_root(m, query, context);
+                }
+            }
+        });
+        let (call_state, select) = (self.call_state(), self.select());
+        let (settle, region_walks) = (self.settle(), self.walks());
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
-                type Top = #top;
+                fn take_update(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> __api::Outcome {
+                    __hfsm::update_turn(m, context, #walks::step_root, #walks::settle)
+                }
 
-                #call_in
+                fn take_event<'__e>(
+                    m: &mut __hfsm::Parts<Self>,
+                    event: &Self::Event<'__e>,
+                    context: &mut (#context),
+                ) -> __api::Outcome where Self: '__e {
+                    __hfsm::react_turn(m, event, context, #walks::react_root, #walks::settle)
+                }
+
+                fn settle_requests(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> __api::Outcome {
+                    #walks::settle(m, context).outcome
+                }
+
+                fn leave_states(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) {
+                    __hfsm::leave_all(m, context, #walks::leave_root);
+                }
+
+                #call_state
                 #select
                 #roll
                 #follow_up
                 #query
             }
+
+            impl #parameters __States #arguments #bounds {
+                #settle
+                #region_walks
+            }
         }
     }
 
-    fn call_in(&self) -> TokenStream {
+    fn call_state(&self) -> TokenStream {
         let context = &self.named_context;
-        let rows =
-            self.layout.regions().map(|(row, _)| row).filter(|&row| row != self.layout.top());
-        let arms = rows.map(|row| {
-            let (marker, row) = (region(row), number(row));
-            quote! {
-                #row => <#marker as __hfsm::Branches<Self, #context>>::call(states, child, hook, context),
-            }
+        let arms = self.machine.states().map(|(id, _)| {
+            let (call, id) = (self.call(id, &quote!(hook)), number(id));
+            quote!(#id => #call,)
         });
         quote! {
-            fn call_in<'__a, __H: __hfsm::Hook<'__a, Self>>(
-                row: ::core::primitive::usize,
-                states: &'__a mut Self::States,
-                child: ::core::primitive::usize,
-                hook: &mut __H,
+            fn call_state<__H: __hfsm::Hook<Self>>(
+                m: &mut __hfsm::Parts<Self>,
+                id: __api::StateId,
+                hook: __H,
                 context: &mut (#context),
-            ) where Self: '__a {
-                match row {
+            ) -> ::core::option::Option<__H::Output> {
+                ::core::option::Option::Some(match id.index() {
                     #(#arms)*
-                    _ => {}
-                }
+                    _ => return ::core::option::Option::None,
+                })
             }
         }
     }
@@ -76,21 +106,17 @@ impl Expansion<'_> {
         let arms: Vec<_> = (self.machine.states())
             .filter(|&(id, _)| self.machine.nodes[id].is("Selectable"))
             .map(|(id, head)| {
-                let (field, heads) =
-                    (self.field(id), self.borrow_heads(self.layout.rows[id].parent));
-                let (id, head) = (number(id), &head.ty);
-                quote_spanned! {at(head)=>
-                    #id => setting.select::<#head, #context>(&mut states.#field, #heads, context),
+                let (field, heads, id) = (self.field(id), self.borrow_heads(id), number(id));
+                quote_spanned! {at(&head.ty)=>
+                    #id => __hfsm::select(#id, &mut m.store, #heads, &mut m.states.#field, context),
                 }
             })
             .collect();
         (!arms.is_empty()).then(|| {
             quote! {
-                #[inline]
-                fn select<'__a>(
-                    head: ::hfsm::StateId,
-                    states: &'__a mut Self::States,
-                    setting: __hfsm::Setting<'__a, Self>,
+                fn select_child(
+                    m: &mut __hfsm::Parts<Self>,
+                    head: __api::StateId,
                     context: &mut (#context),
                 ) -> ::core::primitive::usize {
                     match head.index() {
@@ -100,28 +126,5 @@ impl Expansion<'_> {
                 }
             }
         })
-    }
-
-    fn query(&self) -> TokenStream {
-        let context = &self.named_context;
-        let arms = self.machine.states().map(|(id, state)| {
-            let (field, id, state) = (self.field(id), number(id), &state.ty);
-            quote_spanned! {at(state)=>
-                #id => __hfsm::query::<Self, #state, #context>(&states.#field, query, context),
-            }
-        });
-        quote! {
-            fn query_state<'__q>(
-                states: &Self::States,
-                id: ::hfsm::StateId,
-                query: &mut Self::Query<'__q>,
-                context: &(#context),
-            ) where Self: '__q {
-                match id.index() {
-                    #(#arms)*
-                    _ => {}
-                }
-            }
-        }
     }
 }

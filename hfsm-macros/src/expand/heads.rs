@@ -33,15 +33,15 @@ impl Expansion<'_> {
         generics
     }
 
-    /// The heads that the sub-states of the region in `row` can reach, borrowed from `states`.
-    pub(super) fn borrow_heads(&self, row: usize) -> TokenStream {
+    /// The heads that the state `id` can reach, borrowed from `m`.
+    pub(super) fn borrow_heads(&self, id: usize) -> TokenStream {
         if !self.shares() {
             return quote!(());
         }
         let fields = self.shared().into_iter().map(|head| {
             let field = self.field(head);
-            if (head..self.machine.nodes[head].end).contains(&row) {
-                quote!(#field: ::core::option::Option::Some(&mut states.#field))
+            if (head + 1..self.machine.nodes[head].end).contains(&id) {
+                quote!(#field: ::core::option::Option::Some(&mut m.states.#field))
             } else {
                 quote!(#field: ::core::option::Option::None)
             }
@@ -58,41 +58,32 @@ impl Expansion<'_> {
         let generics = self.heads_generics();
         let (fields, heads) =
             (shared.iter().map(|&id| self.field(id)), self.machine.options.shared());
-        let (parameters, arguments, _) = generics.split_for_impl();
-        let none = self.borrow_heads(self.layout.top());
-        let impls = shared.iter().map(|&head| self.below(head));
+        let impls = shared.iter().map(|&head| self.below_impls(head));
         quote! {
             pub struct __Heads #generics #bounds {
                 #(#fields: ::core::option::Option<&'__h mut #heads>,)*
                 of: ::core::marker::PhantomData<fn() -> #ty>,
             }
 
-            impl #parameters ::core::default::Default for __Heads #arguments #bounds {
-                #[inline(always)]
-                fn default() -> Self {
-                    #none
-                }
-            }
-
             #(#impls)*
         }
     }
 
-    fn below(&self, id: usize) -> TokenStream {
+    fn below_impls(&self, id: usize) -> TokenStream {
         let Self { parameters, ty, bounds, .. } = self;
         let (head, field) = (self.state(id), self.field(id));
         let below = (id + 1..self.machine.nodes[id].end).filter_map(|id| self.state(id));
         let impls = below.map(|state| {
             quote_spanned! {at(state)=>
-                impl #parameters ::hfsm::Below<#ty, #head> for #state #bounds {
-                    #[inline(always)]
+                impl #parameters __api::Below<#ty, #head> for #state #bounds {
+                    #[inline]
                     fn __head<'__a, '__h>(
                         heads: &'__a <#ty as __hfsm::Layout>::Heads<'__h>,
                     ) -> ::core::option::Option<&'__a #head> where #ty: '__h {
                         heads.#field.as_deref()
                     }
 
-                    #[inline(always)]
+                    #[inline]
                     fn __head_mut<'__a, '__h>(
                         heads: &'__a mut <#ty as __hfsm::Layout>::Heads<'__h>,
                     ) -> ::core::option::Option<&'__a mut #head> where #ty: '__h {

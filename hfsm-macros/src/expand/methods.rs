@@ -18,7 +18,6 @@ impl Expansion<'_> {
         let Self { parameters, ty, bounds, .. } = self;
         let (calls, requests, queries) = (self.calls(), requests(), queries());
         quote! {
-            #[allow(dead_code, private_interfaces)]
             impl #parameters #ty #bounds {
                 #calls
                 #requests
@@ -27,43 +26,46 @@ impl Expansion<'_> {
 
             impl #parameters ::core::fmt::Display for #ty #bounds {
                 fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    ::core::fmt::Display::fmt(&self.parts.view(), formatter)
+                    ::core::fmt::Display::fmt(&self.parts.store, formatter)
                 }
             }
         }
     }
 
-    /// None is `#[inline]`, so each is compiled in the machine's own crate. In a caller's crate the
-    /// states' callbacks could not be inlined into it.
     fn calls(&self) -> TokenStream {
         let Self { context, event, .. } = self;
         quote! {
             /// Enters the machine, at the requested states if there are any. Does nothing if it is
             /// already entered.
-            pub fn enter(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
-                ::hfsm::Runs::enter(self, context)
+            #[inline]
+            pub fn enter(&mut self, context: &mut (#context)) -> __api::Outcome {
+                __api::Runs::enter(self, context)
             }
 
             /// Enters the machine if need be, and settles the owner's requests.
-            pub fn apply(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
-                ::hfsm::Runs::apply(self, context)
+            #[inline]
+            pub fn apply(&mut self, context: &mut (#context)) -> __api::Outcome {
+                __api::Runs::apply(self, context)
             }
 
             /// Runs one step: `apply`, then `update` and `transition` of each active state,
             /// outermost first, then the moves that they requested.
-            pub fn update(&mut self, context: &mut (#context)) -> ::hfsm::Outcome {
-                ::hfsm::Runs::update(self, context)
+            #[inline]
+            pub fn update(&mut self, context: &mut (#context)) -> __api::Outcome {
+                __api::Runs::update(self, context)
             }
 
             /// Runs `apply`, gives the event to the active states, then makes the moves that they
             /// requested.
-            pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> ::hfsm::Outcome {
-                ::hfsm::Runs::react(self, event, context)
+            #[inline]
+            pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> __api::Outcome {
+                __api::Runs::react(self, event, context)
             }
 
             /// Leaves every active state and drops pending requests. History stays.
+            #[inline]
             pub fn leave(&mut self, context: &mut (#context)) {
-                ::hfsm::Runs::leave(self, context);
+                __api::Runs::leave(self, context);
             }
         }
     }
@@ -77,9 +79,9 @@ fn requests() -> TokenStream {
             #[doc = #documentation]
             /// The move is made at the start of the next `apply`, `update` or `react`.
             #alias
-            #[inline(always)]
-            pub fn #method<__S>(&mut self) where Self: ::hfsm::Has<__S> {
-                __hfsm::owner_request::<Self, __S>(self, ::hfsm::Request::#request);
+            #[inline]
+            pub fn #method<__S>(&mut self) where Self: __api::Has<__S> {
+                __hfsm::owner_request::<Self, __S, { __api::Request::#request as ::core::primitive::usize }>(self);
             }
         }
     });
@@ -88,7 +90,7 @@ fn requests() -> TokenStream {
 
         /// Moves nothing: the nearest composite above the state now remembers its branch.
         #[inline]
-        pub fn schedule<__S>(&mut self) where Self: ::hfsm::CanSchedule<__S> {
+        pub fn schedule<__S>(&mut self) where Self: __api::CanSchedule<__S> {
             __hfsm::owner_schedule::<Self, __S>(self);
         }
     }
@@ -99,28 +101,28 @@ fn queries() -> TokenStream {
         /// Whether the state is active.
         #[inline]
         #[must_use]
-        pub fn is_active<__S>(&self) -> ::core::primitive::bool where Self: ::hfsm::Has<__S> {
+        pub fn is_active<__S>(&self) -> ::core::primitive::bool where Self: __api::Has<__S> {
             __hfsm::is_active::<Self, __S>(self)
         }
 
         /// Whether the state is inactive and the nearest composite above it remembers its branch.
         #[inline]
         #[must_use]
-        pub fn is_resumable<__S>(&self) -> ::core::primitive::bool where Self: ::hfsm::Has<__S> {
+        pub fn is_resumable<__S>(&self) -> ::core::primitive::bool where Self: __api::Has<__S> {
             __hfsm::is_resumable::<Self, __S>(self)
         }
 
         /// The state's data, whether or not it is active.
         #[inline]
         #[must_use]
-        pub fn state<__S>(&self) -> &__S where Self: ::hfsm::Has<__S> {
+        pub fn state<__S>(&self) -> &__S where Self: __api::Has<__S> {
             __hfsm::state(self)
         }
 
         /// The state's data, whether or not it is active.
         #[inline]
         #[must_use]
-        pub fn state_mut<__S>(&mut self) -> &mut __S where Self: ::hfsm::Has<__S> {
+        pub fn state_mut<__S>(&mut self) -> &mut __S where Self: __api::Has<__S> {
             __hfsm::state_mut(self)
         }
     }

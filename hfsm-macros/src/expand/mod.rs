@@ -1,4 +1,4 @@
-//! Writes the code that depends on the tree. The rules themselves are in `hfsm::engine`.
+//! Writes the code that depends on the tree. The rules themselves are in `hfsm`.
 
 mod abilities;
 mod constructor;
@@ -6,10 +6,11 @@ mod dispatch;
 mod heads;
 mod methods;
 mod payloads;
-mod regions;
+mod settle;
 mod snapshot;
 mod states;
 mod tables;
+mod walks;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -23,6 +24,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
     let expansion = Expansion::new(machine);
     let crate::parse::Header { attributes, visibility, name, generics } = &machine.header;
     let bounds = &generics.where_clause;
+    let library = machine.options.library();
     let items = [
         expansion.states_struct(),
         expansion.machine_impl(),
@@ -32,7 +34,6 @@ pub fn machine(machine: &Machine) -> TokenStream {
         expansion.heads(),
         expansion.abilities(),
         expansion.dispatch(),
-        expansion.regions(),
         expansion.constructor(),
         expansion.methods(),
         expansion.snapshot(),
@@ -40,13 +41,12 @@ pub fn machine(machine: &Machine) -> TokenStream {
     quote! {
         #(#attributes)*
         #visibility struct #name #generics #bounds {
-            parts: ::hfsm::__private::Parts<Self>,
+            parts: #library::__private::Parts<Self>,
         }
 
-        #[allow(unused_parens, unused_imports, private_bounds, private_interfaces, dead_code, clippy::all, clippy::pedantic)]
         const _: () = {
-            use ::hfsm::__private as __hfsm;
-            use __hfsm::NoMixins as _;
+            use #library as __api;
+            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _};
             #(#items)*
         };
     }
@@ -96,6 +96,12 @@ impl<'a> Expansion<'a> {
         }
     }
 
+    /// Whether the machine is so small that a whole step is best compiled as one function, in which
+    /// the optimiser sees what each request leads to. It decides only hints to inline.
+    fn is_tiny(&self) -> bool {
+        self.machine.nodes.len() <= 16
+    }
+
     fn context_borrows(&self) -> bool {
         self.context_generics.params.len() > self.machine.header.generics.params.len()
     }
@@ -112,7 +118,7 @@ impl<'a> Expansion<'a> {
 
     /// The field that holds the state `id`, named after it for the debugger's sake.
     fn field(&self, id: usize) -> Ident {
-        let name = self.machine.nodes[id].state.as_ref().map_or("", |state| &state.name);
+        let name = self.machine.nodes[id].state.as_ref().map_or("region", |state| &state.name);
         let path = name.split('<').next().unwrap_or(name);
         let last = path.rsplit(':').next().unwrap_or(path).to_ascii_lowercase();
         let word: String = last.chars().filter(char::is_ascii_alphanumeric).collect();
@@ -123,12 +129,6 @@ impl<'a> Expansion<'a> {
 
 fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
-}
-
-/// The marker type of the region in `row`.
-fn region(row: usize) -> TokenStream {
-    let row = number(row);
-    quote!(__Region<#row>)
 }
 
 /// A span that shows errors at `ty` and still resolves names such as `self` as the macro's own.
@@ -143,5 +143,5 @@ fn with_lifetime(ty: &Type, lifetime: &str) -> Type {
 
 fn state_id(id: usize) -> TokenStream {
     let id = number(id);
-    quote!(::hfsm::StateId::new(#id))
+    quote!(__api::StateId::new(#id))
 }

@@ -38,14 +38,14 @@ impl Expansion<'_> {
             impl #parameters __hfsm::SavedData<#context> for #ty #savable {
                 type Staged = __Staged #arguments;
                 type Links = [__hfsm::Link; #ids];
-                type Flags = [::core::primitive::bool; #ids];
+                type Marks = [::core::primitive::bool; #ids];
 
                 const STAGED: Self::Staged = __Staged {
                     #(#fields: ::core::option::Option::None,)*
                     of: ::core::marker::PhantomData,
                 };
                 const LINKS: Self::Links = [__hfsm::Link::NONE; #ids];
-                const FLAGS: Self::Flags = [false; #ids];
+                const MARKS: Self::Marks = [false; #ids];
 
                 #for_state
                 #for_payload
@@ -63,7 +63,7 @@ impl Expansion<'_> {
         });
         quote! {
             fn for_state(
-                id: ::hfsm::StateId,
+                id: __api::StateId,
                 errand: impl __hfsm::StateErrand<Self, #context>,
             ) -> ::core::primitive::bool {
                 match id.index() {
@@ -83,9 +83,8 @@ impl Expansion<'_> {
                 })
             });
         quote! {
-            #[allow(unused_variables)]
             fn for_payload(
-                target: ::hfsm::StateId,
+                target: __api::StateId,
                 errand: impl __hfsm::PayloadErrand<Self>,
             ) -> ::core::option::Option<::core::primitive::bool> {
                 match target.index() {

@@ -5,7 +5,8 @@ use quote::{quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::{Path, Token};
 
-use super::{Expansion, at, region, state_id};
+use super::{Expansion, at, state_id};
+use crate::model::Kind;
 
 /// The derives that reach the states. Any other applies to the machine's own struct alone.
 const STANDARD_DERIVES: [&str; 6] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"];
@@ -54,18 +55,21 @@ impl Expansion<'_> {
         let Self { parameters, ty, bounds, .. } = self;
         let impls = self.machine.states().map(|(id, state)| {
             let (field, state) = (self.field(id), &state.ty);
-            let (id, parent) = (state_id(id), region(self.layout.rows[id].parent));
+            let is_composite = |above: usize| self.machine.nodes[above].kind == Kind::Composite;
+            let schedulable = self.machine.ancestors(id).any(is_composite);
+            let under = if schedulable { quote!(__hfsm::Schedulable) } else { quote!(()) };
+            let id = state_id(id);
             quote_spanned! {at(state)=>
-                impl #parameters ::hfsm::Has<#state> for #ty #bounds {
-                    const ID: ::hfsm::StateId = #id;
-                    type Parent = #parent;
+                impl #parameters __api::Has<#state> for #ty #bounds {
+                    const ID: __api::StateId = #id;
+                    type Under = #under;
 
-                    #[inline(always)]
+                    #[inline]
                     fn __state(states: &Self::States) -> &#state {
                         &states.#field
                     }
 
-                    #[inline(always)]
+                    #[inline]
                     fn __state_mut(states: &mut Self::States) -> &mut #state {
                         &mut states.#field
                     }

@@ -2,104 +2,121 @@
 //!
 //! Each choice is written into the pending moves, so it is made once however often it is read.
 
-use super::bits::Words;
-use super::hooks::{Rank, Score, call};
-use super::layout::Dispatch;
-use super::pending::{Pending, Rule};
-use super::setting::Setting;
-use super::shape::{Child, FIRST, NONE, Strategy};
-use super::site::Site;
-use super::store::Store;
-use super::walk::Walk;
-use crate::{Callback, Record};
+use super::dispatch::Dispatch;
+use super::hooks::{Rank, Score, announce, scope};
+use crate::rules::{Child, FIRST, NONE, Parts, Pending, Rule, Store, Strategy, Tables, Words};
+use crate::{Callback, Machine, Record, Scope, Select};
 
-pub struct Chooser<'a, M: Dispatch<C>, C: ?Sized> {
-    pub active: &'a M::Bits,
-    pub store: &'a mut Store<M>,
-    pub states: &'a mut M::States,
-    pub context: &'a mut C,
-    pub pending: &'a mut Pending<M>,
+/// Makes the choice of a composite, if it is open. Gives the worth of the sub-state if choosing has
+/// worked it out.
+pub fn choose<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    region: usize,
+    entering: bool,
+    context: &mut C,
+) -> Option<f32> {
+    let strategy = match parts.store.regions.open_rule(region, entering)? {
+        Rule::Own => M::STRATEGIES[region],
+        Rule::Utility => Strategy::Utilitarian,
+        Rule::Random => Strategy::Random,
+    };
+    let remembered = parts.store.regions.remembered(region);
+    let resumes = strategy == Strategy::Resumable && remembered != NONE;
+    let (child, worth) = match strategy {
+        Strategy::Utilitarian if M::SCORES => best(parts, region, context),
+        Strategy::Random if M::ROLLS => draw(parts, region, context),
+        Strategy::Selectable => (M::select_child(parts, M::head_of(region), context), None),
+        Strategy::Resumable => (remembered.max(FIRST), None),
+        _ => (FIRST, None),
+    };
+    parts.store.regions.set_pending(region, Pending::Child { child, resumes });
+    if strategy != Strategy::Initial {
+        parts.store.observe(|info| Record::Choice {
+            region: info(M::head_of(region)),
+            to: info(M::sub_state(region, child)),
+        });
+    }
+    worth
 }
 
-impl<M: Dispatch<C>, C: ?Sized> Chooser<'_, M, C> {
-    /// Makes the choice of a composite, if it is open. Gives the worth of the sub-state if
-    /// choosing has worked it out.
-    pub fn decide<S: Site<M, C>>(&mut self, site: S, arriving: bool) -> Option<f32> {
-        let strategy = match self.pending.open_rule(site.shape(), self.store, arriving)? {
-            Rule::Own => site.shape().strategy,
-            Rule::Utility => Strategy::Utilitarian,
-            Rule::Random => Strategy::Random,
-        };
-        let remembered = self.store.remembered(site.shape());
-        let resumes = matches!(strategy, Strategy::Resumable) && remembered != NONE;
-        let (child, worth) = match strategy {
-            Strategy::Utilitarian if M::SCORES => self.best(site),
-            Strategy::Random if M::ROLLS => self.draw(site),
-            Strategy::Selectable => (self.select(site), None),
-            Strategy::Resumable => (remembered.max(FIRST), None),
-            _ => (FIRST, None),
-        };
-        self.pending.choose(site.shape(), child, resumes);
-        if !matches!(strategy, Strategy::Initial) {
-            self.store.observe(|info| Record::Choice {
-                region: info(site.shape().id()),
-                to: info(site.shape().child_id::<M>(child)),
-            });
-        }
-        worth
-    }
+/// Asks the head `id` of a `Selectable` for its sub-state.
+#[inline]
+pub fn select<'a, M: Machine, S: Select<M, C>, C: ?Sized>(
+    id: u16,
+    store: &'a mut Store<M>,
+    heads: M::Heads<'a>,
+    head: &mut S,
+    context: &mut C,
+) -> Child {
+    let mut scope = scope!(store, heads);
+    announce(&mut scope, id, Callback::Select);
+    head.select(&scope, context).child
+}
 
-    fn select<S: Site<M, C>>(&mut self, site: S) -> Child {
-        let mut setting = Setting::new(self.active, self.store);
-        setting.announce(site.shape().id(), Callback::Select);
-        M::select(site.shape().id(), self.states, setting, self.context)
-    }
-
-    fn best<S: Site<M, C>>(&mut self, site: S) -> (Child, Option<f32>) {
-        let mut best = (FIRST, 0.0);
-        for child in FIRST..=site.shape().child_count() {
-            let worth = self.worth(site, child);
-            if worth > best.1 {
-                best = (child, worth);
-            }
+fn best<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    region: usize,
+    context: &mut C,
+) -> (Child, Option<f32>) {
+    let mut best = (FIRST, 0.0);
+    for child in FIRST..=M::child_count(region) {
+        let worth = worth(parts, region, child, context);
+        if worth > best.1 {
+            best = (child, worth);
         }
-        (best.0, Some(best.1))
     }
+    (best.0, Some(best.1))
+}
 
-    #[allow(clippy::cast_possible_truncation, clippy::cast_possible_wrap, clippy::cast_sign_loss)]
-    fn draw<S: Site<M, C>>(&mut self, site: S) -> (Child, Option<f32>) {
-        let children = FIRST..=site.shape().child_count();
-        // One array holds first the ranks and then the weights, as bits.
-        let mut words = M::Weights::ZERO;
-        let mut top = i32::MIN;
-        for child in children.clone() {
-            let (setting, errand) =
-                (Setting::new(self.active, self.store), (Callback::Rank, Rank(0)));
-            let Rank(rank) = call(site, self.states, child, setting, errand, self.context);
-            words.set_word(child - FIRST, u64::from(rank as u32));
-            top = top.max(rank);
-        }
-        for child in children.clone() {
-            let is_top = words.word(child - FIRST) as i32 == top;
-            let weight = if is_top { self.worth(site, child) } else { -1.0 };
-            words.set_word(child - FIRST, weight.to_bits().into());
-        }
-        let weights =
-            children.map(|child| (child, f32::from_bits(words.word(child - FIRST) as u32)));
-        let (child, worth) =
-            weighted(weights.filter(|&(_, weight)| weight >= 0.0), M::roll(self.context));
-        (child, Some(worth))
+#[allow(clippy::cast_possible_wrap, clippy::cast_sign_loss)]
+fn draw<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    region: usize,
+    context: &mut C,
+) -> (Child, Option<f32>) {
+    let children = FIRST..=M::child_count(region);
+    // One array holds first the ranks and then the weights, as bits.
+    let mut words = M::Weights::ZERO;
+    let mut top = i32::MIN;
+    for child in children.clone() {
+        let rank = M::call_state(parts, M::sub_state(region, child), Rank, context).unwrap_or(0);
+        words.set_word(child - FIRST, rank as u32);
+        top = top.max(rank);
     }
+    for child in children.clone() {
+        let is_top = words.word(child - FIRST) as i32 == top;
+        let weight = if is_top { worth(parts, region, child, context) } else { -1.0 };
+        words.set_word(child - FIRST, weight.to_bits());
+    }
+    let weights = children.map(|child| (child, f32::from_bits(words.word(child - FIRST))));
+    let (child, worth) =
+        weighted(weights.filter(|&(_, weight)| weight >= 0.0), M::roll_dice(context));
+    (child, Some(worth))
+}
 
-    /// The score of `child` times the worth of what would be active below it.
-    fn worth<S: Site<M, C>>(&mut self, site: S, child: Child) -> f32 {
-        let (setting, errand) =
-            (Setting::new(self.active, self.store), (Callback::Score, Score(1.0)));
-        let Score(own) = call(site, self.states, child, setting, errand, self.context);
-        let mut below = 1.0;
-        site.descend(child, Valuing { chooser: self, worth: &mut below });
-        usable(usable(own) * below)
-    }
+/// The score of `child` times the worth of what would be active below it: of the sub-state that a
+/// composite picks, or the mean of an orthogonal's branches.
+#[allow(clippy::cast_precision_loss, reason = "a region has too few branches to round")]
+fn worth<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    region: usize,
+    child: Child,
+    context: &mut C,
+) -> f32 {
+    let id = M::sub_state(region, child);
+    let own = M::call_state(parts, id, Score, context).unwrap_or(1.0);
+    let inner = M::regions_of(M::node(id));
+    let below = match inner.clone().next() {
+        None => 1.0,
+        Some(first) if M::is_branch(first) => {
+            let count = inner.clone().count() as f32;
+            usable(inner.map(|branch| worth(parts, branch, FIRST, context) / count).sum())
+        }
+        Some(composite) => choose(parts, composite, true, context).unwrap_or_else(|| {
+            worth(parts, composite, parts.store.regions.next(composite), context)
+        }),
+    };
+    usable(usable(own) * below)
 }
 
 /// NaN and negative scores count as zero, and infinity as the largest number.
@@ -124,24 +141,21 @@ fn weighted(candidates: impl Iterator<Item = (Child, f32)> + Clone, roll: u32) -
     picked
 }
 
-/// Works out what the sub-states of a region that would be entered are worth.
-struct Valuing<'v, 'a, M: Dispatch<C>, C: ?Sized> {
-    chooser: &'v mut Chooser<'a, M, C>,
-    worth: &'v mut f32,
-}
+#[cfg(test)]
+mod tests {
+    use super::{usable, weighted};
 
-impl<M: Dispatch<C>, C: ?Sized> Walk<M, C> for Valuing<'_, '_, M, C> {
-    #[allow(clippy::cast_precision_loss, reason = "a region has too few branches to round")]
-    fn region<S: Site<M, C>>(self, site: S) -> bool {
-        let Self { chooser, worth } = self;
-        *worth = if S::IS_COMPOSITE {
-            chooser.decide(site, true).unwrap_or_else(|| {
-                chooser.worth(site, chooser.pending.next(site.shape(), chooser.store, FIRST))
-            })
-        } else {
-            let count = site.shape().child_count();
-            usable((FIRST..=count).map(|child| chooser.worth(site, child) / count as f32).sum())
-        };
-        false
+    #[test]
+    fn odd_scores_count_as_the_nearest_usable_one() {
+        let scores = [f32::NAN, -1.0, 0.5, f32::INFINITY].map(|score| usable(score).to_bits());
+        assert_eq!(scores, [0.0, 0.0, 0.5, f32::MAX].map(f32::to_bits));
+    }
+
+    #[test]
+    fn a_roll_falls_on_each_candidate_in_proportion() {
+        let pick = |weights: [f32; 3], roll| weighted((1..).zip(weights), roll).0;
+        let rolls = [0, u32::MAX / 4, u32::MAX / 4 + 1, u32::MAX];
+        assert_eq!(rolls.map(|roll| pick([1.0, 0.0, 3.0], roll)), [1, 1, 3, 3]);
+        assert_eq!([0, u32::MAX / 2, u32::MAX].map(|roll| pick([0.0; 3], roll)), [1, 2, 3]);
     }
 }

@@ -1,144 +1,252 @@
-//! Each callback as a value, so that a region needs just one generated `match` for all of them.
+//! Runs one callback of one state: builds its handle, tells the observer and runs the mixins.
 //!
-//! `Hook::run` is compiled for every state and callback, so all that can be is done before it.
+//! Each callback is a value, so that generated code names a state in the same way for all of them. A
+//! missing `impl State` then gives one error, and the rare walks share one generated `match`.
 
-use super::asked::{Answer, Asked, Question};
-use super::setting::Setting;
-use super::shape::Child;
-use super::site::Site;
+use super::asking::Asking;
+use crate::guard::Answer;
 use crate::mixin::MixinsOf;
-use crate::{Callback, Control, Guard, Machine, Mixin, Scope, State};
+use crate::rules::{Journey, Store, Words};
+use crate::snapshot::TimerReader;
+use crate::{Callback, Control, Guard, Machine, Mixin, Record, Report, Scope, State, StateId};
 
-/// A handle and a callback, ready to run on whichever state the generated `match` picks.
-pub trait Hook<'a, M: Machine + 'a> {
-    /// Gives the handle the shared heads above that state.
-    fn lend(&mut self, heads: M::Heads<'a>);
+/// A callback, ready to run on whichever state a generated `match` picks.
+pub trait Hook<M: Machine> {
+    /// What the state answers.
+    type Output;
 
-    /// Runs the callback, and those of the state's mixins. `mixins` is only a marker.
-    fn run<S, X, C>(&mut self, state: &mut S, mixins: X, context: &mut C)
+    /// Runs the callback on the state `id`, with those of its mixins. `mixins` is only a marker.
+    fn run<'a, S: State<M, C>, X: MixinsOf<S, M, C>, C: ?Sized>(
+        self,
+        id: u16,
+        store: &'a mut Store<M>,
+        heads: M::Heads<'a>,
+        state: &mut S,
+        mixins: X,
+        context: &mut C,
+    ) -> Self::Output
     where
-        S: State<M, C>,
-        X: MixinsOf<S, M, C>,
-        C: ?Sized;
+        Self: 'a;
 }
 
-/// Runs a callback that only has a [`Scope`] on the sub-state `child`. The errand comes back
-/// with its result.
-#[inline(always)]
-pub fn call<'a, M: Machine, C: ?Sized, S: Site<M, C>, E>(
-    site: S,
-    states: &'a mut M::States,
-    child: Child,
-    mut setting: Setting<'a, M>,
-    (callback, errand): (Callback, E),
-    context: &mut C,
-) -> E
-where
-    (Scope<'a, M>, E): Hook<'a, M>,
-{
-    if M::OBSERVED {
-        setting.announce(site.shape().child_id::<M>(child), callback);
-    }
-    let mut hook = (setting.into_scope(), errand);
-    site.call(states, child, &mut hook, context);
-    hook.1
-}
-
+/// Implements [`Hook`]. The signature is the same for all, and longer than most bodies.
 macro_rules! hook {
-    ($handle:ident, $errand:ty, |$hook:pat_param, $state:ident, $context:ident| $body:block) => {
-        impl<'a, M: Machine> Hook<'a, M> for ($handle<'a, M>, $errand) {
-            #[inline(always)]
-            fn lend(&mut self, heads: M::Heads<'a>) {
-                self.0.heads = heads;
-            }
+    (
+        $hook:ty => $output:ty,
+        |$this:pat_param, $id:pat_param, $store:pat_param, $heads:pat_param, $state:ident, $context:ident|
+        $body:block
+    ) => {
+        impl<M: Machine> Hook<M> for $hook {
+            type Output = $output;
 
             #[inline(always)]
-            fn run<S, X, C>(&mut self, $state: &mut S, _: X, $context: &mut C)
+            fn run<'a, S: State<M, C>, X: MixinsOf<S, M, C>, C: ?Sized>(
+                self,
+                $id: u16,
+                $store: &'a mut Store<M>,
+                $heads: M::Heads<'a>,
+                $state: &mut S,
+                _: X,
+                $context: &mut C,
+            ) -> $output
             where
-                S: State<M, C>,
-                X: MixinsOf<S, M, C>,
-                C: ?Sized,
+                Self: 'a,
             {
-                let $hook = self;
+                let $this = self;
                 $body
             }
         }
     };
-    ($handle:ident, $errand:ty, $($before:ident)?, $callback:ident, $($after:ident)?) => {
-        hook!($handle, $errand, |(handle, _), state, context| {
-            $(if X::ANY {
-                X::of(state).$before(handle, context);
-            })?
-            state.$callback(handle, context);
-            $(if X::ANY {
-                X::of(state).$after(handle, context);
-            })?
+}
+
+/// A [`Scope`]. An unoptimised build would copy one that a function returned.
+macro_rules! scope {
+    ($store:ident, $heads:ident) => {
+        scope!($store, $heads, None, false)
+    };
+    ($store:ident, $heads:ident, $journey:expr, $resumed:expr) => {
+        Scope {
+            store: $store,
+            heads: $heads,
+            journey: $journey,
+            resumed: $resumed,
+            caller: Words::ZERO,
+        }
+    };
+}
+pub(super) use scope;
+
+/// Notes which state is about to be called, and tells the observer.
+#[inline]
+pub(super) fn announce<M: Machine>(scope: &mut Scope<'_, M>, id: u16, callback: Callback) {
+    scope.caller.set_word(0, id.into());
+    scope.store.observe(|info| Record::Callback { state: info(StateId::new(id)), callback });
+}
+
+/// Tells the observer of `$callback`, and runs the mixins' `$hook` if there are any.
+macro_rules! before {
+    ($callback:ident, $id:ident, $scope:expr $(, $state:ident.$hook:ident($($argument:expr),+))?) => {
+        if M::OBSERVED {
+            announce(&mut $scope, $id, Callback::$callback);
+        }
+        $(if X::ANY {
+            X::of($state).$hook($($argument),+);
+        })?
+    };
+}
+
+/// Notes what a state has reported. Tells whether it requested a move, reported or consumed.
+#[inline(always)]
+fn stops<M: Machine>(control: &mut Control<'_, M>, id: u16) -> bool {
+    if M::COMPLETES {
+        if let Some(report) = control.report {
+            control.scope.store.report(StateId::new(id), report);
+            return true;
+        }
+    }
+    control.stops
+}
+
+/// `enter`, and whether the state is resumed.
+pub struct Enter<'j, M: Machine>(pub &'j Journey<M>, pub bool);
+
+hook!(Enter<'_, M> => (), |Enter(journey, resumed), id, store, heads, state, context| {
+    let mut scope = scope!(store, heads, Some(journey), resumed);
+    before!(Enter, id, scope, state.pre_enter(&mut scope, context));
+    state.enter(&mut scope, context);
+});
+
+/// `leave`.
+pub struct Leave<'j, M: Machine>(pub &'j Journey<M>);
+
+hook!(Leave<'_, M> => (), |Leave(journey), id, store, heads, state, context| {
+    let mut scope = scope!(store, heads, Some(journey), false);
+    before!(Leave, id, scope);
+    state.leave(&mut scope, context);
+    if X::ANY {
+        X::of(state).post_leave(&mut scope, context);
+    }
+});
+
+/// `update` alone, for a silenced state.
+pub struct Update;
+
+hook!(Update => (), |Update, id, store, heads, state, context| {
+    let mut scope = scope!(store, heads);
+    before!(Update, id, scope, state.pre_update(&mut scope, context));
+    state.update(&mut scope, context);
+});
+
+/// `update` and then `transition`. It tells whether the state silences those below it.
+pub struct UpdateAndAsk;
+
+hook!(UpdateAndAsk => bool, |UpdateAndAsk, id, store, heads, state, context| {
+    let mut control = Control { scope: scope!(store, heads), stops: false, report: None };
+    before!(Update, id, control.scope, state.pre_update(&mut control.scope, context));
+    state.update(&mut control.scope, context);
+    // Had `update` been lent these, the optimiser could not know that they are still clear.
+    (control.stops, control.report) = (false, None);
+    before!(Transition, id, control.scope, state.pre_transition(&mut control, context));
+    state.transition(&mut control, context);
+    stops(&mut control, id)
+});
+
+/// `transition` alone, for a state that was silenced in vain.
+pub struct Transition;
+
+hook!(Transition => bool, |Transition, id, store, heads, state, context| {
+    let mut control = Control { scope: scope!(store, heads), stops: false, report: None };
+    before!(Transition, id, control.scope, state.pre_transition(&mut control, context));
+    state.transition(&mut control, context);
+    stops(&mut control, id)
+});
+
+/// `react`. It tells whether the event is handled.
+pub struct React<'r, 'e, M: Machine + 'e>(pub &'r M::Event<'e>);
+
+hook!(React<'_, '_, M> => bool, |React(event), id, store, heads, state, context| {
+    let mut control = Control { scope: scope!(store, heads), stops: false, report: None };
+    before!(React, id, control.scope, state.pre_react(event, &mut control, context));
+    state.react(event, &mut control, context);
+    stops(&mut control, id)
+});
+
+// `succeeded` or `failed`.
+hook!(Report => (), |report, id, store, heads, state, context| {
+    let mut control = Control { scope: scope!(store, heads), stops: false, report: None };
+    if report == Report::Success {
+        before!(Succeeded, id, control.scope);
+        state.succeeded(&mut control, context);
+    } else {
+        before!(Failed, id, control.scope);
+        state.failed(&mut control, context);
+    }
+    stops(&mut control, id);
+});
+
+/// Implements the hook of a guard. It tells whether the guard did anything.
+macro_rules! guard_hook {
+    ($hook:ident, $agreed:ident, $leaves:literal, $before:ident, $callback:ident) => {
+        hook!($hook<'_, M> => bool, |$hook(asking), id, store, heads, state, context| {
+            if asking.$agreed.contains(id as usize) {
+                return false;
+            }
+            let mut guard = Guard {
+                scope: scope!(store, heads),
+                answer: Answer { written: false, moved: false, scheduled: false, cancelled: false },
+                passed: StateId::new(if $leaves { 0 } else { id }),
+                default: 0,
+            };
+            before!($hook, id, guard.scope);
+            if X::ANY {
+                X::of(state).$before(&mut guard, context);
+                guard.__has_called(<X::Hooks as Mixin<M, C>>::$before as *const ());
+            }
+            state.$callback(&mut guard, context);
+            guard.__has_called(S::$callback as *const ());
+            (M::OBSERVED || guard.answer.written)
+                && asking.hear::<$leaves>(guard.scope.store, StateId::new(id), guard.answer)
         });
     };
 }
 
-macro_rules! question {
-    ($handle:ident, $errand:ty, $callback:ident) => {
-        impl<M: Machine> Question<M> for $errand {
-            const CALLBACK: Callback = Callback::$callback;
+/// `substitute`, unless the state has agreed already.
+pub struct Substitute<'q, M: Machine>(pub &'q mut Asking<M>);
 
-            #[inline(always)]
-            fn put<'a, S: Site<M, C>, C: ?Sized>(
-                self,
-                site: S,
-                states: &'a mut M::States,
-                child: Child,
-                asked: Asked<'a, M>,
-                context: &mut C,
-            ) -> Answer {
-                let mut hook = ($handle(asked), self);
-                site.call(states, child, &mut hook, context);
-                hook.0.0.answer
-            }
-        }
-    };
-}
+guard_hook!(Substitute, may_enter, false, pre_substitute, substitute);
 
-pub struct Enter;
-pub struct Update;
-pub struct Leave;
-pub struct Score(pub f32);
-pub struct Rank(pub i32);
-#[derive(Clone, Copy)]
-pub struct LeaveGuard;
-#[derive(Clone, Copy)]
-pub struct Substitute;
-pub struct Transition;
-pub struct React<'a, 'e, M: Machine + 'e>(pub &'a M::Event<'e>);
-pub struct Succeeded;
-pub struct Failed;
+/// `leave_guard`, unless the state has agreed already.
+pub struct LeaveGuard<'q, M: Machine>(pub &'q mut Asking<M>);
 
-hook!(Scope, Enter, pre_enter, enter,);
-hook!(Scope, Update, pre_update, update,);
-hook!(Scope, Leave, , leave, post_leave);
-hook!(Scope, Score, |(scope, worth), state, context| { worth.0 = state.score(scope, context) });
-hook!(Scope, Rank, |(scope, rank), state, context| { rank.0 = state.rank(scope, context) });
-hook!(Guard, LeaveGuard, pre_leave_guard, leave_guard,);
-hook!(Guard, Substitute, pre_substitute, substitute,);
-hook!(Control, Transition, pre_transition, transition,);
-hook!(Control, Succeeded, , succeeded,);
-hook!(Control, Failed, , failed,);
-hook!(Control, React<'_, '_, M>, |(control, React(event)), state, context| {
-    if X::ANY {
-        X::of(state).pre_react(event, control, context);
-    }
-    state.react(event, control, context);
+guard_hook!(LeaveGuard, may_leave, true, pre_leave_guard, leave_guard);
+
+/// `score`.
+pub struct Score;
+
+hook!(Score => f32, |Score, id, store, heads, state, context| {
+    let mut scope = scope!(store, heads);
+    before!(Score, id, scope);
+    state.score(&scope, context)
 });
 
-question!(Guard, LeaveGuard, LeaveGuard);
-question!(Guard, Substitute, Substitute);
-question!(Control, Transition, Transition);
-question!(Control, Succeeded, Succeeded);
-question!(Control, Failed, Failed);
-question!(Control, React<'_, '_, M>, React);
+/// `rank`.
+pub struct Rank;
+
+hook!(Rank => i32, |Rank, id, store, heads, state, context| {
+    let mut scope = scope!(store, heads);
+    before!(Rank, id, scope);
+    state.rank(&scope, context)
+});
+
+// Starts or stops the timers of a state, in a silent restore.
+hook!(TimerReader<'_> => (), |mut timers, _, _, _, state, context| {
+    if X::ANY {
+        X::of(state).restore_timers(&mut timers, context);
+    }
+});
 
 /// Runs `query` on one state. It borrows the machine only to read, so it is no [`Hook`].
-#[inline(always)]
+#[inline]
 pub fn query<M: Machine, S: State<M, C>, C: ?Sized>(
     state: &S,
     query: &mut M::Query<'_>,

@@ -1,27 +1,22 @@
 //! Takes a machine to a saved configuration, with no guards.
 
-use super::configuration::Configuration;
-use super::hooks::Hook;
-use super::layout::Dispatch;
-use super::manner::Manner;
-use super::parts::Parts;
-use super::pending::Pending;
-use super::shape::{Child, NONE, TopRegion};
-use super::site::Site;
-use super::slots::FollowUps;
-use super::step::owner_call;
-use super::switch::{leave_all, switch};
-use crate::mixin::MixinsOf;
+use core::mem;
+
+use super::calls::observed;
+use super::dispatch::Dispatch;
+use super::hooks::{Enter, Leave};
+use super::settle::begin_switch;
+use super::unwind::OnPanic;
+use crate::rules::{Configuration, FollowUps, Journey, Layout, NONE, Parts, Pending, TOP, Tables};
 use crate::snapshot::{TimerReader, TimerSource};
-use crate::{Call, Callback, Machine, Mixin, Outcome, Restore, State};
+use crate::{Call, Outcome, Restore};
 
 /// What every restore does around its `body`, which tells whether any state got `enter`.
-pub fn restoring<M: Machine>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M>) -> bool) {
-    owner_call(parts, Call::Restore, |parts| {
-        parts.pending = Pending::NONE;
-        parts.store.end_moves();
+pub fn restoring<M: Layout>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M>) -> bool) {
+    observed(parts, Call::Restore, |parts| {
+        parts.store.drop_requests();
         let changed = body(parts);
-        parts.store.0.queue.reset();
+        parts.store.queue.reset();
         Outcome::CHANGED.when(changed)
     });
 }
@@ -37,62 +32,84 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
     swap: &mut dyn FnMut(&mut M::States),
     context: &mut C,
 ) -> bool {
-    TopRegion::unflag_request::<M>(&mut parts.active);
-    let (manner, mut entered) = (Restoring { how, swap }, false);
-    if target.sub_state(TopRegion::shape::<M>()) != NONE {
-        let mut pending = Pending::NONE;
-        for region in Configuration::<M>::composites() {
-            pending.choose(region, target.sub_state(region), false);
+    let (regions, target) = (&mut parts.store.regions, *target.regions());
+    if target.is_entered() {
+        for region in M::composites() {
+            let child = target.active(region);
+            regions.set_pending(region, Pending::Child { child, resumes: false });
         }
-        entered = switch(parts, (parts.active, pending), manner, context);
-    } else if parts.is_entered() {
-        leave_all(parts, manner, context);
     }
-    target.install(parts);
-    entered && how == Restore::WithCallbacks
+    let journey = Journey { before: *regions, region: TOP };
+    let guarded = OnPanic::<M, true>(parts);
+    let is_silent = how == Restore::Silent;
+    let mut walk = Walk { parts: guarded.0, journey, is_silent, swap, context };
+    let entered = target.is_entered() && walk.switch_within(TOP);
+    if !target.is_entered() && walk.journey.before.is_entered() {
+        walk.begin(TOP);
+        walk.leave(TOP);
+    }
+    mem::forget(guarded);
+    parts.store.regions = target;
+    entered && !is_silent
 }
 
-struct Restoring<'a, M: Machine> {
-    how: Restore,
+/// The generated `switch`, `leave` and `enter`, as one small walk of the tables.
+struct Walk<'a, M: Layout, C: ?Sized> {
+    parts: &'a mut Parts<M>,
+    journey: Journey<M>,
+    is_silent: bool,
     swap: &'a mut dyn FnMut(&mut M::States),
+    context: &'a mut C,
 }
 
-impl<M: Machine, C: ?Sized> Manner<M, C> for Restoring<'_, M> {
-    /// A restore is rare, so small code matters more than speed.
-    const READS_TABLES: bool = true;
-
-    fn is_silent(&self) -> bool {
-        self.how == Restore::Silent
-    }
-
-    fn silently<S: Site<M, C>>(
-        site: S,
-        states: &mut M::States,
-        child: Child,
-        callback: Callback,
-        context: &mut C,
-    ) {
-        let source =
-            if callback == Callback::Enter { TimerSource::Start } else { TimerSource::Stop };
-        site.call(states, child, &mut TimerReader(source), context);
-    }
-
-    fn around_entering(&mut self, states: &mut M::States) {
-        (self.swap)(states);
-    }
-}
-
-impl<'a, M: Machine + 'a> Hook<'a, M> for TimerReader<'_> {
-    fn lend(&mut self, _: M::Heads<'a>) {}
-
-    fn run<S, X, C>(&mut self, state: &mut S, _: X, context: &mut C)
-    where
-        S: State<M, C>,
-        X: MixinsOf<S, M, C>,
-        C: ?Sized,
-    {
-        if X::ANY {
-            X::of(state).restore_timers(self, context);
+impl<M: Dispatch<C>, C: ?Sized> Walk<'_, M, C> {
+    /// Switches `region`, or else those below it that have to. Tells whether any did.
+    fn switch_within(&mut self, region: usize) -> bool {
+        let active = self.journey.before.active(region);
+        if !self.journey.before.switches(region) {
+            let inner = M::regions_of(M::node(M::sub_state(region, active)));
+            return inner.fold(false, |any, inner| any | self.switch_within(inner));
         }
+        self.begin(region);
+        if active != NONE {
+            self.leave(region);
+        }
+        (self.swap)(&mut self.parts.states);
+        self.enter(region);
+        (self.swap)(&mut self.parts.states);
+        true
+    }
+
+    fn begin(&mut self, region: usize) {
+        if !self.is_silent {
+            begin_switch(&mut self.parts.store, &mut self.journey, region);
+        }
+    }
+
+    fn leave(&mut self, region: usize) {
+        let id = M::sub_state(region, self.parts.store.regions.active(region));
+        M::regions_of(M::node(id)).for_each(|inner| self.leave(inner));
+        if self.is_silent {
+            M::call_state(self.parts, id, TimerReader(TimerSource::Stop), self.context);
+        } else {
+            M::call_state(self.parts, id, Leave(&self.journey), self.context);
+        }
+        self.parts.store.regions.leave(region);
+    }
+
+    fn enter(&mut self, region: usize) {
+        let store = &mut self.parts.store;
+        let id = M::sub_state(region, store.regions.next(region));
+        match region {
+            TOP => store.regions.enter_only(TOP),
+            _ if M::is_branch(region) => store.enter_branch(region, false),
+            _ => _ = store.regions.enter_next(region),
+        }
+        if self.is_silent {
+            M::call_state(self.parts, id, TimerReader(TimerSource::Start), self.context);
+        } else {
+            M::call_state(self.parts, id, Enter(&self.journey, false), self.context);
+        }
+        M::regions_of(M::node(id)).for_each(|inner| self.enter(inner));
     }
 }

@@ -1,95 +1,68 @@
-//! Settling: ask, then switch.
+//! Settling: guards are asked, and then regions switch.
 
-use super::ask::ask;
-use super::bits::Words;
-use super::layout::{Dispatch, Specialised};
-use super::manner::Ordinary;
-use super::parts::Parts;
-use super::pending::Pending;
-use super::shape::TopRegion;
-use super::switch::switch;
-use crate::Outcome;
+use core::mem;
 
+use super::asking::Asking;
+use super::unwind::OnPanic;
+use crate::rules::{Journey, Layout, Parts, Store};
+use crate::{Outcome, Record};
+
+/// How a settling ended.
 #[derive(Clone, Copy)]
 pub struct Settled {
+    /// Its part of the call's outcome.
     pub outcome: Outcome,
     /// Guards refused, and so nothing moved.
-    pub held: bool,
+    pub(super) held: bool,
 }
 
-/// `active` is the machine's active plane, passed apart so that it can be a constant.
+/// Makes the pending moves that the guards allow.
+///
+/// `ask` goes through the guards until one does anything, and tells whether one did. That may change
+/// any move, so it then starts from the top. `switch` tells whether any state entered.
 #[inline(always)]
-pub fn settle_inline<M: Dispatch<C>, C: ?Sized>(
+pub fn settle<M: Layout, C: ?Sized>(
     parts: &mut Parts<M>,
-    active: M::Bits,
-    pending: Pending<M>,
     context: &mut C,
+    ask: fn(&mut Parts<M>, &mut Asking<M>, &mut C) -> bool,
+    switch: fn(&mut Parts<M>, &mut Journey<M>, &mut C) -> bool,
 ) -> Settled {
-    let verdict = ask(parts, active, pending, context);
-    if const { !M::PAYLOAD_TARGETS.is_empty() } {
-        parts.store.drop_superseded_payloads(&active, &verdict.pending);
+    let (mut asking, guarded) = (Asking::NEW, OnPanic::<M, false>(parts));
+    while ask(guarded.0, &mut asking, context) {
+        if asking.refusals > M::MAX_SUBSTITUTIONS {
+            asking.outcome |= Outcome::LOOPED;
+            guarded.0.store.give_up();
+            break;
+        }
     }
-    if const { !M::PLANS.is_empty() } {
-        parts.store.retire_steps(&active, &verdict.pending);
+    if Store::<M>::HAS_PAYLOADS {
+        guarded.0.store.drop_superseded_payloads();
     }
-    let changed = switch(parts, (active, verdict.pending), Ordinary, context);
+    if Store::<M>::HAS_PLANS {
+        guarded.0.store.retire_steps();
+    }
+    mem::forget(guarded);
+
+    let mut journey = Journey { before: parts.store.regions, region: 0 };
+    let guarded = OnPanic::<M, true>(parts);
+    let changed = switch(guarded.0, &mut journey, context);
+    mem::forget(guarded);
+    parts.store.regions.finish();
     parts.store.end_moves();
     Settled {
-        outcome: verdict.outcome | Outcome::CHANGED.when(changed),
-        held: verdict.refused && !changed,
+        outcome: asking.outcome | Outcome::CHANGED.when(changed),
+        held: asking.refusals > 0 && !changed,
     }
 }
 
-/// The shared [`settle_inline`], for the requests that the machine holds.
-#[inline(never)]
-pub fn settle<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Settled {
-    TopRegion::unflag_request::<M>(&mut parts.active);
-    let pending = parts.pending.take();
-    settle_inline(parts, parts.active, pending, context)
-}
-
-/// Enters the machine if need be, and settles the owner's requests.
+/// Notes that `region` is the next to switch, and tells the observer.
 #[inline(always)]
-pub fn settle_for_owner<M: Dispatch<C>, C: ?Sized>(
-    parts: &mut Parts<M>,
-    context: &mut C,
-) -> Outcome {
-    #[inline(never)]
-    fn by_configuration<M: Dispatch<C>, C: ?Sized>(
-        parts: &mut Parts<M>,
-        context: &mut C,
-    ) -> Outcome {
-        if parts.pending.planes()[1] != M::Bits::ZERO {
-            return settle(parts, context).outcome;
-        }
-        M::specialise(TopRegion::less_flag::<M>(parts.active.word(0)), Unmarked { parts, context })
-    }
-    if M::COPIES_SETTLING {
-        by_configuration(parts, context)
-    } else {
-        settle(parts, context).outcome
-    }
-}
-
-/// Settles requests of the owner that neither resume nor re-enter.
-struct Unmarked<'a, M: Dispatch<C>, C: ?Sized> {
-    parts: &'a mut Parts<M>,
-    context: &'a mut C,
-}
-
-impl<M: Dispatch<C>, C: ?Sized> Specialised for Unmarked<'_, M, C> {
-    type Output = Outcome;
-
-    #[inline(always)]
-    fn known(self, mask: u64, value: u64) -> Outcome {
-        let Self { parts, context } = self;
-        parts.active = parts.active.with_bits(mask, value);
-        let [choices, _] = parts.pending.take().planes();
-        settle_inline(parts, parts.active, Pending::NONE.with_choices(choices), context).outcome
-    }
-
-    #[inline(always)]
-    fn otherwise(self) -> Outcome {
-        settle(self.parts, self.context).outcome
+pub fn begin_switch<M: Layout>(store: &mut Store<M>, journey: &mut Journey<M>, region: usize) {
+    journey.region = region;
+    if M::OBSERVED {
+        store.observe(|info| Record::Switch {
+            from: journey.source().map(info),
+            to: journey.destination().map(info),
+        });
     }
 }

@@ -1,136 +1,113 @@
 //! One turn of the active states: they are visited, and their requests are settled.
 
-use super::bits::Words;
-use super::hints::late;
-use super::layout::Dispatch;
-use super::parts::Parts;
-use super::pending::Pending;
-use super::settle::{Settled, settle, settle_inline};
-use super::store::Store;
-use super::visit::Visit;
-use crate::{Call, Machine, Outcome};
+use core::mem;
 
-/// What the active states get in a turn.
-pub trait Turn<M: Dispatch<C>, C: ?Sized> {
-    const CALL: Call;
-    /// Whether silenced states get another chance when guards refuse.
-    const RETRIES: bool = false;
+use super::complete::complete;
+use super::dispatch::Dispatch;
+use super::late::ask_late;
+use super::settle::Settled;
+use super::unwind::OnPanic;
+use crate::rules::{FollowUps, Layout, Parts};
+use crate::{Outcome, Record, StateId};
 
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome;
-}
-
-pub struct Update;
-struct Retry;
-pub struct React<'a, 'e, M: Machine + 'e>(pub &'a M::Event<'e>);
-
-impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for Update {
-    const CALL: Call = Call::Update;
-    const RETRIES: bool = true;
-
-    #[inline(always)]
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
-        visit.update::<false>();
-        Outcome::NONE
-    }
-}
-
-impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for Retry {
-    const CALL: Call = Call::Update;
-
-    #[inline(always)]
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
-        visit.update::<true>();
-        Outcome::NONE
-    }
-}
-
-impl<M: Dispatch<C>, C: ?Sized> Turn<M, C> for React<'_, '_, M> {
-    const CALL: Call = Call::React;
-
-    #[inline(always)]
-    fn visit(self, visit: &mut Visit<'_, M, C>) -> Outcome {
-        Outcome::HANDLED.when(visit.react(self.0))
-    }
-}
-
-/// A turn in which the bits `mask` of the active plane are the constant `value`.
+/// Gives `update` and `transition` to the active states with `visit`, and settles.
 #[inline(always)]
-pub fn known_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
+pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
-    (mask, value): (u64, u64),
-    turn: T,
     context: &mut C,
+    visit: fn(&mut Parts<M>, &mut C),
+    settle: fn(&mut Parts<M>, &mut C) -> Settled,
 ) -> Outcome {
-    let active = parts.active.with_bits(mask, value);
-    let (mut pending, mut silencers) = (Pending::NONE, None);
-    let data = (&mut parts.store, &mut parts.states);
-    let (visited, moved) = visit((&active, &mut pending), data, turn, &mut silencers, context);
-    if !moved {
-        return visited;
+    /// Starting again, instead of going on, spares the usual step the saving of registers.
+    #[cold]
+    #[inline(never)]
+    fn unready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+        get_ready(parts, context) | M::take_update(parts, context)
     }
-    let settled = late!(settle_inline, &mut *parts, active, pending, &mut *context);
-    visited | conclude::<M, C, T>(parts, settled, &silencers, context)
+
+    if !parts.store.regions.is_ready() {
+        return unready(parts, context);
+    }
+    let guarded = OnPanic::<M, false>(parts);
+    visit(guarded.0, context);
+    let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
+    mem::forget(guarded);
+    if !parts.store.regions.has_work() {
+        return reported;
+    }
+    let silenced = parts.store.regions.flags;
+    let Settled { outcome, held } = settle(parts, context);
+    if held { reported | outcome | late_turn(parts, silenced, context) } else { reported | outcome }
 }
 
-/// A turn in any configuration.
-///
-/// A small machine's requests lie on the stack, where they fold to constants. A large one's go where
-/// the owner's do, which is empty by now, so an idle step touches nothing that grows with the machine.
+/// Gives an event to the active states with `visit`, which tells if it was handled, and settles.
 #[inline(always)]
-pub fn general_turn<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
+pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
-    turn: T,
-    silencers: &mut Option<M::Bits>,
+    event: &M::Event<'e>,
     context: &mut C,
-) -> Outcome {
-    let mut on_stack = Pending::NONE;
-    let requests = if M::SMALL { &mut on_stack } else { &mut parts.pending };
-    let data = (&mut parts.store, &mut parts.states);
-    let (visited, moved) = visit((&parts.active, requests), data, turn, silencers, context);
-    if !moved {
-        return visited;
-    }
-    if M::SMALL {
-        parts.pending = on_stack;
-    }
-    let settled = settle(parts, context);
-    visited | conclude::<M, C, T>(parts, settled, silencers, context)
-}
-
-/// Also tells whether any move was requested.
-#[inline(always)]
-fn visit<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
-    (active, pending): (&M::Bits, &mut Pending<M>),
-    (store, states): (&mut Store<M>, &mut M::States),
-    turn: T,
-    silencers: &mut Option<M::Bits>,
-    context: &mut C,
-) -> (Outcome, bool) {
-    let reports = [Words::ZERO; 2];
-    let mut visit =
-        Visit { active, pending, store, states, context, moved: false, silencers, reports };
-    (turn.visit(&mut visit) | visit.complete(), visit.moved)
-}
-
-#[inline(always)]
-#[allow(clippy::ref_option, reason = "a copy would be made even when there is no retry")]
-fn conclude<M: Dispatch<C>, C: ?Sized, T: Turn<M, C>>(
-    parts: &mut Parts<M>,
-    Settled { outcome, held }: Settled,
-    silencers: &Option<M::Bits>,
-    context: &mut C,
+    visit: fn(&mut Parts<M>, &M::Event<'e>, &mut C) -> bool,
+    settle: fn(&mut Parts<M>, &mut C) -> Settled,
 ) -> Outcome {
     #[cold]
     #[inline(never)]
-    fn retry<M: Dispatch<C>, C: ?Sized>(
+    fn unready<M: Dispatch<C>, C: ?Sized>(
         parts: &mut Parts<M>,
-        silencers: M::Bits,
+        event: &M::Event<'_>,
         context: &mut C,
     ) -> Outcome {
-        general_turn(parts, Retry, &mut Some(silencers), context)
+        get_ready(parts, context) | M::take_event(parts, event, context)
     }
-    match *silencers {
-        Some(silencers) if T::RETRIES && held => outcome | retry(parts, silencers, context),
-        _ => outcome,
+
+    if !parts.store.regions.is_ready() {
+        return unready(parts, event, context);
     }
+    let guarded = OnPanic::<M, false>(parts);
+    let mut outcome = Outcome::HANDLED.when(visit(guarded.0, event, context));
+    if M::COMPLETES {
+        outcome |= complete(guarded.0, context);
+    }
+    mem::forget(guarded);
+    if parts.store.regions.has_work() { outcome | settle(parts, context).outcome } else { outcome }
+}
+
+/// The turn of the states that were silenced for a move that did not happen.
+#[cold]
+fn late_turn<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    silenced: M::Flags,
+    context: &mut C,
+) -> Outcome {
+    let guarded = OnPanic::<M, false>(parts);
+    ask_late(guarded.0, &silenced, (StateId::ROOT, false), context);
+    let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
+    mem::forget(guarded);
+    reported | M::settle_requests(parts, context)
+}
+
+/// Enters the machine if need be, and settles the owner's requests.
+#[inline]
+pub fn get_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    M::settle_requests(parts, context) | follow_up(parts, context)
+}
+
+/// Handles the raised events, and those that they raise in turn.
+#[inline]
+pub fn follow_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    #[inline(never)]
+    fn drain<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+        let handled = (0..M::MAX_FOLLOW_UPS).map_while(|_| M::take_follow_up(parts, context));
+        let outcome = handled.fold(Outcome::NONE, |all, one| all | one);
+        let queue = &mut parts.store.queue;
+        outcome | Outcome::LOOPED.when(!queue.is_empty()) | Outcome::OVERFLOWED.when(queue.reset())
+    }
+    if parts.store.queue.is_empty() { Outcome::NONE } else { drain(parts, context) }
+}
+
+/// Takes the next raised event. Only generated code knows that its type is the machine's event.
+#[inline]
+pub fn next_follow_up<M: Layout>(parts: &mut Parts<M>) -> Option<<M::Queue as FollowUps>::Event> {
+    let event = parts.store.queue.pop()?;
+    parts.store.observe(|_| Record::FollowUp);
+    Some(event)
 }

@@ -1,32 +1,20 @@
 //! What a panic in a callback leaves of a machine.
 
-use core::mem;
+use crate::rules::{Layout, Parts};
 
-use super::parts::Parts;
-use super::pending::Pending;
-use crate::Machine;
+/// Tidies up if it is dropped, so it must be forgotten once its callbacks have returned.
+///
+/// The requests of the turn go, with their payloads. With `SWITCHING` the machine is torn between two
+/// configurations, and so also counts as not entered.
+pub struct OnPanic<'a, M: Layout, const SWITCHING: bool>(pub &'a mut Parts<M>);
 
-/// Runs `body`. Should that panic, the requests that it made are dropped, with their payloads.
-#[inline(always)]
-pub fn dropping_requests_on_panic<M: Machine, T>(
-    parts: &mut Parts<M>,
-    body: impl FnOnce(&mut Parts<M>) -> T,
-) -> T {
-    struct Unwinding<'a, M: Machine>(&'a mut Parts<M>);
-
-    impl<M: Machine> Drop for Unwinding<'_, M> {
-        #[inline(always)]
-        fn drop(&mut self) {
-            // A small machine's lie on the stack, and with nothing to do here it needs no landing pad.
-            if !M::SMALL {
-                self.0.pending = Pending::NONE;
-            }
-            self.0.store.end_moves();
+impl<M: Layout, const SWITCHING: bool> Drop for OnPanic<'_, M, SWITCHING> {
+    #[cold]
+    fn drop(&mut self) {
+        let store = &mut self.0.store;
+        if SWITCHING {
+            store.regions.deactivate();
         }
+        store.drop_requests();
     }
-
-    let unwinding = Unwinding(parts);
-    let result = body(unwinding.0);
-    mem::forget(unwinding);
-    result
 }

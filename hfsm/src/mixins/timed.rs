@@ -67,9 +67,7 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         self.carried = I::ZERO;
     }
 
-    // In a build for size, all timers share these two.
-    #[cfg_attr(for_size, inline(never))]
-    #[cfg_attr(not(for_size), inline)]
+    // With no hint, a build for size shares these two among all timers.
     fn elapsed_at(&self, now: I) -> I::Duration {
         match self.running_since {
             Some(start) => I::sum(self.carried, now.since(start)),
@@ -77,8 +75,6 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         }
     }
 
-    #[cfg_attr(for_size, inline(never))]
-    #[cfg_attr(not(for_size), inline)]
     fn stop(&mut self, now: I) {
         (self.running_since, self.carried) = (None, self.elapsed_at(now));
     }

@@ -36,7 +36,7 @@ pub trait Observer {
 }
 
 impl Observer for () {
-    #[inline(always)]
+    #[inline]
     fn observe(&mut self, _: &Record<'_>) {}
 }
 

@@ -6,7 +6,7 @@ use core::{fmt, iter};
 use super::checksum::{Crc16, fingerprint};
 use super::envelope::{COMPACT_MAGIC, KIND_AT, MAGIC, VERSION};
 use super::{Malformed, SnapshotError, SnapshotKind, Writer};
-use crate::engine::Configuration;
+use crate::rules::{Configuration, Strategy, Tables};
 use crate::{Machine, StateId};
 
 /// The magic and version in one byte, then the fingerprint.
@@ -28,13 +28,13 @@ const fn width(count: usize) -> u32 {
 impl<M: Machine> CompactSnapshot<M> {
     /// The length in bytes of every compact snapshot of `M`, of which 7 are header and checksum.
     pub const LENGTH: usize = {
-        let (mut bits, mut id) = (1, 0);
-        while id < M::TREE.id_count() {
-            let region = M::SHAPES[id];
-            if region.is_composite() {
-                bits += (width(region.child_count()) + width(region.child_count() + 1)) as usize;
+        let (mut bits, mut region) = (1, 0);
+        while region < M::REGIONS.len() {
+            if !matches!(M::STRATEGIES[region], Strategy::Branch) {
+                let count = M::SUB_STATES[region].len();
+                bits += (width(count) + width(count + 1)) as usize;
             }
-            id += 1;
+            region += 1;
         }
         HEADER_LENGTH + bits.div_ceil(8) + CHECKSUM_LENGTH
     };
@@ -57,14 +57,15 @@ impl<M: Machine> CompactSnapshot<M> {
 
     /// The snapshot's bytes, one by one.
     pub fn bytes(&self) -> impl Iterator<Item = u8> {
-        let fields = Configuration::<M>::composites().flat_map(|region| {
-            let (active, count) = (self.0.sub_state(region), region.child_count());
+        let regions = *self.0.regions();
+        let fields = M::composites().flat_map(move |region| {
+            let (active, count) = (regions.active(region), M::child_count(region));
             [
                 (active.saturating_sub(1), width(count)),
-                (self.0.remembered(region), width(count + 1)),
+                (regions.remembered(region), width(count + 1)),
             ]
         });
-        let mut bits = iter::once((usize::from(self.0.is_active(StateId::ROOT)), 1))
+        let mut bits = iter::once((usize::from(regions.is_entered()), 1))
             .chain(fields)
             .flat_map(|(value, width)| (0..width).map(move |bit| value >> bit & 1 == 1));
         let mut crc = Crc16::NEW;
@@ -129,18 +130,18 @@ impl<M: Machine> CompactSnapshot<M> {
         if field(1) == 1 {
             configuration.activate(StateId::ROOT);
         }
-        for region in Configuration::<M>::composites() {
-            let count = region.child_count();
+        for region in M::composites() {
+            let count = M::child_count(region);
             let (active, remembered) = (field(width(count)), field(width(count + 1)));
             Malformed::unless(active < count && remembered <= count)?;
-            if configuration.is_active(region.id()) {
-                configuration.activate(region.child_id::<M>(active + 1));
+            if configuration.regions().is_active_id(M::head_of(region)) {
+                configuration.activate(M::sub_state(region, active + 1));
             } else {
                 Malformed::unless(active == 0)?;
             }
             configuration.remember(region, remembered);
         }
-        Ok(configuration)
+        Ok(configuration.sealed())
     }
 }
 
@@ -156,19 +157,19 @@ impl<M: Machine> Eq for CompactSnapshot<M> {}
 
 impl<M: Machine> PartialEq for CompactSnapshot<M> {
     fn eq(&self, other: &Self) -> bool {
-        self.0.words() == other.0.words()
+        self.0.regions() == other.0.regions()
     }
 }
 
 impl<M: Machine> Hash for CompactSnapshot<M> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.words().hash(hasher);
+        self.0.regions().hash(hasher);
     }
 }
 
 impl<M: Machine> fmt::Debug for CompactSnapshot<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(M::TREE.active(|id| self.0.is_active(id))).finish()
+        f.debug_list().entries(M::TREE.active(|id| self.0.regions().is_active_id(id))).finish()
     }
 }
 

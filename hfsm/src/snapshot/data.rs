@@ -86,14 +86,14 @@ pub trait SavedData<C: ?Sized>: Dispatch<C> {
     /// A [`Link`] for each id.
     type Links: AsMut<[Link]>;
     /// A `bool` for each id.
-    type Flags: AsMut<[bool]>;
+    type Marks: AsMut<[bool]>;
 
     /// Empty storage.
     const STAGED: Self::Staged;
     /// Empty storage.
     const LINKS: Self::Links;
     /// Empty storage.
-    const FLAGS: Self::Flags;
+    const MARKS: Self::Marks;
 
     /// Runs `errand` for the state `id` and gives its answer; true for a region with no head.
     fn for_state(id: StateId, errand: impl StateErrand<Self, C>) -> bool;

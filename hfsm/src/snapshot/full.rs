@@ -5,9 +5,11 @@ use alloc::vec::Vec;
 
 use super::checksum::fingerprint;
 use super::data::SavedData;
+use super::position::Position;
 use super::{Mapping, Reader, Restore, SnapshotError, SnapshotKind, Writer, plans, states};
 use crate::Runs;
-use crate::engine::{self, Position, Slots};
+use crate::engine;
+use crate::rules::Steps;
 
 /// Full snapshots, for a machine with the option `snapshot`. This trait is sealed.
 ///
@@ -96,7 +98,7 @@ pub fn encode_machine<M: SavedData<C>, C: ?Sized>(
     context: &C,
 ) -> Result<(), SnapshotError> {
     let parts = machine.parts();
-    Position::encode(parts, writer);
+    Position::encode(&parts.store, writer);
     plans::encode::<M, C>(&parts.store, writer)?;
     states::encode::<M, C>(&parts.states, writer, context)
 }
@@ -122,7 +124,7 @@ impl<'a, M: SavedData<C>, C: ?Sized> Decoded<'a, M, C> {
         mapping: Mapping<'a>,
         context: &C,
     ) -> Result<Self, SnapshotError> {
-        let (mut flags, mut staged) = (M::FLAGS, M::STAGED);
+        let (mut flags, mut staged) = (M::MARKS, M::STAGED);
         let position = Position::decode(reader, &mapping, flags.as_mut())?;
         let payloads = plans::decode_payloads::<M, C>(reader.block()?, &mapping)?;
         let steps = plans::decode_steps::<M, C>(reader.block()?, &mapping)?;
@@ -140,7 +142,7 @@ impl<'a, M: SavedData<C>, C: ?Sized> Decoded<'a, M, C> {
                 swap(&mut parts.states);
             } else {
                 // A head that plans in `enter` must find room. The saved plans replace what it adds.
-                parts.store.0.steps = Slots::EMPTY;
+                parts.store.steps = Steps::EMPTY;
                 changed =
                     engine::go_to(parts, &self.position.configuration, how, &mut swap, context);
                 swap(&mut parts.states);
@@ -151,8 +153,8 @@ impl<'a, M: SavedData<C>, C: ?Sized> Decoded<'a, M, C> {
                     context,
                 );
             }
-            (parts.store.0.payloads, parts.store.0.steps) = (self.payloads, self.steps);
-            self.position.install(parts);
+            (parts.store.payloads, parts.store.steps) = (self.payloads, self.steps);
+            self.position.install(&mut parts.store);
             changed
         });
     }

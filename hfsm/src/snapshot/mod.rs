@@ -1,7 +1,7 @@
 //! Saves a machine as bytes and restores it. `docs/snapshots.md` gives the format.
 //!
 //! `bytes`, `envelope`, `names` and `sets` know only a [`Tree`](crate::Tree), so that other kinds of
-//! snapshot can be built from them. What touches a typed machine's storage is in the engine.
+//! snapshot can be built from them. `position` and `plans` read a typed machine's storage.
 
 mod bytes;
 mod checksum;
@@ -15,6 +15,8 @@ mod full;
 mod names;
 #[cfg(feature = "serde")]
 mod plans;
+#[cfg(feature = "serde")]
+mod position;
 mod sets;
 #[cfg(feature = "serde")]
 mod states;

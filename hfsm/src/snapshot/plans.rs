@@ -2,8 +2,7 @@
 
 use super::data::{Data, PayloadErrand, SavedData};
 use super::{Malformed, Mapping, Reader, SnapshotError, StateNames, Writer};
-use crate::engine::{Slots, Store};
-use crate::plan::{Step, steps_of};
+use crate::rules::{Payloads, Step, Steps, Store, steps_of};
 use crate::{HasPayload, Machine, Request, StateId, StateInfo};
 
 /// The kinds of step. Each is saved as its index here.
@@ -21,28 +20,21 @@ pub fn encode<M: SavedData<C>, C: ?Sized>(
     store: &Store<M>,
     writer: &mut Writer<'_>,
 ) -> Result<(), SnapshotError> {
-    let steps = || store.0.steps.slots().iter().flatten();
-    let payloads = || {
-        let slots = M::PAYLOAD_TARGETS.iter().zip(store.0.payloads.slots());
-        slots.filter_map(|(&target, slot)| Some((target, slot.as_ref()?)))
-    };
-    // A callback that panicked can leave a step's payload in its target's slot.
-    let is_lent = |target| steps().any(|step| step.lent && step.target == target);
     writer.block(|block| {
-        payloads().filter(|&(target, _)| !is_lent(target)).try_for_each(|(target, payload)| {
+        let mut targets = M::PAYLOAD_TARGETS.iter().filter(|&&id| store.payloads.holds(id));
+        targets.try_for_each(|&target| {
             block.id(target);
-            encode_payload::<M, C>(target, payload, block)
+            encode_payload::<M, C>(target, EncodeSlot(&store.payloads, block))
         })
     })?;
     writer.block(|block| {
-        steps().try_for_each(|step| {
-            let lent = payloads().find(|&(target, _)| step.lent && target == step.target);
-            let payload = step.payload.as_ref().or(lent.map(|(_, payload)| payload));
+        store.steps.slots().iter().flatten().try_for_each(|step| {
             block.id(step.origin);
             block.count(KINDS.iter().take_while(|&&kind| kind != step.kind).count());
             block.id(step.target);
-            block.byte(payload.is_some().into());
-            payload.map_or(Ok(()), |payload| encode_payload::<M, C>(step.target, payload, block))
+            block.byte(step.payload.is_some().into());
+            let Some(payload) = &step.payload else { return Ok(()) };
+            encode_payload::<M, C>(step.target, Encode(payload, block))
         })
     })
 }
@@ -55,8 +47,8 @@ pub fn decode_payloads<M: SavedData<C>, C: ?Sized>(
     while !block.is_empty() {
         let target = mapping.state(&mut block)?;
         let payload = decode_payload::<M, C>(target, &mut block)?;
-        let slot = M::PAYLOAD_TARGETS.iter().position(|&id| id == target.id()).ok_or(Malformed)?;
-        Malformed::unless(payloads.slots_mut()[slot].replace(payload).is_none())?;
+        Malformed::unless(!payloads.holds(target.id()))?;
+        payloads.put(payload);
     }
     Ok(payloads)
 }
@@ -89,10 +81,9 @@ pub fn decode_steps<M: SavedData<C>, C: ?Sized>(
 
 fn encode_payload<M: SavedData<C>, C: ?Sized>(
     target: StateId,
-    payload: &M::Payload,
-    writer: &mut Writer<'_>,
+    encode: impl PayloadErrand<M>,
 ) -> Result<(), SnapshotError> {
-    match M::for_payload(target, Encode(payload, writer)) {
+    match M::for_payload(target, encode) {
         Some(true) => Ok(()),
         _ => Err(SnapshotError::CannotSave(StateNames::of(M::TREE.at(target).name()))),
     }
@@ -116,6 +107,17 @@ impl<M: Machine> PayloadErrand<M> for Encode<'_, '_, M::Payload> {
         M: HasPayload<S, Value = V>,
     {
         M::__peek(self.0).is_some_and(|value| self.1.data(value))
+    }
+}
+
+struct EncodeSlot<'a, 'b, Slots>(&'a Slots, &'a mut Writer<'b>);
+
+impl<M: Machine> PayloadErrand<M> for EncodeSlot<'_, '_, M::Payloads> {
+    fn run<S, V: Data>(self) -> bool
+    where
+        M: HasPayload<S, Value = V>,
+    {
+        M::__slot(self.0).as_ref().is_some_and(|value| self.1.data(value))
     }
 }
 

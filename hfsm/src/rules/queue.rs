@@ -1,54 +1,11 @@
-//! Storage of fixed capacity. A machine with no use for it has `()` in its place: even an empty
-//! array would raise the machine's alignment.
-
-/// An array of optional values.
-pub trait Slots<T> {
-    /// No slot is taken.
-    const EMPTY: Self;
-
-    /// The slots.
-    fn slots(&self) -> &[Option<T>];
-
-    /// The slots.
-    fn slots_mut(&mut self) -> &mut [Option<T>];
-}
-
-impl<T> Slots<T> for () {
-    const EMPTY: Self = ();
-
-    #[inline(always)]
-    fn slots(&self) -> &[Option<T>] {
-        &[]
-    }
-
-    #[inline(always)]
-    fn slots_mut(&mut self) -> &mut [Option<T>] {
-        &mut []
-    }
-}
-
-impl<T, const N: usize> Slots<T> for [Option<T>; N] {
-    const EMPTY: Self = [const { None }; N];
-
-    #[inline(always)]
-    fn slots(&self) -> &[Option<T>] {
-        self
-    }
-
-    #[inline(always)]
-    fn slots_mut(&mut self) -> &mut [Option<T>] {
-        self
-    }
-}
-
-/// The payload type of a machine that has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NoPayload {}
+//! The events that states raise.
 
 /// The events that states have raised and the machine has yet to handle.
 pub trait FollowUps {
     /// The type of those events.
     type Event;
+    /// Whether there is a queue at all.
+    const EXISTS: bool = true;
     /// No event is waiting.
     const EMPTY: Self;
 
@@ -67,6 +24,7 @@ pub trait FollowUps {
 
 impl FollowUps for () {
     type Event = ();
+    const EXISTS: bool = false;
     const EMPTY: Self = ();
 
     fn push(&mut self, (): ()) {}
@@ -75,12 +33,12 @@ impl FollowUps for () {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_empty(&self) -> bool {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     fn reset(&mut self) -> bool {
         false
     }
@@ -97,7 +55,8 @@ pub struct Queue<E, const N: usize> {
 
 impl<E, const N: usize> FollowUps for Queue<E, N> {
     type Event = E;
-    const EMPTY: Self = Self { events: Slots::EMPTY, front: 0, length: 0, overflowed: false };
+    const EMPTY: Self =
+        Self { events: [const { None }; N], front: 0, length: 0, overflowed: false };
 
     fn push(&mut self, event: E) {
         if usize::from(self.length) == N {
@@ -125,5 +84,29 @@ impl<E, const N: usize> FollowUps for Queue<E, N> {
     fn reset(&mut self) -> bool {
         while self.pop().is_some() {}
         core::mem::take(&mut self.overflowed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{FollowUps, Queue};
+
+    #[test]
+    fn events_come_in_order_round_the_ring() {
+        let mut queue = Queue::<u8, 2>::EMPTY;
+        queue.push(1);
+        queue.push(2);
+        assert_eq!(queue.pop(), Some(1));
+        queue.push(3);
+        assert_eq!([queue.pop(), queue.pop(), queue.pop()], [Some(2), Some(3), None]);
+        assert_eq!(queue, Queue::EMPTY);
+    }
+
+    #[test]
+    fn an_overflow_is_told_once() {
+        let mut queue = Queue::<u8, 1>::EMPTY;
+        queue.push(1);
+        queue.push(2);
+        assert_eq!([queue.reset(), queue.reset(), queue.is_empty()], [true, false, true]);
     }
 }

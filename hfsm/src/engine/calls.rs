@@ -1,0 +1,88 @@
+//! The calls that an owner makes.
+
+use core::mem;
+
+use super::dispatch::Dispatch;
+use super::settle::begin_switch;
+use super::turn::{follow_up, get_ready};
+use super::unwind::OnPanic;
+use crate::rules::{FollowUps, Journey, Layout, Parts, TOP};
+use crate::{Call, Outcome, Record};
+
+#[inline]
+pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    observed(parts, Call::Enter, |parts| {
+        if parts.store.regions.is_entered() { Outcome::NONE } else { get_ready(parts, context) }
+    })
+}
+
+#[inline]
+pub fn apply<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    observed(parts, Call::Apply, |parts| {
+        if parts.store.regions.is_ready() { Outcome::NONE } else { get_ready(parts, context) }
+    })
+}
+
+#[inline(always)]
+pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    if !M::OBSERVED && !M::Queue::EXISTS {
+        return M::take_update(parts, context);
+    }
+    observed(parts, Call::Update, |parts| {
+        M::take_update(parts, context) | follow_up(parts, context)
+    })
+}
+
+#[inline(always)]
+pub fn react<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    event: &M::Event<'_>,
+    context: &mut C,
+) -> Outcome {
+    if !M::OBSERVED && !M::Queue::EXISTS {
+        return M::take_event(parts, event, context);
+    }
+    observed(parts, Call::React, |parts| {
+        M::take_event(parts, event, context) | follow_up(parts, context)
+    })
+}
+
+#[inline]
+pub fn leave<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
+    observed(parts, Call::Leave, |parts| {
+        parts.store.drop_requests();
+        if parts.store.regions.is_entered() {
+            M::leave_states(parts, context);
+        }
+        parts.store.queue.reset();
+        Outcome::NONE
+    });
+}
+
+/// Leaves every state of an entered machine with `leave_root`.
+#[inline]
+pub fn leave_all<M: Layout, C: ?Sized>(
+    parts: &mut Parts<M>,
+    context: &mut C,
+    leave_root: fn(&mut Parts<M>, &Journey<M>, &mut C),
+) {
+    let mut journey = Journey { before: parts.store.regions, region: TOP };
+    let guarded = OnPanic::<M, true>(parts);
+    begin_switch(&mut guarded.0.store, &mut journey, TOP);
+    leave_root(guarded.0, &journey, context);
+    mem::forget(guarded);
+    parts.store.regions.drop_moves();
+}
+
+/// Tells the observer where an owner's call begins and ends.
+#[inline]
+pub(super) fn observed<M: Layout>(
+    parts: &mut Parts<M>,
+    call: Call,
+    body: impl FnOnce(&mut Parts<M>) -> Outcome,
+) -> Outcome {
+    parts.store.observe(|_| Record::Begin { call });
+    let outcome = body(parts);
+    parts.store.observe(|_| Record::End { outcome });
+    outcome
+}

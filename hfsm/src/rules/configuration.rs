@@ -1,0 +1,60 @@
+//! The active and remembered sub-states, with nothing pending.
+
+use super::cells::Cells;
+use super::layout::{Layout, Tables};
+use super::regions::Regions;
+use super::shape::{Child, FIRST, NONE, TOP};
+use crate::StateId;
+
+/// Equal configurations have equal bits.
+pub struct Configuration<M: Layout>(Regions<M>);
+
+impl<M: Layout> Copy for Configuration<M> {}
+
+impl<M: Layout> Clone for Configuration<M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Layout> Configuration<M> {
+    /// That of a new machine.
+    pub const NONE: Self = Self(Regions::NEW);
+
+    pub fn of(mut regions: Regions<M>) -> Self {
+        regions.drop_requests();
+        Self(regions)
+    }
+
+    /// The regions of a machine that has this configuration.
+    pub fn regions(&self) -> &Regions<M> {
+        &self.0
+    }
+
+    /// Makes `id` the active sub-state of its region. Its branches, if it has any, become active too.
+    pub fn activate(&mut self, id: StateId) {
+        let node = M::node(id);
+        if node.region() == TOP {
+            self.0.enter_only(TOP);
+            self.0.drop_moves();
+        } else {
+            self.0.cells.set_active(node.region(), node.child());
+        }
+        for branch in M::regions_of(node).filter(|&region| M::is_branch(region)) {
+            if self.0.active(branch) == NONE {
+                self.activate(M::sub_state(branch, FIRST));
+            }
+        }
+    }
+
+    /// Sets the history of a composite.
+    pub fn remember(&mut self, region: usize, child: Child) {
+        self.0.cells.remember(region, child);
+    }
+
+    /// Ends the building, after the last `remember`.
+    pub fn sealed(mut self) -> Self {
+        self.0.cells.commit();
+        self
+    }
+}

@@ -1,0 +1,74 @@
+//! Tells what the pending moves will do to a state.
+
+use super::layout::{Layout, Tables, in_composite};
+use super::regions::Regions;
+use super::shape::{NONE, Node, TOP};
+use crate::StateId;
+
+/// What the pending moves will do to a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forecast {
+    /// It will be inactive, or a choice above it is still open.
+    Absent,
+    /// It is active, and gets no call.
+    Stays,
+    /// It will get `enter`.
+    Enters,
+}
+
+impl<M: Layout> Regions<M> {
+    #[inline]
+    pub fn forecast(&self, node: Node) -> Forecast {
+        let mut enters = self.switches(TOP);
+        for node in M::path(node) {
+            if self.is_open(node.region()) || self.next(node.region()) != node.child() {
+                return Forecast::Absent;
+            }
+            enters |= self.switches(node.region());
+        }
+        if enters { Forecast::Enters } else { Forecast::Stays }
+    }
+
+    /// Whether the state `id` will get `enter`.
+    pub fn will_enter(&self, id: StateId) -> bool {
+        self.forecast(M::node(id)) == Forecast::Enters
+    }
+
+    /// Whether the state `id` will get `leave`.
+    pub fn will_leave(&self, id: StateId) -> bool {
+        self.is_active_id(id) && self.forecast(M::node(id)) != Forecast::Stays
+    }
+
+    /// False for an id outside the machine.
+    pub fn is_active_id(&self, id: StateId) -> bool {
+        id.index() < M::NODES.len() && self.holds(in_composite::<M>(id))
+    }
+
+    /// False for an id outside the machine.
+    pub fn is_resumable_id(&self, id: StateId) -> bool {
+        id.index() < M::NODES.len() && self.only_remembers(in_composite::<M>(id))
+    }
+}
+
+/// What `enter` and `leave` can learn of the switch that they are part of. If none of them asks, the
+/// optimiser removes it.
+pub struct Journey<M: Layout> {
+    /// The regions once the guards had spoken, and before anything left.
+    pub(crate) before: Regions<M>,
+    /// The region that is switching.
+    pub(crate) region: usize,
+}
+
+impl<M: Layout> Journey<M> {
+    /// The outermost state that leaves; none when the machine is entered.
+    pub(crate) fn source(&self) -> Option<StateId> {
+        let child = self.before.active(self.region);
+        (child != NONE).then(|| M::sub_state(self.region, child))
+    }
+
+    /// The outermost state that enters; none when the machine is left.
+    pub(crate) fn destination(&self) -> Option<StateId> {
+        let child = self.before.next(self.region);
+        self.before.switches(self.region).then(|| M::sub_state(self.region, child))
+    }
+}

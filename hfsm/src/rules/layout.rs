@@ -1,0 +1,159 @@
+//! The trait through which the macro describes a machine's storage and tree.
+
+use core::iter;
+use core::ops::Range;
+
+use super::cells::Cells;
+use super::queue::FollowUps;
+use super::shape::{Child, FIRST, Node, Region, Strategy, TOP};
+use super::slots::{Payloads, Steps};
+use super::words::Words;
+use crate::{Record, StateId, Tree};
+
+/// The storage and tables of one machine type. What belongs to an unused option has no size.
+pub trait Layout: Sized {
+    /// A struct with a field for each state.
+    type States;
+    /// A cell for each region.
+    type Cells: Cells;
+    /// A word for each region, four bits wider than the number of a sub-state.
+    type Choices: Words;
+    /// The flags that `regions.rs` lists.
+    type Flags: Words;
+    /// A bit for each id.
+    type Set: Words;
+    /// A `Set`, if states can report success.
+    type Reports: Words;
+    /// A word for each sub-state of the widest region, if regions can choose at random.
+    type Weights: Words;
+    /// One word for the id of the state being called, if there is an observer.
+    type Caller: Words;
+    /// An enum of all payload types.
+    type Payload;
+    /// A slot of its own type for each of `PAYLOAD_TARGETS`.
+    type Payloads: Payloads<Self::Payload>;
+    /// The steps of all plans.
+    type Steps: Steps<Self::Payload>;
+    /// The queue of raised events.
+    type Queue: FollowUps;
+    /// The observer, or `()`. Only `Machine` bounds it, so that a wrong type gives one error.
+    type Watcher;
+    /// Borrows of the shared heads above the state being called.
+    type Heads<'a>
+    where
+        Self: 'a;
+
+    /// The structure and names.
+    const NAMED_TREE: Tree<'static>;
+    /// A row for each id.
+    const NODES: &'static [Node];
+    /// A row for each region.
+    const REGIONS: &'static [Region];
+    /// The strategy of each region.
+    const STRATEGIES: &'static [Strategy];
+    /// The ids of each region's sub-states.
+    const SUB_STATES: &'static [&'static [u16]];
+    /// The refusals allowed in one settling.
+    const MAX_SUBSTITUTIONS: u32;
+    /// Whether the tree has an orthogonal.
+    const HAS_BRANCHES: bool;
+    /// Whether requests are worth inlining. It is only a hint.
+    const INLINES_REQUESTS: bool;
+    /// The raised events allowed in a row.
+    const MAX_FOLLOW_UPS: u32 = 1000;
+    /// The states that take a payload.
+    const PAYLOAD_TARGETS: &'static [StateId] = &[];
+    /// Each head that has a plan, and its part of `Steps`.
+    const PLANS: &'static [(StateId, Range<usize>)] = &[];
+    /// Whether any region can choose its sub-state by other means than order and history.
+    const CHOOSES: bool = false;
+    /// Whether any region can choose by score.
+    const SCORES: bool = false;
+
+    /// Whether there is an observer.
+    const OBSERVED: bool = Self::Caller::LENGTH > 0;
+    /// Whether states can report success and failure.
+    const COMPLETES: bool = Self::Reports::LENGTH > 0;
+    /// Whether any region can choose at random.
+    const ROLLS: bool = Self::Weights::LENGTH > 0;
+
+    /// Gives `record` to the observer. Called only if `OBSERVED`.
+    fn notify_watcher(_: &mut Self::Watcher, _: &Record<'_>) {}
+}
+
+/// Reads the tables. It is a trait of its own so that a bound on `Machine` does not bring these names in.
+pub trait Tables: Layout {
+    /// The row of `id`, which must be in the tree.
+    #[inline]
+    fn node(id: StateId) -> Node {
+        if id.index() < Self::NODES.len() { Self::NODES[id.index()] } else { Self::NODES[0] }
+    }
+
+    /// `node` and the heads above it, without the root.
+    #[inline]
+    fn path(node: Node) -> impl Iterator<Item = Node> {
+        let mut next = node;
+        iter::from_fn(move || {
+            let node = next;
+            next = Self::REGIONS.get(node.region())?.head;
+            Some(node)
+        })
+    }
+
+    /// The regions below `node`, at any depth.
+    #[inline]
+    fn regions_below(node: Node) -> Range<usize> {
+        node.below()..Self::REGIONS.get(node.below()).map_or(0, Region::end)
+    }
+
+    /// The regions directly below `node`: none, one composite, or the branches of an orthogonal.
+    fn regions_of(node: Node) -> impl Iterator<Item = usize> + Clone {
+        let Range { start, end } = Self::regions_below(node);
+        let next_branch = |&branch: &usize| {
+            let inner = Self::regions_below(Self::node(Self::sub_state(branch, FIRST)));
+            Self::is_branch(branch).then_some(inner.end.max(branch + 1))
+        };
+        iter::successors(Some(start), next_branch).take_while(move |&region| region < end)
+    }
+
+    /// The id of the sub-state `child` of `region`.
+    #[inline]
+    fn sub_state(region: usize, child: Child) -> StateId {
+        let ids = Self::SUB_STATES.get(region).copied().unwrap_or_default();
+        ids.get(child.wrapping_sub(FIRST)).map_or(StateId::ROOT, |&id| StateId::new(id))
+    }
+
+    /// The number of sub-states of `region`.
+    #[inline]
+    fn child_count(region: usize) -> usize {
+        Self::SUB_STATES.get(region).map_or(1, |ids| ids.len())
+    }
+
+    /// The id of the head of `region`.
+    fn head_of(region: usize) -> StateId {
+        let head = Self::REGIONS[region].head;
+        Self::sub_state(head.region(), head.child())
+    }
+
+    /// Whether `region` is a branch of an orthogonal.
+    #[inline]
+    fn is_branch(region: usize) -> bool {
+        Self::HAS_BRANCHES && Self::STRATEGIES.get(region) == Some(&Strategy::Branch)
+    }
+
+    /// Every composite, in declaration order.
+    fn composites() -> impl Iterator<Item = usize> {
+        (0..Self::REGIONS.len()).filter(|&region| !Self::is_branch(region))
+    }
+}
+
+impl<M: Layout> Tables for M {}
+
+/// The sub-state of the nearest composite above `id` that leads there, or else the root.
+pub const fn in_composite<M: Layout>(id: StateId) -> Node {
+    let mut node = M::NODES[id.index()];
+    while node.region() != TOP && matches!(M::STRATEGIES[node.region()], Strategy::Branch) {
+        node = M::REGIONS[node.region()].head;
+    }
+    node
+}

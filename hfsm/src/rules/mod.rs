@@ -1,0 +1,40 @@
+//! What a machine stores, and the rules that need no callback.
+//!
+//! Each module imports only from those listed before it:
+//!
+//! 1. `words`, `cells`, `queue`, `slots`, `shape` and `layout`: storage, and the tables of a tree.
+//! 2. `regions`: the one struct that says where a machine is and where it is going.
+//! 3. `request`, `forecast`, `veto` and `configuration`: the rules on that struct.
+//! 4. `store`, `payloads`, `plans` and `parts`: the same with what the options add.
+
+mod cells;
+mod configuration;
+#[cfg(test)]
+mod fixture;
+mod forecast;
+mod layout;
+mod parts;
+mod payloads;
+mod plans;
+mod queue;
+mod regions;
+mod request;
+mod requesting;
+mod shape;
+mod slots;
+mod store;
+mod veto;
+mod words;
+
+pub use cells::Cells;
+pub use configuration::Configuration;
+pub use forecast::Journey;
+pub use layout::{Layout, Tables, in_composite};
+pub use parts::{Parts, Stored};
+pub use plans::steps_of;
+pub use queue::{FollowUps, Queue};
+pub use regions::{Pending, Regions, Rule};
+pub use shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
+pub use slots::{NoPayload, Payloads, Step, Steps};
+pub use store::Store;
+pub use words::Words;

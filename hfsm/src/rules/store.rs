@@ -1,0 +1,65 @@
+//! The part of a machine that callbacks can change through their handles.
+
+use core::fmt;
+
+use super::layout::Layout;
+use super::queue::FollowUps;
+use super::regions::Regions;
+use super::slots::{Payloads, Steps};
+use super::words::Words;
+use crate::{Record, StateId, StateInfo};
+
+/// The regions, and whatever the machine's options add.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Store<M: Layout> {
+    pub regions: Regions<M>,
+    /// The states that have reported success in this turn, and those that have reported failure.
+    pub(crate) succeeded: M::Reports,
+    pub(crate) failed: M::Reports,
+    /// The orthogonal branches that have succeeded and wait for the others.
+    pub(crate) finished: M::Reports,
+    pub(crate) payloads: M::Payloads,
+    pub(crate) steps: M::Steps,
+    pub(crate) queue: M::Queue,
+    pub(crate) observer: M::Watcher,
+}
+
+impl<M: Layout> Store<M> {
+    pub(crate) const fn new(observer: M::Watcher) -> Self {
+        Self {
+            regions: Regions::NEW,
+            succeeded: Words::ZERO,
+            failed: Words::ZERO,
+            finished: Words::ZERO,
+            payloads: Payloads::EMPTY,
+            steps: Steps::EMPTY,
+            queue: FollowUps::EMPTY,
+            observer,
+        }
+    }
+
+    /// Tells the observer, if there is one. `record` is given a way to look states up.
+    #[inline(always)]
+    pub(crate) fn observe(
+        &mut self,
+        record: impl FnOnce(fn(StateId) -> StateInfo<'static>) -> Record<'static>,
+    ) {
+        if M::OBSERVED {
+            M::notify_watcher(&mut self.observer, &record(|id| M::NAMED_TREE.at(id)));
+        }
+    }
+}
+
+/// The active states.
+impl<M: Layout> fmt::Debug for Store<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(M::NAMED_TREE.active(|id| self.regions.is_active_id(id))).finish()
+    }
+}
+
+/// The outline of the tree.
+impl<M: Layout> fmt::Display for Store<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        M::NAMED_TREE.outline(|id| self.regions.is_active_id(id)).fmt(f)
+    }
+}

@@ -1,0 +1,136 @@
+//! What a guard's answer does to the pending moves.
+
+use super::cells::Cells;
+use super::forecast::Forecast;
+use super::layout::{Layout, Tables};
+use super::regions::{MARK_BITS, REENTER, ROOT_ENTERS, ROOT_RESUMES, UNUSUAL};
+use super::regions::{Pending, Regions, named};
+use super::shape::{Child, FIRST, Node};
+use super::words::Words;
+
+impl<M: Layout> Regions<M> {
+    /// Names the sub-state of each region that asking has passed on its way to `asked`, so that the
+    /// `schedule` or `resume` of a guard cannot change what guards have been asked about.
+    ///
+    /// Asking itself writes nothing, and so vanishes from a machine with no guards.
+    #[inline]
+    pub fn pin_passed(&mut self, asked: Node) {
+        if self.may_be_unnamed() {
+            self.pin(asked, false);
+        }
+    }
+
+    /// Every other request names a sub-state in each region that it makes active.
+    #[inline]
+    fn may_be_unnamed(&self) -> bool {
+        M::HAS_BRANCHES || self.has(UNUSUAL)
+    }
+
+    /// Names the sub-state of each region that will be active, up to that of `last`.
+    #[cold]
+    fn pin(&mut self, last: Node, only_above: bool) {
+        let mut region = 0;
+        while region <= last.region() && last.region() < M::REGIONS.len() {
+            let row = &M::REGIONS[region];
+            if self.next(row.head.region()) != row.head.child() || self.is_open(region) {
+                region = row.end();
+                continue;
+            }
+            if !only_above || M::path(last).any(|node| node.region() == region) {
+                let marks = self.choices.word(region) % (1 << MARK_BITS);
+                self.choices.set_word(region, named(self.next(region)) | marks);
+            }
+            region += 1;
+        }
+    }
+
+    /// Carries out the answer of a `substitute`. Tells whether its state is still due to enter.
+    #[inline]
+    pub fn still_enters(&mut self, node: Node, moved: bool, cancelled: bool) -> bool {
+        if moved && self.may_be_unnamed() {
+            self.pin(node, true);
+        }
+        // The choices on the way here were pinned before the guard acted, so only a move alters them.
+        let enters = !moved || self.forecast(node) == Forecast::Enters;
+        if !(enters && cancelled) {
+            return enters;
+        }
+        if self.is_entered() {
+            self.drop_outermost_switch(node);
+            return false;
+        }
+        !self.reset_nearest_choice(node)
+    }
+
+    /// Carries out the answer of a `leave_guard`. Tells whether its state is still due to leave.
+    #[inline]
+    pub fn still_leaves(&mut self, node: Node, cancelled: bool) -> bool {
+        if cancelled {
+            self.keep_active(node);
+        }
+        !cancelled && self.forecast(node) != Forecast::Stays
+    }
+
+    /// Drops the switch that would bring `node` in.
+    #[inline]
+    fn drop_outermost_switch(&mut self, node: Node) {
+        if self.has(ROOT_ENTERS) {
+            return self.keep_root();
+        }
+        let switching = M::path(node).filter(|node| self.switches(node.region()));
+        let outermost = switching.last().unwrap_or(node);
+        let region = outermost.region();
+        // A request to re-enter the active sub-state, which the switch had superseded, still stands.
+        let is_other = self.cells.active(region) != outermost.child();
+        self.set_choice(region, if is_other { self.choices.word(region) & REENTER } else { 0 });
+        self.clear(M::regions_below(outermost));
+    }
+
+    /// Tells whether some composite above `node` was not at its first sub-state.
+    #[inline]
+    fn reset_nearest_choice(&mut self, node: Node) -> bool {
+        let Some(nearest) = M::path(node).find(|node| node.child() != FIRST) else { return false };
+        self.choices.set_word(nearest.region(), named(FIRST));
+        self.clear(M::regions_below(nearest));
+        true
+    }
+
+    /// Drops every switch on the way to the active `node`.
+    fn keep_active(&mut self, node: Node) {
+        for node in M::path(node) {
+            let (region, next) = (node.region(), self.next(node.region()));
+            if self.reenters(region) {
+                self.clear(M::regions_below(node));
+            }
+            if next != node.child() {
+                self.clear_below(region, next);
+            }
+            self.set_choice(region, 0);
+        }
+        if self.has(ROOT_ENTERS) {
+            self.keep_root();
+        }
+    }
+
+    fn clear_below(&mut self, region: usize, child: Child) {
+        self.clear(M::regions_below(M::node(M::sub_state(region, child))));
+    }
+
+    /// Drops a request to re-enter the root, and with it all others.
+    #[inline]
+    fn keep_root(&mut self) {
+        self.lower(ROOT_ENTERS | ROOT_RESUMES);
+        self.clear(0..M::REGIONS.len());
+    }
+
+    /// What follows too many refusals: nothing moves, or a first entry takes the initial states.
+    #[inline]
+    pub fn give_up(&mut self) {
+        self.drop_moves();
+        if M::CHOOSES && !self.is_entered() {
+            for region in M::composites() {
+                self.set_pending(region, Pending::Child { child: FIRST, resumes: false });
+            }
+        }
+    }
+}

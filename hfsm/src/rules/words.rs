@@ -1,0 +1,115 @@
+//! Small arrays of unsigned words, which also serve as sets of bits.
+//!
+//! Indices come from the macro's tables. One that is out of range reads as zero and writes nothing,
+//! which keeps panic code out of firmware and lets an option that is off have an empty array.
+
+use core::fmt::Debug;
+use core::hash::Hash;
+
+/// An array of `u8`, `u16` or `u32`.
+pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
+    /// All bits clear.
+    const ZERO: Self;
+
+    /// The bits 0 and 1 set. A constant cannot call `insert`.
+    const FIRST_TWO: Self;
+
+    /// The number of words.
+    const LENGTH: usize;
+
+    /// The word at `index`, widened.
+    fn word(&self, index: usize) -> u32;
+
+    /// Stores the low bits of `value` at `index`.
+    fn set_word(&mut self, index: usize, value: u32);
+
+    /// Whether the set holds `bit`.
+    fn contains(&self, bit: usize) -> bool;
+
+    /// Adds `bit` to the set.
+    fn insert(&mut self, bit: usize);
+
+    /// Takes `bit` from the set.
+    fn remove(&mut self, bit: usize);
+
+    /// Adds `bit` if it `belongs`, and else takes it out.
+    #[inline]
+    fn assign(&mut self, bit: usize, belongs: bool) {
+        if belongs { self.insert(bit) } else { self.remove(bit) }
+    }
+}
+
+macro_rules! words {
+    ($($word:ident),+) => {$(
+        #[allow(clippy::cast_possible_truncation, clippy::cast_lossless)]
+        impl<const N: usize> Words for [$word; N] {
+            const ZERO: Self = [0; N];
+            const FIRST_TWO: Self = {
+                let mut words = [0; N];
+                words[0] = 0b11;
+                words
+            };
+            const LENGTH: usize = N;
+
+            #[inline(always)]
+            fn word(&self, index: usize) -> u32 {
+                if index < N { self[index] as u32 } else { 0 }
+            }
+
+            #[inline(always)]
+            fn set_word(&mut self, index: usize, value: u32) {
+                if index < N {
+                    self[index] = value as $word;
+                }
+            }
+
+            #[inline]
+            fn contains(&self, bit: usize) -> bool {
+                const BITS: usize = $word::BITS as usize;
+                bit / BITS < N && self[bit / BITS] >> (bit % BITS) & 1 != 0
+            }
+
+            #[inline]
+            fn insert(&mut self, bit: usize) {
+                const BITS: usize = $word::BITS as usize;
+                if bit / BITS < N {
+                    self[bit / BITS] |= 1 << (bit % BITS);
+                }
+            }
+
+            #[inline]
+            fn remove(&mut self, bit: usize) {
+                const BITS: usize = $word::BITS as usize;
+                if bit / BITS < N {
+                    self[bit / BITS] &= !(1 << (bit % BITS));
+                }
+            }
+        }
+    )+};
+}
+
+words!(u8, u16, u32);
+
+#[cfg(test)]
+mod tests {
+    use super::Words;
+
+    #[test]
+    fn a_set_spans_its_words() {
+        let mut set = [0_u8; 2];
+        set.insert(0);
+        set.insert(9);
+        set.assign(15, true);
+        set.remove(0);
+        assert_eq!(set, [0, 0b1000_0010]);
+        assert!(Words::contains(&set, 9) && !Words::contains(&set, 1));
+    }
+
+    #[test]
+    fn an_index_out_of_range_reads_zero_and_writes_nothing() {
+        let mut words = [7_u16];
+        words.set_word(1, 9);
+        words.insert(16);
+        assert_eq!((words, words.word(1), Words::contains(&words, 16)), ([7], 0, false));
+    }
+}

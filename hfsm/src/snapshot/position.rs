@@ -1,0 +1,149 @@
+//! What a full snapshot holds of the engine's own bits. The bytes speak of states and regions, so that
+//! they outlast a change of layout.
+
+use super::{Malformed, Mapping, Reader, Writer};
+use crate::rules::{Configuration, FIRST, NONE, Pending, Regions, Rule, Store, TOP, Tables, Words};
+use crate::{Kind, Machine, SnapshotError, StateId, StateInfo};
+
+// What the owner has asked of one composite. The first two are followed by a sub-state's id, and the
+// others by the region's.
+const CHANGES_TO: u8 = 0;
+const RESUMES_AT: u8 = 1;
+const RESUMES: u8 = 2;
+const CHOOSES_ITSELF: u8 = 3;
+const UTILIZES: u8 = 4;
+const RANDOMIZES: u8 = 5;
+
+/// Where a machine is, where it has been and where its owner is sending it.
+pub struct Position<M: Machine> {
+    pub configuration: Configuration<M>,
+    /// The same, with the owner's requests.
+    regions: Regions<M>,
+    finished: M::Reports,
+}
+
+impl<M: Machine> Position<M> {
+    pub fn encode(store: &Store<M>, writer: &mut Writer<'_>) {
+        let regions = &store.regions;
+        writer.set(M::TREE, |id| regions.is_active_id(id));
+        writer.set(M::TREE, |id| regions.remembered(M::node(id).region()) == M::node(id).child());
+        writer.block(|finished| {
+            let ids = M::TREE.iter().map(StateInfo::id);
+            ids.filter(|id| store.finished.contains(id.index())).for_each(|id| finished.id(id));
+        });
+        writer.byte(regions.is_requested().into());
+        if regions.is_requested() {
+            writer.block(|choices| encode_choices(regions, choices));
+            writer.set(M::TREE, |id| {
+                regions.is_active_id(id) && regions.reenters(M::node(id).region())
+            });
+        }
+    }
+
+    /// `flags` has an element for each id.
+    pub fn decode(
+        reader: &mut Reader<'_>,
+        mapping: &Mapping<'_>,
+        flags: &mut [bool],
+    ) -> Result<Self, SnapshotError> {
+        let configuration = decode_configuration::<M>(reader, mapping, flags)?;
+        let (mut finished, mut branches) = (M::Reports::ZERO, reader.block()?);
+        while !branches.is_empty() {
+            let branch = mapping.state(&mut branches)?;
+            Malformed::unless(M::is_branch(M::node(branch.id()).region()))?;
+            if !M::COMPLETES {
+                return Err(SnapshotError::lacks("completion", branch));
+            }
+            finished.insert(branch.id().index());
+        }
+        let mut regions = *configuration.regions();
+        if reader.flag()? {
+            regions.note_owner();
+            let mut choices = reader.block()?;
+            while !choices.is_empty() {
+                decode_choice(&mut regions, choices.byte()?, mapping.state(&mut choices)?)?;
+            }
+            for state in mapping.set(reader)? {
+                Malformed::unless(regions.is_active_id(state.id()))?;
+                regions.reenter(M::node(state.id()).region());
+            }
+        }
+        Ok(Self { configuration, regions, finished })
+    }
+
+    pub fn install(&self, store: &mut Store<M>) {
+        (store.regions, store.finished) = (self.regions, self.finished);
+    }
+}
+
+fn decode_configuration<M: Machine>(
+    reader: &mut Reader<'_>,
+    mapping: &Mapping<'_>,
+    active: &mut [bool],
+) -> Result<Configuration<M>, Malformed> {
+    let mut configuration = Configuration::NONE;
+    mapping.configuration(reader, active, |region| region.children().next())?;
+    for id in M::TREE.iter().map(StateInfo::id).filter(|id| active[id.index()]) {
+        configuration.activate(id);
+    }
+    for state in mapping.set(reader)? {
+        let (region, child) = (M::node(state.id()).region(), M::node(state.id()).child());
+        Malformed::unless(region != TOP && !M::is_branch(region))?;
+        Malformed::unless(configuration.regions().remembered(region) == NONE)?;
+        configuration.remember(region, child);
+    }
+    // An active composite always remembers, and an added one has nothing saved.
+    for region in M::composites() {
+        if configuration.regions().remembered(region) == NONE {
+            configuration.remember(region, configuration.regions().active(region));
+        }
+    }
+    Ok(configuration.sealed())
+}
+
+fn encode_choices<M: Machine>(regions: &Regions<M>, writer: &mut Writer<'_>) {
+    if regions.resumes(TOP) {
+        writer.byte(RESUMES_AT);
+        writer.id(StateId::ROOT);
+    }
+    for region in M::composites() {
+        let (code, id) = match regions.pending(region) {
+            Pending::Child { child: NONE, resumes: false } => continue,
+            Pending::Child { child: NONE, resumes: true } => (RESUMES, M::head_of(region)),
+            Pending::Child { child, resumes: true } => (RESUMES_AT, M::sub_state(region, child)),
+            Pending::Child { child, resumes: false } => (CHANGES_TO, M::sub_state(region, child)),
+            Pending::Open(Rule::Own) => (CHOOSES_ITSELF, M::head_of(region)),
+            Pending::Open(Rule::Utility) => (UTILIZES, M::head_of(region)),
+            Pending::Open(Rule::Random) => (RANDOMIZES, M::head_of(region)),
+        };
+        writer.byte(code);
+        writer.id(id);
+    }
+}
+
+fn decode_choice<M: Machine>(
+    regions: &mut Regions<M>,
+    code: u8,
+    state: StateInfo<'_>,
+) -> Result<(), SnapshotError> {
+    let node = M::node(state.id());
+    if let CHANGES_TO | RESUMES_AT = code {
+        Malformed::unless(!M::is_branch(node.region()))?;
+        let (child, resumes) = (node.child(), code == RESUMES_AT);
+        regions.set_pending(node.region(), Pending::Child { child, resumes });
+        return Ok(());
+    }
+    Malformed::unless(state.kind() == Kind::Composite)?;
+    let pending = match code {
+        CHOOSES_ITSELF if M::CHOOSES => Pending::Open(Rule::Own),
+        UTILIZES if M::SCORES => Pending::Open(Rule::Utility),
+        RANDOMIZES if M::ROLLS => Pending::Open(Rule::Random),
+        CHOOSES_ITSELF => Pending::Child { child: FIRST, resumes: false },
+        RESUMES => Pending::Child { child: NONE, resumes: true },
+        UTILIZES => return Err(SnapshotError::lacks("utilize", state)),
+        RANDOMIZES => return Err(SnapshotError::lacks("randomize", state)),
+        _ => return Err(SnapshotError::Malformed),
+    };
+    regions.set_pending(node.below(), pending);
+    Ok(())
+}
