@@ -1,4 +1,4 @@
-//! The committed instruction counts, which a change may not exceed.
+//! The committed counts of instructions and bytes, which a change may not exceed.
 
 use std::fs;
 use std::path::PathBuf;
@@ -8,36 +8,49 @@ use anyhow::{Context, Result, ensure};
 use crate::tools;
 
 const ALLOWED_RISE: f64 = 1.05;
-const HEADER: &str =
-    "# hfsm's instructions a step. `cargo instructions --bless` writes this file.\n";
 
-/// Counts differ between instruction sets, so each has a file.
-fn path() -> PathBuf {
-    tools::workspace().join(format!("benches/workloads/baseline-{}.txt", std::env::consts::ARCH))
+/// A file of named counts.
+pub struct Baseline {
+    /// The start of the file's name.
+    pub stem: &'static str,
+    /// The comment at the top of the file.
+    pub header: &'static str,
 }
 
-pub fn bless(counts: &[(&str, f64)]) -> Result<()> {
-    let rows: Vec<_> = counts.iter().map(|(run, count)| format!("{run} {count:.2}\n")).collect();
-    tools::write(&path(), &(HEADER.to_owned() + &rows.concat()))
+impl Baseline {
+    /// Counts differ between instruction sets, so each has a file.
+    fn path(&self) -> PathBuf {
+        let file = format!("{}-{}.txt", self.stem, std::env::consts::ARCH);
+        tools::workspace().join("benches/workloads").join(file)
+    }
+
+    /// Replaces the file's counts.
+    pub fn bless(&self, counts: &[(impl AsRef<str>, f64)]) -> Result<()> {
+        let rows: Vec<_> =
+            counts.iter().map(|(run, count)| format!("{} {count:.2}\n", run.as_ref())).collect();
+        tools::write(&self.path(), &format!("# {}\n{}", self.header, rows.concat()))
+    }
+
+    /// Fails if a count has risen by more than 5%, or is not in the file.
+    pub fn check(&self, counts: &[(impl AsRef<str>, f64)]) -> Result<()> {
+        let path = self.path();
+        let compared =
+            fs::read_to_string(&path).map_err(Into::into).and_then(|text| compare(counts, &text));
+        compared.with_context(|| {
+            format!("the check against {} failed; `--bless` accepts the counts", path.display())
+        })
+    }
 }
 
-pub fn check(counts: &[(&str, f64)]) -> Result<()> {
-    let path = path();
-    let compared =
-        fs::read_to_string(&path).map_err(Into::into).and_then(|text| compare(counts, &text));
-    compared.with_context(|| {
-        format!("the check against {} failed; `--bless` accepts the counts", path.display())
-    })
-}
-
-fn compare(counts: &[(&str, f64)], baseline: &str) -> Result<()> {
+fn compare(counts: &[(impl AsRef<str>, f64)], baseline: &str) -> Result<()> {
     let mut risen = Vec::new();
-    for &(run, count) in counts {
+    for (run, count) in counts {
+        let run = run.as_ref();
         let row = baseline.lines().find_map(|line| line.strip_prefix(run)?.strip_prefix(' '));
         let before: f64 = row
             .and_then(|number| number.trim().parse().ok())
             .with_context(|| format!("there is no count for `{run}`"))?;
-        if count > before * ALLOWED_RISE {
+        if *count > before * ALLOWED_RISE {
             risen.push(format!("`{run}` rose from {before:.2} to {count:.2}"));
         }
     }

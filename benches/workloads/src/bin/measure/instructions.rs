@@ -7,7 +7,13 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use hfsm_workloads::{Library, RUNS, Run, STEPS, Version};
 
-use crate::{baseline, tools};
+use crate::baseline::Baseline;
+use crate::tools;
+
+const BASELINE: Baseline = Baseline {
+    stem: "baseline",
+    header: "hfsm's instructions a step. `cargo instructions --bless` writes this file.",
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -59,10 +65,10 @@ pub fn report(options: &Options) -> Result<()> {
         }
     }
     if options.bless {
-        baseline::bless(&counts)?;
+        BASELINE.bless(&counts)?;
     }
     if options.check {
-        baseline::check(&counts)?;
+        BASELINE.check(&counts)?;
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
-//! The program behind `cargo instructions` and `cargo scale`.
+//! The program behind `cargo instructions`, `cargo scale` and `cargo realistic`.
 
 mod baseline;
 mod instructions;
+mod package;
+mod realistic;
 mod scale;
 mod scale_source;
 mod tools;
@@ -16,6 +18,8 @@ enum Command {
     Instructions(instructions::Options),
     /// Builds large machines, and prints what the build and a step cost
     Scale(scale::Options),
+    /// Builds a random character and device in several ways, and prints what each costs
+    Realistic(realistic::Options),
     /// Plays one version of one run. `instructions` starts this under callgrind
     #[command(hide = true)]
     Play(instructions::Play),
@@ -25,6 +29,7 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Instructions(options) => instructions::report(&options),
         Command::Scale(options) => scale::report(&options),
+        Command::Realistic(options) => realistic::report(&options),
         Command::Play(play) => play.start(),
     }
 }
