@@ -11,6 +11,9 @@ const FIXED_FLAGS: usize = 5;
 /// The one among them that says that the root is to enter.
 const ROOT_ENTERS: usize = 1;
 
+/// A region by its number, or with `None` the one that holds the root.
+pub type At = Option<usize>;
+
 /// A place that holds one active state: a composite, or one branch of an orthogonal.
 pub struct Region {
     pub head: usize,
@@ -18,13 +21,15 @@ pub struct Region {
     pub is_branch: bool,
     /// The region after the last one inside this.
     pub end: usize,
+    /// How many sub-states the regions before this have, with the root.
+    earlier: usize,
 }
 
 /// Where a node lies.
 #[derive(Clone, Default)]
 pub struct Place {
     /// `None` for the root.
-    pub region: Option<usize>,
+    pub region: At,
     /// Which sub-state of that region it is, from 1.
     pub child: usize,
     /// The regions directly below it.
@@ -48,6 +53,25 @@ impl Layout {
         let is_headless = machine.nodes[0].state.is_none();
         layout.flags = FIXED_FLAGS + 2 * layout.regions.len() - usize::from(is_headless);
         layout
+    }
+
+    /// The root's region, and then all others.
+    pub fn all(&self) -> impl Iterator<Item = At> + use<> {
+        [None].into_iter().chain((0..self.regions.len()).map(Some))
+    }
+
+    pub fn children(&self, region: At) -> &[usize] {
+        region.map_or(&[0], |region| &self.regions[region].children)
+    }
+
+    /// Whether `region` is a branch or the root's, and so has just one state.
+    pub fn is_single(&self, region: At) -> bool {
+        region.is_none_or(|region| self.regions[region].is_branch)
+    }
+
+    /// Numbers every guard: first each `substitute`, region by region, and then each `leave_guard`.
+    pub fn guards_before(&self, region: At, leaves: bool) -> usize {
+        region.map_or(0, |region| self.regions[region].earlier) + usize::from(leaves) * self.places.len()
     }
 
     /// The most sub-states in one region.
@@ -76,7 +100,8 @@ impl Layout {
         let start = self.regions.len();
         for children in node.children.chunks(if is_branch { 1 } else { usize::MAX }) {
             let region = self.regions.len();
-            self.regions.push(Region { head, children: children.to_vec(), is_branch, end: 0 });
+            let earlier = self.regions.last().map_or(1, |last| last.earlier + last.children.len());
+            self.regions.push(Region { head, children: children.to_vec(), is_branch, end: 0, earlier });
             self.places[head].regions.push(region);
             for (index, &id) in children.iter().enumerate() {
                 (self.places[id].region, self.places[id].child) = (Some(region), index + 1);

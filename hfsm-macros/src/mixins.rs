@@ -25,11 +25,13 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
     let forwards: Vec<_> = fields.iter().map(|(member, _)| member).collect();
     let backwards: Vec<_> = forwards.iter().rev().copied().collect();
     let hooks = [
-        forward_guard(&library, &quote!(pre_substitute), &fields),
+        forward(&library, &quote!(pre_substitute), &quote!(Guard), &forwards),
+        forward(&library, &quote!(__ask_enter), &quote!(Guard), &forwards),
         forward(&library, &quote!(pre_enter), &quote!(Scope), &forwards),
         forward(&library, &quote!(pre_update), &quote!(Scope), &forwards),
         forward(&library, &quote!(pre_transition), &quote!(Control), &forwards),
-        forward_guard(&library, &quote!(pre_leave_guard), &fields),
+        forward(&library, &quote!(pre_leave_guard), &quote!(Guard), &forwards),
+        forward(&library, &quote!(__ask_leave), &quote!(Guard), &forwards),
         forward(&library, &quote!(post_leave), &quote!(Scope), &backwards),
     ];
     Ok(quote! {
@@ -73,22 +75,6 @@ fn forward(
         #[inline]
         fn #hook(&mut self, handle: &mut #library::#handle<'_, __M>, context: &mut __C) {
             #(#library::Mixin::<__M, __C>::#hook(&mut self.#fields, handle, context);)*
-        }
-    }
-}
-
-/// It has no guard of its own, and says so as a default does. See `Guard::__is_default`.
-fn forward_guard(library: &Path, hook: &TokenStream, fields: &[(Member, &Type)]) -> TokenStream {
-    let mixin = quote!(#library::Mixin<__M, __C>);
-    let (members, types): (Vec<_>, Vec<_>) = fields.iter().cloned().unzip();
-    quote! {
-        #[inline]
-        fn #hook(&mut self, guard: &mut #library::Guard<'_, __M>, context: &mut __C) {
-            #(
-                <#types as #mixin>::#hook(&mut self.#members, guard, context);
-                guard.__has_called(<#types as #mixin>::#hook as *const ());
-            )*
-            guard.__is_default(<Self as #mixin>::#hook as *const ());
         }
     }
 }

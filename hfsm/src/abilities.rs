@@ -2,7 +2,7 @@
 //!
 //! Each is the bound that a state for any machine writes to use one feature.
 
-use crate::rules::{FollowUps, Layout};
+use crate::rules::{FollowUps, Layout, Route};
 use crate::{Machine, StateId};
 
 /// A machine that has the state `S`.
@@ -19,13 +19,46 @@ pub trait Has<S>: Machine {
     const ID: StateId;
 
     #[doc(hidden)]
-    type Under;
+    type Region: Route<Self>;
 
     #[doc(hidden)]
     fn __state(states: &Self::States) -> &S;
 
     #[doc(hidden)]
     fn __state_mut(states: &mut Self::States) -> &mut S;
+}
+
+/// [`Has`], from the state's side. The compiler tells a thousand impls apart at once if each is for
+/// another type, and otherwise compares them pair by pair.
+pub trait StateOf<M: Machine> {
+    /// See [`Has::ID`].
+    const ID: StateId;
+
+    /// The region that holds the state.
+    type Region: Route<M>;
+
+    /// The state's field.
+    fn of(states: &M::States) -> &Self;
+
+    /// The state's field.
+    fn of_mut(states: &mut M::States) -> &mut Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Machine, S: StateOf<M>> Has<S> for M {
+    const ID: StateId = S::ID;
+
+    type Region = S::Region;
+
+    #[inline]
+    fn __state(states: &Self::States) -> &S {
+        S::of(states)
+    }
+
+    #[inline]
+    fn __state_mut(states: &mut Self::States) -> &mut S {
+        S::of_mut(states)
+    }
 }
 
 /// A machine that has the state `S` below a composite region, which can remember it.
@@ -37,16 +70,10 @@ pub trait Has<S>: Machine {
 pub trait CanSchedule<S>: Has<S> {}
 
 #[diagnostic::do_not_recommend]
-impl<M: Has<S, Under: UnderComposite>, S> CanSchedule<S> for M {}
+impl<M: Has<S, Region: UnderComposite>, S> CanSchedule<S> for M {}
 
-/// Marks a state that has a composite above it. Any other has `()`.
-#[derive(Debug)]
-pub enum Schedulable {}
-
-/// Implemented by [`Schedulable`] alone.
+/// A region that is a composite or has one above it.
 pub trait UnderComposite {}
-
-impl UnderComposite for Schedulable {}
 
 /// A machine in which requests for the state `S` can carry a payload.
 #[diagnostic::on_unimplemented(

@@ -1,8 +1,8 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::requester::{Requester, request, schedule_state};
-use crate::rules::Store;
+use crate::requester::Requester;
+use crate::rules::{Route, Store, TOP, choice_below, choice_of};
 use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, StateId};
 
 /// What `transition` and `react` can ask of their machine.
@@ -12,9 +12,36 @@ use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, Stat
 /// [`Requests`](crate::Requests) has the rarer ones.
 pub struct Control<'a, M: Machine> {
     pub(crate) scope: Scope<'a, M>,
-    /// The state has requested a move, reported or consumed.
-    pub(crate) stops: bool,
-    pub(crate) report: Option<Report>,
+    pub(crate) said: Said,
+}
+
+/// What a state has done with its [`Control`].
+#[derive(Clone, Copy, Debug)]
+pub struct Said(pub(crate) u8);
+
+impl Said {
+    /// What a callback starts with.
+    pub const NOTHING: Self = Self(0);
+    /// It has requested a move or consumed.
+    const STOPS: u8 = 1;
+    const SUCCESS: u8 = 1 << 1;
+    const FAILURE: u8 = 1 << 2;
+
+    /// A later report replaces an earlier one.
+    #[inline]
+    pub(crate) fn set_report(&mut self, report: Report) {
+        let bit = if report == Report::Success { Self::SUCCESS } else { Self::FAILURE };
+        self.0 = self.0 & Self::STOPS | bit;
+    }
+
+    #[inline]
+    pub(crate) fn report(self) -> Option<Report> {
+        match self.0 & !Self::STOPS {
+            0 => None,
+            Self::SUCCESS => Some(Report::Success),
+            _ => Some(Report::Failure),
+        }
+    }
 }
 
 impl<M: Machine> Control<'_, M> {
@@ -26,7 +53,7 @@ impl<M: Machine> Control<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::ChangeTo as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::ChangeTo as u8 }>(self);
     }
 
     /// Like [`change_to`](Self::change_to), but an active `S` leaves and enters again.
@@ -35,7 +62,7 @@ impl<M: Machine> Control<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::Reenter as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Reenter as u8 }>(self);
     }
 
     /// Moves to `S` and the sub-states that its regions remember, all the way down.
@@ -44,7 +71,7 @@ impl<M: Machine> Control<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::Resume as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Resume as u8 }>(self);
     }
 
     /// Moves to `S`, its remembered sub-state, and the initial ones below that.
@@ -53,7 +80,7 @@ impl<M: Machine> Control<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::ResumeShallow as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::ResumeShallow as u8 }>(self);
     }
 
     /// Moves nothing: the nearest composite above `S` now remembers its branch.
@@ -62,14 +89,14 @@ impl<M: Machine> Control<'_, M> {
     where
         M: CanSchedule<S>,
     {
-        schedule_state::<M, S>(self);
+        Self::schedule_state::<S>(self);
     }
 
     /// In `react`, keeps the event from the heads above. In `transition`, silences the sub-states'
     /// `transition` for this step.
     #[inline]
     pub fn consume(&mut self) {
-        self.stops = true;
+        self.said.0 |= Said::STOPS;
     }
 
     /// Reports that the state has done its work. Like a move, this consumes.
@@ -82,7 +109,7 @@ impl<M: Machine> Control<'_, M> {
     where
         M: CanComplete,
     {
-        self.report = Some(Report::Success);
+        self.said.set_report(Report::Success);
     }
 
     /// Reports that the state cannot do its work. Like a move, this consumes. Before the machine
@@ -92,22 +119,46 @@ impl<M: Machine> Control<'_, M> {
     where
         M: CanComplete,
     {
-        self.report = Some(Report::Failure);
+        self.said.set_report(Report::Failure);
     }
 }
 
 impl<M: Machine> Requester<M> for Control<'_, M> {
     const OVERRULES: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn store(this: &mut Self) -> &mut Store<M> {
         this.scope.store
     }
 
-    #[inline(always)]
+    #[inline]
     fn prepare(this: &mut Self, moves: bool) -> Option<StateId> {
-        this.stops |= moves;
-        if M::OBSERVED { this.scope.caller() } else { None }
+        this.said.0 |= Said::STOPS * u8::from(moves);
+        this.scope.store.caller()
+    }
+
+    /// The usual request. It takes the steps of `Regions::request`, with all that the tables would tell
+    /// worked out at compile time, and the climb in the code that the macro has written for it.
+    #[inline(always)]
+    fn request_state<S, const KIND: u8>(this: &mut Self)
+    where
+        M: Has<S>,
+    {
+        this.said.0 |= Said::STOPS;
+        let store = &mut *this.scope.store;
+        if const { M::NODES[M::ID.index()].below() != TOP } {
+            let first = const { M::NODES[M::ID.index()].below() };
+            let choice = const { choice_below::<M>(Request::from_number(KIND)) };
+            M::choose_below(&mut store.regions, first, choice);
+        }
+        let choice = const { choice_of(Request::from_number(KIND), M::NODES[M::ID.index()].child()) };
+        M::Region::choose(&mut store.regions, choice);
+        if KIND != Request::ChangeTo as u8 {
+            store.regions.add_marks(const { Request::from_number(KIND) }, const { M::NODES[M::ID.index()] });
+        }
+        if Store::<M>::MINDS_REQUESTS {
+            store.after_request(const { Request::from_number(KIND) }, M::ID, store.caller());
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::requester::{Requester, request, schedule_state};
-use crate::rules::{Store, Tables};
+use crate::requester::Requester;
+use crate::rules::Store;
 use crate::{CanSchedule, Has, Machine, Request, Scope, StateId};
 
 /// What `substitute` and `leave_guard` can ask of their machine.
@@ -12,21 +12,34 @@ use crate::{CanSchedule, Has, Machine, Request, Scope, StateId};
 pub struct Guard<'a, M: Machine> {
     pub(crate) scope: Scope<'a, M>,
     pub(crate) answer: Answer,
-    /// The state whose `substitute` runs; the root in a `leave_guard`, before which nothing is pinned.
-    pub(crate) passed: StateId,
-    /// The address of the default guard that ran last. See [`__is_default`](Self::__is_default).
+    /// The state's region in `substitute`; in `leave_guard`, a number that no region has.
+    pub(crate) entering: usize,
+    /// The address of the default guard that ran last. See [`is_default`](Self::is_default).
     pub(crate) default: usize,
 }
 
-/// What a guard did with its handle.
-#[derive(Clone, Copy)]
-#[allow(clippy::struct_excessive_bools, reason = "each can go with any other")]
-pub struct Answer {
-    /// The state or one of its mixins has a guard of its own.
-    pub written: bool,
-    pub moved: bool,
-    pub scheduled: bool,
-    pub cancelled: bool,
+/// What a state has done with its [`Guard`].
+#[derive(Clone, Copy, Debug)]
+pub struct Answer(pub(crate) u8);
+
+impl Answer {
+    /// What a guard starts with.
+    pub const NOTHING: Self = Self(0);
+    pub(crate) const MOVED: u8 = 1;
+    pub(crate) const SCHEDULED: u8 = 1 << 1;
+    pub(crate) const CANCELLED: u8 = 1 << 2;
+    /// The state or one of its mixins has a guard that is not the default.
+    const WRITTEN: u8 = 1 << 3;
+
+    #[inline]
+    pub(crate) const fn has(self, any: u8) -> bool {
+        self.0 & any != 0
+    }
+
+    #[inline]
+    pub(crate) const fn has_acted(self) -> bool {
+        self.has(!Self::WRITTEN)
+    }
 }
 
 impl<M: Machine> Guard<'_, M> {
@@ -38,7 +51,7 @@ impl<M: Machine> Guard<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::ChangeTo as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::ChangeTo as u8 }>(self);
     }
 
     /// Like [`change_to`](Self::change_to), but an active `S` leaves and enters again.
@@ -47,7 +60,7 @@ impl<M: Machine> Guard<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::Reenter as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Reenter as u8 }>(self);
     }
 
     /// Moves to `S` and the sub-states that its regions remember, all the way down.
@@ -56,7 +69,7 @@ impl<M: Machine> Guard<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::Resume as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Resume as u8 }>(self);
     }
 
     /// Moves to `S`, its remembered sub-state, and the initial ones below that.
@@ -65,7 +78,7 @@ impl<M: Machine> Guard<'_, M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::ResumeShallow as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::ResumeShallow as u8 }>(self);
     }
 
     /// Moves nothing: the nearest composite above `S` now remembers its branch.
@@ -74,7 +87,7 @@ impl<M: Machine> Guard<'_, M> {
     where
         M: CanSchedule<S>,
     {
-        schedule_state::<M, S>(self);
+        Self::schedule_state::<S>(self);
     }
 
     /// Drops the switch that would bring this state in, or in `leave_guard` those that would make it
@@ -85,7 +98,7 @@ impl<M: Machine> Guard<'_, M> {
     /// initial sub-state, and is ignored if there is none.
     #[inline]
     pub fn cancel(&mut self) {
-        self.answer.cancelled = true;
+        self.answer.0 |= Answer::CANCELLED;
     }
 
     /// Whether `S` is due to leave, as the requests now stand.
@@ -115,16 +128,17 @@ impl<M: Machine> Guard<'_, M> {
 /// what it called. A mere flag would also be set by a real guard that calls another state's default.
 /// The compiler may give one function two addresses, which only costs the remembering, or give two
 /// functions one, which it does only if they act alike.
-#[doc(hidden)]
 impl<M: Machine> Guard<'_, M> {
     #[inline(always)]
-    pub fn __is_default(&mut self, guard: *const ()) {
+    pub(crate) fn is_default(&mut self, guard: *const ()) {
         self.default = guard as usize;
     }
 
     #[inline(always)]
-    pub fn __has_called(&mut self, guard: *const ()) {
-        self.answer.written |= self.default != guard as usize;
+    pub(crate) fn has_called(&mut self, guard: *const ()) {
+        if self.default != guard as usize {
+            self.answer.0 |= Answer::WRITTEN;
+        }
     }
 }
 
@@ -138,12 +152,11 @@ impl<M: Machine> Requester<M> for Guard<'_, M> {
 
     #[inline]
     fn prepare(this: &mut Self, moves: bool) -> Option<StateId> {
-        let Answer { moved, scheduled, .. } = &mut this.answer;
-        if !(*moved || *scheduled) {
-            this.scope.store.regions.pin_passed(M::node(this.passed));
+        if !this.answer.has(Answer::MOVED | Answer::SCHEDULED) {
+            this.scope.store.regions.pin_passed(this.entering);
         }
-        *(if moves { moved } else { scheduled }) = true;
-        this.scope.caller()
+        this.answer.0 |= if moves { Answer::MOVED } else { Answer::SCHEDULED };
+        this.scope.store.caller()
     }
 }
 

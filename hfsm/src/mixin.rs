@@ -15,7 +15,7 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Runs before [`State::substitute`](crate::State::substitute).
     #[inline]
     fn pre_substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
-        guard.__is_default(<Self as Mixin<M, C>>::pre_substitute as *const ());
+        guard.is_default(<Self as Mixin<M, C>>::pre_substitute as *const ());
     }
 
     /// Runs before [`State::enter`](crate::State::enter).
@@ -37,7 +37,7 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Runs before [`State::leave_guard`](crate::State::leave_guard).
     #[inline]
     fn pre_leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
-        guard.__is_default(<Self as Mixin<M, C>>::pre_leave_guard as *const ());
+        guard.is_default(<Self as Mixin<M, C>>::pre_leave_guard as *const ());
     }
 
     /// Runs after [`State::leave`](crate::State::leave).
@@ -51,6 +51,21 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Runs at a restore, perhaps twice. Pass it on to the same timers as
     /// [`save_timers`](Self::save_timers), in the same order.
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, context: &C) {}
+
+    /// The derive overrides these two, since it has no guard of its own.
+    #[doc(hidden)]
+    #[inline]
+    fn __ask_enter(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        self.pre_substitute(guard, context);
+        guard.has_called(<Self as Mixin<M, C>>::pre_substitute as *const ());
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __ask_leave(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        self.pre_leave_guard(guard, context);
+        guard.has_called(<Self as Mixin<M, C>>::pre_leave_guard as *const ());
+    }
 }
 
 /// Finds the mixins of a state `S`.
@@ -72,9 +87,25 @@ pub trait MixinsOf<S, M: Machine, C: ?Sized> {
 #[derive(Clone, Copy, Debug)]
 pub struct Mixed;
 
+impl Mixed {
+    /// Whether the state has mixins.
+    #[must_use]
+    pub const fn any(self) -> bool {
+        true
+    }
+}
+
 /// Marks any other state.
 #[derive(Clone, Copy, Debug)]
 pub struct Plain;
+
+impl Plain {
+    /// Whether the state has mixins.
+    #[must_use]
+    pub const fn any(self) -> bool {
+        false
+    }
+}
 
 /// Gives every type the marker `Plain`. The derive shadows it with an inherent `Mixed`, so
 /// plain states need no derive, and a mixin whose bounds fail is an error instead of being skipped.

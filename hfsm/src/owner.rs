@@ -3,19 +3,19 @@
 //! They cannot be written in place: there, `where Self: Has<S>` hides the machine's associated types.
 
 use crate::Has;
-use crate::requester::{request, schedule_state};
+use crate::requester::Requester;
 use crate::rules::in_composite;
 
 /// `change_to` and its kin. `KIND` is a `Request` as a number.
 #[inline]
-pub fn owner_request<M: Has<S>, S, const KIND: usize>(machine: &mut M) {
-    request::<M, M, KIND>(machine, M::ID);
+pub fn owner_request<M: Has<S>, S, const KIND: u8>(machine: &mut M) {
+    M::request_state::<S, KIND>(machine);
 }
 
 /// `schedule`.
 #[inline]
 pub fn owner_schedule<M: Has<S>, S>(machine: &mut M) {
-    schedule_state::<M, S>(machine);
+    M::schedule_state::<S>(machine);
 }
 
 /// `is_active`.

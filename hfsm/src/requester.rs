@@ -8,19 +8,48 @@ use crate::{Has, Machine, Request, StateId};
 pub trait Requester<M: Machine> {
     /// Whether its requests name a sub-state in every region from the root down.
     const OVERRULES: bool;
-    /// Whether it is the owner, whose `schedule` no panic undoes.
-    const IS_OWNER: bool = false;
 
     /// The machine.
     fn store(this: &mut Self) -> &mut Store<M>;
 
     /// Notes that a move is about to be requested, or else a `schedule`. Gives who asks.
     fn prepare(this: &mut Self, moves: bool) -> Option<StateId>;
+
+    /// Requests a move to the state `S`. `KIND` is a [`Request`] as a number.
+    #[inline]
+    fn request_state<S, const KIND: u8>(this: &mut Self)
+    where
+        M: Has<S>,
+    {
+        Self::request_id(this, const { Request::from_number(KIND) }, M::ID);
+    }
+
+    /// Requests a move whose kind and target may be known only at run time.
+    #[inline]
+    fn request_id(this: &mut Self, kind: Request, target: StateId) {
+        let from = Self::prepare(this, true);
+        Self::store(this).request(kind, target, Self::OVERRULES, from);
+    }
+
+    /// Schedules the state `S`.
+    #[inline]
+    fn schedule_state<S>(this: &mut Self)
+    where
+        M: Has<S>,
+    {
+        Self::schedule_id(this, M::ID, const { in_composite::<M>(M::ID) });
+    }
+
+    /// Schedules `target`, which lies at or below the sub-state `branch` of a composite.
+    #[inline]
+    fn schedule_id(this: &mut Self, target: StateId, branch: Node) {
+        let from = Self::prepare(this, false);
+        Self::store(this).schedule(target, branch, from);
+    }
 }
 
 impl<M: Machine> Requester<M> for M {
     const OVERRULES: bool = true;
-    const IS_OWNER: bool = true;
 
     #[inline]
     fn store(this: &mut Self) -> &mut Store<M> {
@@ -29,47 +58,16 @@ impl<M: Machine> Requester<M> for M {
 
     #[inline]
     fn prepare(this: &mut Self, _: bool) -> Option<StateId> {
-        this.parts_mut().store.regions.note_owner();
+        this.parts_mut().store.regions.note_unusual();
         None
     }
-}
 
-/// Requests a move. `KIND` is a [`Request`] as a number.
-#[inline(always)]
-pub fn request<M: Machine, R: Requester<M> + ?Sized, const KIND: usize>(
-    by: &mut R,
-    target: StateId,
-) {
-    let from = R::prepare(by, true);
-    if R::OVERRULES {
-        R::store(by).request::<KIND, true>(target, from);
-    } else {
-        R::store(by).request::<KIND, false>(target, from);
+    /// The owner's is no part of a call, so no panic undoes it.
+    #[inline]
+    fn schedule_id(this: &mut Self, target: StateId, branch: Node) {
+        let store = &mut this.parts_mut().store;
+        store.regions.note_unusual();
+        store.schedule(target, branch, None);
+        store.regions.commit_history();
     }
-}
-
-/// Requests a move whose kind is known only at run time.
-pub fn request_any<M: Machine, R: Requester<M> + ?Sized>(
-    by: &mut R,
-    kind: Request,
-    target: StateId,
-) {
-    let from = R::prepare(by, true);
-    R::store(by).request_any(kind, target, R::OVERRULES, from);
-}
-
-/// Schedules `target`, which lies at or below the sub-state `branch` of a composite.
-#[inline]
-pub fn schedule<M: Machine, R: Requester<M> + ?Sized>(by: &mut R, target: StateId, branch: Node) {
-    let from = R::prepare(by, false);
-    R::store(by).schedule(target, branch, from);
-    if R::IS_OWNER {
-        R::store(by).regions.commit_history();
-    }
-}
-
-/// Schedules the state `S`.
-#[inline]
-pub fn schedule_state<M: Has<S>, S>(by: &mut impl Requester<M>) {
-    schedule(by, M::ID, const { in_composite::<M>(M::ID) });
 }

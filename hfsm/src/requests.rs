@@ -1,4 +1,4 @@
-use crate::requester::{Requester, request, request_any, schedule};
+use crate::requester::Requester;
 use crate::rules::{TOP, in_composite};
 use crate::{CanRandomize, CanUtilize, Control, Guard, Has, HasPayload, Machine};
 use crate::{Request, RequestError, StateId};
@@ -17,7 +17,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     where
         M: HasPayload<S>,
     {
-        request::<M, Self, { Request::ChangeTo as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::ChangeTo as u8 }>(self);
         *M::__slot_mut(&mut Requester::store(self).payloads) = Some(payload);
     }
 
@@ -27,7 +27,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     where
         M: HasPayload<S>,
     {
-        request::<M, Self, { Request::Reenter as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Reenter as u8 }>(self);
         *M::__slot_mut(&mut Requester::store(self).payloads) = Some(payload);
     }
 
@@ -37,7 +37,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     where
         M: HasPayload<S>,
     {
-        request::<M, Self, { Request::Resume as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Resume as u8 }>(self);
         *M::__slot_mut(&mut Requester::store(self).payloads) = Some(payload);
     }
 
@@ -47,7 +47,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     where
         M: Has<S>,
     {
-        request::<M, Self, { Request::Restart as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Restart as u8 }>(self);
     }
 
     /// Like `change_to`, but every region from `S` down chooses as a `Utilitarian` does.
@@ -56,7 +56,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     where
         M: Has<S> + CanUtilize,
     {
-        request::<M, Self, { Request::Utilize as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Utilize as u8 }>(self);
     }
 
     /// Like `change_to`, but every region from `S` down chooses as a `Random` does.
@@ -65,7 +65,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     where
         M: Has<S> + CanRandomize,
     {
-        request::<M, Self, { Request::Randomize as usize }>(self, M::ID);
+        Self::request_state::<S, { Request::Randomize as u8 }>(self);
     }
 
     /// Makes a request whose kind and target are known only at run time.
@@ -80,8 +80,8 @@ pub trait Requests<M: Machine>: Requester<M> {
             Request::Schedule if in_composite::<M>(target).region() == TOP => {
                 return Err(RequestError::CannotSchedule(target));
             }
-            Request::Schedule => schedule(self, target, in_composite::<M>(target)),
-            _ => request_any(self, kind, target),
+            Request::Schedule => Self::schedule_id(self, target, in_composite::<M>(target)),
+            _ => Self::request_id(self, kind, target),
         }
         Ok(())
     }

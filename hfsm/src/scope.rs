@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::rules::{FollowUps, Journey, Store, Words, in_composite};
+use crate::rules::{FollowUps, Journey, Store, in_composite};
 use crate::{Below, CanRaise, Has, HasPayload, HasPlan, Machine, Plan, StateId, StateInfo};
 
 /// What `enter`, `update` and `leave` can ask of their machine.
@@ -12,9 +12,7 @@ pub struct Scope<'a, M: Machine> {
     pub(crate) store: &'a mut Store<M>,
     pub(crate) heads: M::Heads<'a>,
     /// The switch under way, in `enter` and `leave`.
-    pub(crate) journey: Option<&'a Journey<M>>,
-    pub(crate) resumed: bool,
-    pub(crate) caller: M::Caller,
+    pub(crate) journey: Option<&'a Journey<'a, M>>,
 }
 
 impl<M: Machine> Scope<'_, M> {
@@ -56,7 +54,7 @@ impl<M: Machine> Scope<'_, M> {
     #[must_use]
     #[inline]
     pub fn is_resume(&self) -> bool {
-        self.resumed
+        self.journey.is_some_and(|journey| journey.resumes(journey.entering))
     }
 
     /// In `enter` and `leave`: the outermost state that the present switch leaves. `None` when the
@@ -166,13 +164,6 @@ impl<M: Machine> Scope<'_, M> {
         M: HasPlan<Head>,
     {
         Plan::of(self.store)
-    }
-
-    /// The state being called. Known only if there is an observer.
-    #[inline]
-    #[allow(clippy::cast_possible_truncation, reason = "the word is a `u16`")]
-    pub(crate) fn caller(&self) -> Option<StateId> {
-        M::OBSERVED.then(|| StateId::new(self.caller.word(0) as u16))
     }
 }
 

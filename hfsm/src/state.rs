@@ -20,7 +20,7 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[doc(alias = "enter_guard", alias = "entryGuard")]
     #[inline(always)]
     fn substitute(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
-        guard.__is_default(<Self as State<M, C>>::substitute as *const ());
+        guard.is_default(<Self as State<M, C>>::substitute as *const ());
     }
 
     /// The state has become active. Heads enter before their sub-states.
@@ -44,7 +44,7 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// cancel the move or redirect it.
     #[inline(always)]
     fn leave_guard(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
-        guard.__is_default(<Self as State<M, C>>::leave_guard as *const ());
+        guard.is_default(<Self as State<M, C>>::leave_guard as *const ());
     }
 
     /// The state is about to become inactive. Sub-states leave before their heads.
@@ -54,13 +54,13 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// The region of this head has [succeeded](Control::succeed). By default the head succeeds too.
     #[inline]
     fn succeeded(&mut self, control: &mut Control<'_, M>, context: &mut C) {
-        control.report = Some(Report::Success);
+        control.said.set_report(Report::Success);
     }
 
     /// A sub-state of this head has [failed](Control::fail). By default the head fails too.
     #[inline]
     fn failed(&mut self, control: &mut Control<'_, M>, context: &mut C) {
-        control.report = Some(Report::Failure);
+        control.said.set_report(Report::Failure);
     }
 
     /// How much the state is worth entering, for `Utilitarian` and `Random` regions; 1 by default.
@@ -74,6 +74,20 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline]
     fn rank(&self, scope: &Scope<'_, M>, context: &C) -> i32 {
         0
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __ask_enter(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        self.substitute(guard, context);
+        guard.has_called(<Self as State<M, C>>::substitute as *const ());
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __ask_leave(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
+        self.leave_guard(guard, context);
+        guard.has_called(<Self as State<M, C>>::leave_guard as *const ());
     }
 
     /// Adds this state's part to the answer of [`Runs::query`](crate::Runs::query).

@@ -18,6 +18,10 @@ impl StateId {
         Self(index)
     }
 
+    pub(crate) const fn number(self) -> u16 {
+        self.0
+    }
+
     /// The id's place in declaration order.
     #[must_use]
     #[inline]

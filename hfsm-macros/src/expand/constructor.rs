@@ -16,7 +16,7 @@ impl Expansion<'_> {
             None => (false, [].as_slice()),
         };
         let argument = |ty: &Type| match machine.find(ty) {
-            Some(id) => self.field(id),
+            Some(id) => self.field(id).clone(),
             None => format_ident!("observer"),
         };
         let names: Vec<_> = listed.iter().map(argument).collect();
@@ -39,7 +39,7 @@ impl Expansion<'_> {
             }
         };
         let (fields, values): (Vec<_>, Vec<_>) = (machine.states())
-            .map(|(id, state)| (self.field(id), value(self.field(id), &state.ty)))
+            .map(|(id, state)| (self.field(id), value(self.field(id).clone(), &state.ty)))
             .unzip();
         let observer = (machine.options.observer.as_ref())
             .map_or_else(|| quote!(()), |ty| value(format_ident!("observer"), ty));

@@ -1,16 +1,19 @@
-//! Hands the walks to the library, and reaches a state by its id for the rare walks there.
+//! Hands the walks to the library, and reaches a region by its number for the rare walks there.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
+use super::calls::{Among, Callback};
+use super::walks::Job;
 use super::{Expansion, at, number};
+use crate::layout::At;
 
 impl Expansion<'_> {
     pub(super) fn dispatch(&self) -> TokenStream {
         let Self { ty, bounds, named_context: context, machine, .. } = self;
         let (parameters, ..) = self.context_generics.split_for_impl();
         let (_, arguments, _) = machine.header.generics.split_for_impl();
-        let walks = quote!(<__States #arguments>);
+        let walks = &self.walks;
         let roll = machine.rolls().map(|span| {
             quote_spanned! {Span::call_site().located_at(span)=>
                 fn roll_dice(context: &mut (#context)) -> ::core::primitive::u32 {
@@ -42,7 +45,7 @@ impl Expansion<'_> {
                 }
             }
         });
-        let (call_state, select) = (self.call_state(), self.select());
+        let (by_region, select) = (self.by_region(), self.select());
         let (settle, region_walks) = (self.settle(), self.walks());
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
@@ -62,11 +65,7 @@ impl Expansion<'_> {
                     #walks::settle(m, context).outcome
                 }
 
-                fn leave_states(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) {
-                    __hfsm::leave_all(m, context, #walks::leave_root);
-                }
-
-                #call_state
+                #by_region
                 #select
                 #roll
                 #follow_up
@@ -80,25 +79,61 @@ impl Expansion<'_> {
         }
     }
 
-    fn call_state(&self) -> TokenStream {
-        let context = &self.named_context;
-        let arms = self.machine.states().map(|(id, _)| {
-            let (call, id) = (self.call(id, &quote!(hook)), number(id));
-            quote!(#id => #call,)
+    fn by_region(&self) -> TokenStream {
+        let Self { named_context: context, machine, walks, .. } = self;
+        let usize = quote!(::core::primitive::usize);
+        let place = quote!(m: &mut __hfsm::Parts<Self>, region: #usize);
+        let [leave, enter] =
+            [Job::Leave, Job::Enter].map(|job| self.match_region(|region| self.walk(job, region)));
+        let hook = self.match_region(|region| {
+            let name = self.name("mixins", region);
+            quote!(#walks::#name(m, child, hook, context))
+        });
+        let callbacks = [
+            (Callback::Transition, "bool", true),
+            (Callback::Succeeded, "bool", machine.completes()),
+            (Callback::Failed, "bool", machine.completes()),
+            (Callback::Score, "f32", machine.scores()),
+            (Callback::Rank, "i32", machine.rolls().is_some()),
+        ];
+        let calls = callbacks.into_iter().filter(|&(.., is_used)| is_used).map(|(callback, output, _)| {
+            let name = format_ident!("call_{}", format!("{callback:?}").to_lowercase());
+            let output = format_ident!("{output}");
+            let body = self.match_region(|region| self.call(callback, Among { region, ids: self.layout.children(region) }));
+            quote! {
+                #[inline]
+                fn #name(#place, child: #usize, context: &mut (#context)) -> ::core::primitive::#output {
+                    #body
+                }
+            }
         });
         quote! {
-            fn call_state<__H: __hfsm::Hook<Self>>(
-                m: &mut __hfsm::Parts<Self>,
-                id: __api::StateId,
+            fn leave_region(#place, journey: &__hfsm::Journey<'_, Self>, context: &mut (#context)) {
+                #leave
+            }
+
+            fn enter_region(#place, journey: &__hfsm::Journey<'_, Self>, context: &mut (#context)) {
+                #enter
+            }
+
+            fn run_hook<__H: __hfsm::Hook<Self>>(
+                #place,
+                child: #usize,
                 hook: __H,
                 context: &mut (#context),
-            ) -> ::core::option::Option<__H::Output> {
-                ::core::option::Option::Some(match id.index() {
-                    #(#arms)*
-                    _ => return ::core::option::Option::None,
-                })
+            ) -> __H::Output {
+                #hook
             }
+
+            #(#calls)*
         }
+    }
+
+    fn match_region(&self, arm: impl Fn(At) -> TokenStream) -> TokenStream {
+        let regions = 0..self.layout.regions.len();
+        let (patterns, arms) = (regions.clone().map(number), regions.map(|region| arm(Some(region))));
+        let root = arm(None);
+        quote!(match region { #(#patterns => #arms,)* _ => #root })
     }
 
     fn select(&self) -> Option<TokenStream> {
@@ -106,7 +141,8 @@ impl Expansion<'_> {
         let arms: Vec<_> = (self.machine.states())
             .filter(|&(id, _)| self.machine.nodes[id].is("Selectable"))
             .map(|(id, head)| {
-                let (field, heads, id) = (self.field(id), self.borrow_heads(id), number(id));
+                let (field, place) = (self.field(id), &self.layout.places[id]);
+                let (heads, id) = (self.borrow_heads(place.region), number(place.below.start));
                 quote_spanned! {at(&head.ty)=>
                     #id => __hfsm::select(#id, &mut m.store, #heads, &mut m.states.#field, context),
                 }
@@ -116,10 +152,10 @@ impl Expansion<'_> {
             quote! {
                 fn select_child(
                     m: &mut __hfsm::Parts<Self>,
-                    head: __api::StateId,
+                    region: ::core::primitive::usize,
                     context: &mut (#context),
                 ) -> ::core::primitive::usize {
-                    match head.index() {
+                    match region {
                         #(#arms)*
                         _ => 1,
                     }

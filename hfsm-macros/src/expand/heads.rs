@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::parse_quote;
 
 use super::{Expansion, at};
+use crate::layout::At;
 
 impl Expansion<'_> {
     fn shared(&self) -> Vec<usize> {
@@ -33,20 +34,21 @@ impl Expansion<'_> {
         generics
     }
 
-    /// The heads that the state `id` can reach, borrowed from `m`.
-    pub(super) fn borrow_heads(&self, id: usize) -> TokenStream {
+    /// The heads that the sub-states of `region` can reach, borrowed from `m`.
+    pub(super) fn borrow_heads(&self, region: At) -> TokenStream {
         if !self.shares() {
             return quote!(());
         }
         let fields = self.shared().into_iter().map(|head| {
             let field = self.field(head);
-            if (head + 1..self.machine.nodes[head].end).contains(&id) {
+            if (head + 1..self.machine.nodes[head].end).contains(&self.layout.children(region)[0]) {
                 quote!(#field: ::core::option::Option::Some(&mut m.states.#field))
             } else {
                 quote!(#field: ::core::option::Option::None)
             }
         });
-        quote!(__Heads { #(#fields,)* of: ::core::marker::PhantomData })
+        let ty = &self.ty;
+        quote!(__Heads { #(#fields,)* of: ::core::marker::PhantomData::<fn() -> #ty> })
     }
 
     pub(super) fn heads(&self) -> TokenStream {

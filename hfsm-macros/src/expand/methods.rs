@@ -52,14 +52,14 @@ impl Expansion<'_> {
             /// outermost first, then the moves that they requested.
             #[inline]
             pub fn update(&mut self, context: &mut (#context)) -> __api::Outcome {
-                __api::Runs::update(self, context)
+                __hfsm::update(&mut self.parts, context)
             }
 
             /// Runs `apply`, gives the event to the active states, then makes the moves that they
             /// requested.
             #[inline]
             pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> __api::Outcome {
-                __api::Runs::react(self, event, context)
+                __hfsm::react(&mut self.parts, event, context)
             }
 
             /// Leaves every active state and drops pending requests. History stays.
@@ -81,7 +81,7 @@ fn requests() -> TokenStream {
             #alias
             #[inline]
             pub fn #method<__S>(&mut self) where Self: __api::Has<__S> {
-                __hfsm::owner_request::<Self, __S, { __api::Request::#request as ::core::primitive::usize }>(self);
+                __hfsm::owner_request::<Self, __S, { __api::Request::#request as ::core::primitive::u8 }>(self);
             }
         }
     });

@@ -1,11 +1,13 @@
 //! Writes the code that depends on the tree. The rules themselves are in `hfsm`.
 
 mod abilities;
+mod calls;
 mod constructor;
 mod dispatch;
 mod heads;
 mod methods;
 mod payloads;
+mod routes;
 mod settle;
 mod snapshot;
 mod states;
@@ -13,10 +15,10 @@ mod tables;
 mod walks;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Generics, Lifetime, Type, parse_quote};
 
-use crate::layout::Layout;
+use crate::layout::{At, Layout};
 use crate::model::Machine;
 use crate::types;
 
@@ -33,6 +35,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
         expansion.payloads(),
         expansion.heads(),
         expansion.abilities(),
+        expansion.routes(),
         expansion.dispatch(),
         expansion.constructor(),
         expansion.methods(),
@@ -46,7 +49,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
 
         const _: () = {
             use #library as __api;
-            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _};
+            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _, Route as _};
             #(#items)*
         };
     }
@@ -67,6 +70,13 @@ struct Expansion<'a> {
     /// The context with its lifetimes named, and the generics that declare those too.
     named_context: Type,
     context_generics: Generics,
+    /// The type whose functions are the walks.
+    walks: TokenStream,
+    /// For each id, its field in the struct of states.
+    fields: Vec<Ident>,
+    /// For each id that is a state, `<Name as State<..>>`. Every call names it so, which makes a missing
+    /// impl one error.
+    as_state: Vec<Option<TokenStream>>,
 }
 
 impl<'a> Expansion<'a> {
@@ -82,7 +92,15 @@ impl<'a> Expansion<'a> {
             context_generics.params.insert(0, parse_quote!(#lifetime));
             lifetime
         });
+        let as_state = machine.nodes.iter().map(|node| {
+            let state = &node.state.as_ref()?.ty;
+            Some(quote_spanned!(at(state)=> <#state as __api::State<#name #arguments, #named_context>>))
+        });
+        let turbofish = arguments.as_turbofish();
         Self {
+            walks: quote!(__States #turbofish),
+            fields: (0..machine.nodes.len()).map(|id| field(machine, id)).collect(),
+            as_state: as_state.collect(),
             machine,
             layout: Layout::of(machine),
             parameters: quote!(#parameters),
@@ -116,15 +134,33 @@ impl<'a> Expansion<'a> {
         Some(&self.machine.nodes.get(id)?.state.as_ref()?.ty)
     }
 
-    /// The field that holds the state `id`, named after it for the debugger's sake.
-    fn field(&self, id: usize) -> Ident {
-        let name = self.machine.nodes[id].state.as_ref().map_or("region", |state| &state.name);
-        let path = name.split('<').next().unwrap_or(name);
-        let last = path.rsplit(':').next().unwrap_or(path).to_ascii_lowercase();
-        let word: String = last.chars().filter(char::is_ascii_alphanumeric).collect();
-        let word = word.trim_start_matches(|first: char| first.is_ascii_digit());
-        format_ident!("{word}_{id}")
+    fn field(&self, id: usize) -> &Ident {
+        &self.fields[id]
     }
+
+    /// The number of `region`, as the library knows it.
+    fn index(&self, region: At) -> TokenStream {
+        let index = region.map(number);
+        if index.is_some() { quote!(#index) } else { quote!(__hfsm::TOP) }
+    }
+
+    fn request_hint(&self) -> TokenStream {
+        match self.machine.nodes.len() {
+            ..=16 => quote!(#[inline]),
+            17..=40 => quote!(),
+            _ => quote!(#[inline(never)]),
+        }
+    }
+}
+
+/// The field that holds the state `id`, named after it for the debugger's sake.
+fn field(machine: &Machine, id: usize) -> Ident {
+    let name = machine.nodes[id].state.as_ref().map_or("region", |state| &state.name);
+    let path = name.split('<').next().unwrap_or(name);
+    let last = path.rsplit(':').next().unwrap_or(path).to_ascii_lowercase();
+    let word: String = last.chars().filter(char::is_ascii_alphanumeric).collect();
+    let word = word.trim_start_matches(|first: char| first.is_ascii_digit());
+    format_ident!("{word}_{id}")
 }
 
 fn number(value: usize) -> Literal {

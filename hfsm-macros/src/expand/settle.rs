@@ -6,9 +6,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitInt;
 
-use super::walks::{Job, region_number};
+use super::walks::Job;
 use super::{Expansion, number};
-use crate::layout::Layout;
+use crate::layout::{At, Layout};
 
 impl Expansion<'_> {
     pub(super) fn settle(&self) -> TokenStream {
@@ -38,7 +38,7 @@ impl Expansion<'_> {
             #hint
             fn switch(
                 m: &mut __hfsm::Parts<#ty>,
-                journey: &mut __hfsm::Journey<#ty>,
+                journey: &mut __hfsm::Journey<'_, #ty>,
                 context: &mut (#context),
             ) -> ::core::primitive::bool {
                 let changed = #root || #others;
@@ -49,7 +49,7 @@ impl Expansion<'_> {
     }
 
     /// Does `job` for `region` if it switches, and else for those inside it that do.
-    fn search(&self, job: Job, region: Option<usize>) -> TokenStream {
+    fn search(&self, job: Job, region: At) -> TokenStream {
         let (flag, children) = match region {
             None => (Layout::root_flag(), &[0][..]),
             Some(at) => (Layout::switch_flags(at..at + 1), &self.layout.regions[at].children[..]),
@@ -92,11 +92,9 @@ impl Expansion<'_> {
         quote!(if #test { #search })
     }
 
-    fn action(&self, job: Job, region: Option<usize>) -> TokenStream {
-        let index = region_number(region);
-        let resumed =
-            if region.is_none() { quote!(m.store.regions.resumes(#index)) } else { quote!(false) };
-        let walk = |job| self.walk(job, region, &resumed);
+    fn action(&self, job: Job, region: At) -> TokenStream {
+        let index = self.index(region);
+        let walk = |job| self.walk(job, region);
         // At the first entry there is no old root.
         let is_active = region.is_none().then(|| quote!(m.store.regions.is_entered()));
         match (job, is_active) {

@@ -6,7 +6,6 @@ use syn::punctuated::Punctuated;
 use syn::{Path, Token};
 
 use super::{Expansion, at, state_id};
-use crate::model::Kind;
 
 /// The derives that reach the states. Any other applies to the machine's own struct alone.
 const STANDARD_DERIVES: [&str; 6] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"];
@@ -17,7 +16,7 @@ impl Expansion<'_> {
         let generics = &self.machine.header.generics;
         let derives = self.standard_derives();
         let fields = self.machine.states().map(|(id, state)| {
-            let (mut field, state) = (self.field(id), &state.ty);
+            let (mut field, state) = (self.field(id).clone(), &state.ty);
             // A derive that a state lacks is reported at its field.
             field.set_span(at(state));
             quote_spanned!(at(state)=> #field: #state)
@@ -53,24 +52,22 @@ impl Expansion<'_> {
 
     pub(super) fn has_impls(&self) -> TokenStream {
         let Self { parameters, ty, bounds, .. } = self;
+        let (_, arguments, _) = self.machine.header.generics.split_for_impl();
         let impls = self.machine.states().map(|(id, state)| {
             let (field, state) = (self.field(id), &state.ty);
-            let is_composite = |above: usize| self.machine.nodes[above].kind == Kind::Composite;
-            let schedulable = self.machine.ancestors(id).any(is_composite);
-            let under = if schedulable { quote!(__hfsm::Schedulable) } else { quote!(()) };
-            let id = state_id(id);
+            let (region, id) = (self.marker(self.layout.places[id].region), state_id(id));
             quote_spanned! {at(state)=>
-                impl #parameters __api::Has<#state> for #ty #bounds {
+                impl #parameters __hfsm::StateOf<#ty> for #state #bounds {
                     const ID: __api::StateId = #id;
-                    type Under = #under;
+                    type Region = #region;
 
                     #[inline]
-                    fn __state(states: &Self::States) -> &#state {
+                    fn of<'__s>(states: &'__s __States #arguments) -> &'__s Self {
                         &states.#field
                     }
 
                     #[inline]
-                    fn __state_mut(states: &mut Self::States) -> &mut #state {
+                    fn of_mut<'__s>(states: &'__s mut __States #arguments) -> &'__s mut Self {
                         &mut states.#field
                     }
                 }

@@ -39,13 +39,13 @@ impl Expansion<'_> {
         // A cell has four fields as wide as a sub-state's number, and a choice has four marks beside it.
         let (width, count) = (layout.widest().ilog2() as usize + 1, layout.regions.len());
         let (cells, choices) = (word_array(4 * width, count), word_array(width + 4, count));
-        let (flags, set) = (bit_array(layout.flags()), bit_array(machine.nodes.len()));
+        let (flags, guards) = (bit_array(layout.flags()), bit_array(2 * machine.nodes.len() + 1));
         let max_substitutions = match machine.options.max_substitutions {
             Some(given) => Literal::u32_unsuffixed(given),
             None => number(machine.states().count().max(4)),
         };
         let has_branches = layout.regions.iter().any(|region| region.is_branch);
-        let inlines = self.is_tiny();
+        let (is_tiny, hint) = (self.is_tiny(), self.request_hint());
         let (tree, tables) = (self.tree(), self.tables());
         let options = [self.option_layout(), self.payload_layout(), self.heads_layout()];
         quote! {
@@ -54,13 +54,13 @@ impl Expansion<'_> {
                 type Cells = #cells;
                 type Choices = #choices;
                 type Flags = #flags;
-                type Set = #set;
+                type Guards = #guards;
 
                 const NAMED_TREE: __api::Tree<'static> = #tree;
                 #tables
                 const MAX_SUBSTITUTIONS: ::core::primitive::u32 = #max_substitutions;
                 const HAS_BRANCHES: ::core::primitive::bool = #has_branches;
-                const INLINES_REQUESTS: ::core::primitive::bool = #inlines;
+                const IS_TINY: ::core::primitive::bool = #is_tiny;
 
                 #(#options)*
             }
@@ -74,6 +74,15 @@ impl Expansion<'_> {
                 #[inline]
                 fn parts_mut(&mut self) -> &mut __hfsm::Parts<Self> {
                     &mut self.parts
+                }
+
+                #hint
+                fn choose_below(
+                    regions: &mut __hfsm::Regions<Self>,
+                    first: ::core::primitive::usize,
+                    choice: ::core::primitive::u32,
+                ) {
+                    regions.choose_below(first, choice);
                 }
             }
         }
@@ -142,6 +151,8 @@ pub(super) fn bit_array(bits: usize) -> TokenStream {
 
 /// An array of `length` words of at least `bits` bits.
 pub(super) fn word_array(bits: usize, length: usize) -> TokenStream {
+    // Even an empty array would raise the machine's alignment.
+    let bits = if length == 0 { 0 } else { bits };
     let (word, length) = (format_ident!("u{}", bits.next_power_of_two().max(8)), number(length));
     quote!([::core::primitive::#word; #length])
 }

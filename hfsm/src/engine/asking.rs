@@ -1,51 +1,64 @@
 //! Keeps count of what the guards have said in one settling.
 
 use crate::guard::Answer;
-use crate::rules::{Layout, Store, Tables, Words};
-use crate::{Callback, Outcome, Record, StateId};
+use crate::rules::{Child, Layout, Store, Tables, Words};
+use crate::{Callback, Guard, Machine, Outcome, Record};
 
 /// What the guards have said so far.
 pub struct Asking<M: Layout> {
-    /// The states that have agreed to enter, and are not asked again.
-    pub(super) may_enter: M::Set,
-    /// The same for leaving.
-    pub(super) may_leave: M::Set,
+    /// The guards that have agreed, and are not asked again. The macro gives each a number. Most
+    /// settlings meet no guard, and `None` spares them the clearing.
+    pub(super) agreed: Option<M::Guards>,
+    /// Whether some guard has done anything, so that asking has started over.
+    pub(super) is_repeat: bool,
     pub(super) refusals: u32,
     pub(super) outcome: Outcome,
 }
 
-impl<M: Layout> Asking<M> {
-    pub(super) const NEW: Self = Self {
-        may_enter: Words::ZERO,
-        may_leave: Words::ZERO,
-        refusals: 0,
-        outcome: Outcome::NONE,
-    };
-
-    /// Takes the answer of a guard of the state `id`. Tells whether it did anything, in which case
-    /// asking starts over.
+impl<M: Machine> Asking<M> {
+    /// Whether the guard of `child` has yet to agree. Those of its region are numbered after `before`.
     #[inline(always)]
-    pub(super) fn hear<const LEAVES: bool>(
+    pub fn is_due(&self, before: usize, child: Child) -> bool {
+        !self.is_repeat || !self.has_agreed(before + child)
+    }
+
+    /// Takes the answer of the guard of the sub-state `child` of `region`. Tells whether it
+    /// did anything, in which case asking starts over.
+    #[inline(always)]
+    pub fn hear<const LEAVES: bool>(
         &mut self,
-        store: &mut Store<M>,
-        id: StateId,
-        Answer { moved, scheduled, cancelled, .. }: Answer,
+        guard: &mut Guard<'_, M>,
+        before: usize,
+        region: usize,
+        child: Child,
     ) -> bool {
-        if !(moved | scheduled | cancelled) {
-            self.agreed::<LEAVES>().insert(id.index());
+        if !(M::OBSERVED || guard.answer.0 != 0) {
             return false;
         }
-        if M::INLINES_REQUESTS {
-            self.weigh::<LEAVES>(store, id, [moved, scheduled, cancelled]);
+        if !guard.answer.has_acted() {
+            self.agree(before + child);
+            return false;
+        }
+        let (store, answer) = (&mut *guard.scope.store, guard.answer);
+        let agrees = if M::IS_TINY {
+            self.weigh::<LEAVES>(store, region, child, answer)
         } else {
-            self.weigh_apart::<LEAVES>(store, id, [moved, scheduled, cancelled]);
+            self.weigh_apart::<LEAVES>(store, region, child, answer)
+        };
+        if agrees {
+            self.agree(before + child);
         }
         true
     }
 
     #[inline]
-    fn agreed<const LEAVES: bool>(&mut self) -> &mut M::Set {
-        if LEAVES { &mut self.may_leave } else { &mut self.may_enter }
+    fn has_agreed(&self, guard: usize) -> bool {
+        self.agreed.as_ref().is_some_and(|agreed| agreed.contains(guard))
+    }
+
+    #[inline]
+    fn agree(&mut self, guard: usize) {
+        self.agreed.get_or_insert(Words::ZERO).insert(guard);
     }
 
     #[cold]
@@ -53,33 +66,44 @@ impl<M: Layout> Asking<M> {
     fn weigh_apart<const LEAVES: bool>(
         &mut self,
         store: &mut Store<M>,
-        id: StateId,
-        did: [bool; 3],
-    ) {
-        self.weigh::<LEAVES>(store, id, did);
+        region: usize,
+        child: Child,
+        answer: Answer,
+    ) -> bool {
+        self.weigh::<LEAVES>(store, region, child, answer)
     }
 
-    /// Counts what a guard did as agreement or as refusal.
-    #[inline]
-    fn weigh<const LEAVES: bool>(&mut self, store: &mut Store<M>, id: StateId, did: [bool; 3]) {
-        let ([moved, scheduled, cancelled], node) = (did, M::node(id));
+    /// Carries out what a guard did. Tells whether that counts as agreement, or else as refusal.
+    #[inline(always)]
+    fn weigh<const LEAVES: bool>(
+        &mut self,
+        store: &mut Store<M>,
+        region: usize,
+        child: Child,
+        answer: Answer,
+    ) -> bool {
+        let (node, cancelled) = (M::node_at(region, child), answer.has(Answer::CANCELLED));
         let agrees = if LEAVES {
             store.regions.still_leaves(node, cancelled)
         } else {
-            if !(moved || scheduled) {
-                store.regions.pin_passed(node);
+            if !answer.has(Answer::MOVED | Answer::SCHEDULED) {
+                store.regions.pin_passed(region);
             }
-            store.regions.still_enters(node, moved, cancelled)
+            store.regions.still_enters(node, answer.has(Answer::MOVED), cancelled)
         };
+        self.is_repeat = true;
         self.outcome |= Outcome::CANCELLED.when(cancelled);
-        if agrees {
-            return self.agreed::<LEAVES>().insert(id.index());
+        if !agrees {
+            self.refusals += 1;
+            if Store::<M>::HAS_PAYLOADS {
+                store.prune_payloads(None);
+            }
+            store.observe(|info| Record::Refusal {
+                by: info(M::sub_state(region, child)),
+                guard: if LEAVES { Callback::LeaveGuard } else { Callback::Substitute },
+                cancelled,
+            });
         }
-        self.refusals += 1;
-        if Store::<M>::HAS_PAYLOADS {
-            store.prune_payloads(None);
-        }
-        let guard = if LEAVES { Callback::LeaveGuard } else { Callback::Substitute };
-        store.observe(|info| Record::Refusal { by: info(id), guard, cancelled });
+        agrees
     }
 }

@@ -6,7 +6,7 @@ use super::dispatch::Dispatch;
 use super::settle::begin_switch;
 use super::turn::{follow_up, get_ready};
 use super::unwind::OnPanic;
-use crate::rules::{FollowUps, Journey, Layout, Parts, TOP};
+use crate::rules::{FollowUps, Journey, Layout, Parts, TOP, Words};
 use crate::{Call, Outcome, Record};
 
 #[inline]
@@ -23,6 +23,7 @@ pub fn apply<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -
     })
 }
 
+/// The body of `update`.
 #[inline(always)]
 pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
     if !M::OBSERVED && !M::Queue::EXISTS {
@@ -33,6 +34,7 @@ pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) 
     })
 }
 
+/// The body of `react`.
 #[inline(always)]
 pub fn react<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
@@ -52,24 +54,20 @@ pub fn leave<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
     observed(parts, Call::Leave, |parts| {
         parts.store.drop_requests();
         if parts.store.regions.is_entered() {
-            M::leave_states(parts, context);
+            leave_all(parts, context);
         }
         parts.store.queue.reset();
         Outcome::NONE
     });
 }
 
-/// Leaves every state of an entered machine with `leave_root`.
-#[inline]
-pub fn leave_all<M: Layout, C: ?Sized>(
-    parts: &mut Parts<M>,
-    context: &mut C,
-    leave_root: fn(&mut Parts<M>, &Journey<M>, &mut C),
-) {
-    let mut journey = Journey { before: parts.store.regions, region: TOP };
+/// Leaves every state of an entered machine.
+fn leave_all<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
+    let before = parts.store.regions;
+    let mut journey = Journey::new(&before);
     let guarded = OnPanic::<M, true>(parts);
     begin_switch(&mut guarded.0.store, &mut journey, TOP);
-    leave_root(guarded.0, &journey, context);
+    M::leave_region(guarded.0, TOP, &journey, context);
     mem::forget(guarded);
     parts.store.regions.drop_moves();
 }
@@ -83,6 +81,7 @@ pub(super) fn observed<M: Layout>(
 ) -> Outcome {
     parts.store.observe(|_| Record::Begin { call });
     let outcome = body(parts);
+    parts.store.caller = Words::ZERO;
     parts.store.observe(|_| Record::End { outcome });
     outcome
 }

@@ -3,9 +3,9 @@
 //! Each choice is written into the pending moves, so it is made once however often it is read.
 
 use super::dispatch::Dispatch;
-use super::hooks::{Rank, Score, announce, scope};
+use super::handles::{announce, scope};
 use crate::rules::{Child, FIRST, NONE, Parts, Pending, Rule, Store, Strategy, Tables, Words};
-use crate::{Callback, Machine, Record, Scope, Select};
+use crate::{Callback, Machine, Record, Select};
 
 /// Makes the choice of a composite, if it is open. Gives the worth of the sub-state if choosing has
 /// worked it out.
@@ -25,7 +25,7 @@ pub fn choose<M: Dispatch<C>, C: ?Sized>(
     let (child, worth) = match strategy {
         Strategy::Utilitarian if M::SCORES => best(parts, region, context),
         Strategy::Random if M::ROLLS => draw(parts, region, context),
-        Strategy::Selectable => (M::select_child(parts, M::head_of(region), context), None),
+        Strategy::Selectable => (M::select_child(parts, region, context), None),
         Strategy::Resumable => (remembered.max(FIRST), None),
         _ => (FIRST, None),
     };
@@ -39,18 +39,20 @@ pub fn choose<M: Dispatch<C>, C: ?Sized>(
     worth
 }
 
-/// Asks the head `id` of a `Selectable` for its sub-state.
+/// Asks the head of the `Selectable` `region` for its sub-state.
 #[inline]
 pub fn select<'a, M: Machine, S: Select<M, C>, C: ?Sized>(
-    id: u16,
+    region: usize,
     store: &'a mut Store<M>,
     heads: M::Heads<'a>,
     head: &mut S,
     context: &mut C,
 ) -> Child {
-    let mut scope = scope!(store, heads);
-    announce(&mut scope, id, Callback::Select);
-    head.select(&scope, context).child
+    if M::OBSERVED {
+        let node = M::REGIONS[region].head;
+        announce(store, node.region(), node.child(), Callback::Select);
+    }
+    head.select(&scope(store, heads), context).child
 }
 
 fn best<M: Dispatch<C>, C: ?Sized>(
@@ -79,7 +81,7 @@ fn draw<M: Dispatch<C>, C: ?Sized>(
     let mut words = M::Weights::ZERO;
     let mut top = i32::MIN;
     for child in children.clone() {
-        let rank = M::call_state(parts, M::sub_state(region, child), Rank, context).unwrap_or(0);
+        let rank = M::call_rank(parts, region, child, context);
         words.set_word(child - FIRST, rank as u32);
         top = top.max(rank);
     }
@@ -104,7 +106,7 @@ fn worth<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> f32 {
     let id = M::sub_state(region, child);
-    let own = M::call_state(parts, id, Score, context).unwrap_or(1.0);
+    let own = M::call_score(parts, region, child, context);
     let inner = M::regions_of(M::node(id));
     let below = match inner.clone().next() {
         None => 1.0,

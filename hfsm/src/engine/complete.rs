@@ -26,9 +26,14 @@ fn report_of<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> Option<Report> {
     if let Some(report) = result_below(parts, id, context) {
-        if M::call_state(parts, id, report, context).is_none() {
+        if M::NAMED_TREE.at(id).is_headless() {
             return Some(report);
         }
+        let (region, child) = (M::node(id).region(), M::node(id).child());
+        match report {
+            Report::Success => M::call_succeeded(parts, region, child, context),
+            Report::Failure => M::call_failed(parts, region, child, context),
+        };
     }
     parts.store.report_of(id)
 }

@@ -1,12 +1,12 @@
 //! The trait through which the library reaches a machine's generated code.
 
 use super::hooks::Hook;
-use crate::rules::{Child, FIRST, Parts};
-use crate::{Machine, Observer, Outcome, Record, StateId};
+use crate::rules::{Child, FIRST, Journey, Parts};
+use crate::{Machine, Observer, Outcome, Record};
 
 /// The part of a machine that depends on its context `C`.
 ///
-/// The first four are neither generic nor `#[inline]`. They are thus compiled in the machine's own
+/// The first five are neither generic nor `#[inline]`. They are thus compiled in the machine's own
 /// crate, where its callbacks can be inlined, whichever crate calls them.
 #[allow(unused_variables)]
 pub trait Dispatch<C: ?Sized>: Machine {
@@ -21,19 +21,47 @@ pub trait Dispatch<C: ?Sized>: Machine {
     /// Calls `settle` with the generated walks.
     fn settle_requests(parts: &mut Parts<Self>, context: &mut C) -> Outcome;
 
-    /// Calls `leave_all` with the generated walk.
-    fn leave_states(parts: &mut Parts<Self>, context: &mut C);
+    /// Leaves the active state of `region`, and those below it.
+    fn leave_region(parts: &mut Parts<Self>, region: usize, journey: &Journey<'_, Self>, context: &mut C);
 
-    /// Runs `hook` on the state `id`. `None` for a region with no head.
-    fn call_state<H: Hook<Self>>(
+    /// Enters the pending state of `region`, and those below it.
+    fn enter_region(parts: &mut Parts<Self>, region: usize, journey: &Journey<'_, Self>, context: &mut C);
+
+    /// Runs `hook` on the mixins of the sub-state `child` of `region`. The next five reach a state in
+    /// the same way.
+    fn run_hook<H: Hook<Self>>(
         parts: &mut Parts<Self>,
-        id: StateId,
+        region: usize,
+        child: Child,
         hook: H,
         context: &mut C,
-    ) -> Option<H::Output>;
+    ) -> H::Output;
 
-    /// Asks `head` for a sub-state. Called only for that of a `Selectable`.
-    fn select_child(parts: &mut Parts<Self>, head: StateId, context: &mut C) -> Child {
+    /// Calls `transition`, and tells whether the state silences those below it.
+    fn call_transition(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> bool;
+
+    /// Calls `succeeded`. Only a machine that `COMPLETES` has a body here.
+    fn call_succeeded(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> bool {
+        false
+    }
+
+    /// Calls `failed`, likewise.
+    fn call_failed(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> bool {
+        false
+    }
+
+    /// Calls `score`. Only a machine that `SCORES` has a body here.
+    fn call_score(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> f32 {
+        1.0
+    }
+
+    /// Calls `rank`. Only a machine that `ROLLS` has a body here.
+    fn call_rank(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> i32 {
+        0
+    }
+
+    /// Asks the head of `region` for a sub-state. Called only for a `Selectable`.
+    fn select_child(parts: &mut Parts<Self>, region: usize, context: &mut C) -> Child {
         FIRST
     }
 

@@ -1,24 +1,22 @@
 //! Gives `transition` to the states that were silenced by a head whose move was then refused.
 
 use super::dispatch::Dispatch;
-use super::hooks::Transition;
-use crate::StateId;
-use crate::rules::{Parts, Regions, Tables};
+use crate::rules::{Layout, NONE, Parts, Regions, Tables};
 
-/// Asks the active states below `id` that `silenced` has a flag for, and all below them.
+/// Asks the active states that `silenced`, a copy of the flags, says were not asked.
 pub fn ask_late<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
-    silenced: &M::Flags,
-    (id, is_asked): (StateId, bool),
+    silenced: &<M as Layout>::Flags,
     context: &mut C,
 ) {
-    if is_asked && M::call_state(parts, id, Transition, context) == Some(true) {
-        return;
-    }
-    let node = M::node(id);
-    let is_asked = is_asked || Regions::<M>::was_silenced(silenced, node.below());
-    for region in M::regions_of(node) {
-        let id = M::sub_state(region, parts.store.regions.active(region));
-        ask_late(parts, silenced, (id, is_asked), context);
+    // Regions are numbered outermost first, and those below a head are one range.
+    let (mut region, mut asked_until) = (0, 0);
+    while let Some(row) = M::REGIONS.get(region) {
+        if Regions::<M>::was_silenced(silenced, region) {
+            asked_until = row.end();
+        }
+        let child = parts.store.regions.active(region);
+        let stops = child != NONE && region < asked_until && M::call_transition(parts, region, child, context);
+        region = if stops { M::regions_below(M::node_at(region, child)).end.max(region + 1) } else { region + 1 };
     }
 }

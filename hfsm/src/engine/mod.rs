@@ -14,6 +14,7 @@ mod calls;
 mod choose;
 mod complete;
 mod dispatch;
+mod handles;
 mod hooks;
 mod late;
 mod restore;
@@ -28,11 +29,12 @@ pub use restore::{go_to, restoring};
 /// What generated code calls.
 pub mod exports {
     pub use super::asking::Asking;
-    pub use super::calls::leave_all;
+    pub use super::calls::{react, update};
     pub use super::choose::{choose, select};
     pub use super::dispatch::{Dispatch, notify};
-    pub use super::hooks::{Enter, Hook, Leave, LeaveGuard, React, UpdateAndAsk};
-    pub use super::hooks::{Substitute, Update, query};
+    pub use super::handles::{announce, control, guard, moving, scope, stops};
+    pub use super::hooks::{Hook, PostLeave, PreEnter, PreLeaveGuard, PreReact};
+    pub use super::hooks::{PreSubstitute, PreTransition, PreUpdate};
     pub use super::settle::{Settled, begin_switch, settle};
     pub use super::turn::{next_follow_up, react_turn, update_turn};
 }

@@ -4,7 +4,6 @@ use core::mem;
 
 use super::calls::observed;
 use super::dispatch::Dispatch;
-use super::hooks::{Enter, Leave};
 use super::settle::begin_switch;
 use super::unwind::OnPanic;
 use crate::rules::{Configuration, FollowUps, Journey, Layout, NONE, Parts, Pending, TOP, Tables};
@@ -39,7 +38,8 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
             regions.set_pending(region, Pending::Child { child, resumes: false });
         }
     }
-    let journey = Journey { before: *regions, region: TOP };
+    let before = *regions;
+    let journey = Journey::new(&before);
     let guarded = OnPanic::<M, true>(parts);
     let is_silent = how == Restore::Silent;
     let mut walk = Walk { parts: guarded.0, journey, is_silent, swap, context };
@@ -53,10 +53,10 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
     entered && !is_silent
 }
 
-/// The generated `switch`, `leave` and `enter`, as one small walk of the tables.
+/// Finds the regions that switch as the generated `switch` does, and exchanges the data on the way.
 struct Walk<'a, M: Layout, C: ?Sized> {
     parts: &'a mut Parts<M>,
-    journey: Journey<M>,
+    journey: Journey<'a, M>,
     is_silent: bool,
     swap: &'a mut dyn FnMut(&mut M::States),
     context: &'a mut C,
@@ -81,35 +81,31 @@ impl<M: Dispatch<C>, C: ?Sized> Walk<'_, M, C> {
     }
 
     fn begin(&mut self, region: usize) {
-        if !self.is_silent {
+        if self.is_silent {
+            self.journey.region = region;
+        } else {
             begin_switch(&mut self.parts.store, &mut self.journey, region);
         }
     }
 
     fn leave(&mut self, region: usize) {
-        let id = M::sub_state(region, self.parts.store.regions.active(region));
-        M::regions_of(M::node(id)).for_each(|inner| self.leave(inner));
-        if self.is_silent {
-            M::call_state(self.parts, id, TimerReader(TimerSource::Stop), self.context);
-        } else {
-            M::call_state(self.parts, id, Leave(&self.journey), self.context);
+        if !self.is_silent {
+            return M::leave_region(self.parts, region, &self.journey, self.context);
         }
-        self.parts.store.regions.leave(region);
+        let child = self.journey.before.active(region);
+        M::regions_of(M::node(M::sub_state(region, child))).for_each(|inner| self.leave(inner));
+        M::run_hook(self.parts, region, child, TimerReader(TimerSource::Stop), self.context);
     }
 
     fn enter(&mut self, region: usize) {
-        let store = &mut self.parts.store;
-        let id = M::sub_state(region, store.regions.next(region));
-        match region {
-            TOP => store.regions.enter_only(TOP),
-            _ if M::is_branch(region) => store.enter_branch(region, false),
-            _ => _ = store.regions.enter_next(region),
+        if !self.is_silent {
+            return M::enter_region(self.parts, region, &self.journey, self.context);
         }
-        if self.is_silent {
-            M::call_state(self.parts, id, TimerReader(TimerSource::Start), self.context);
-        } else {
-            M::call_state(self.parts, id, Enter(&self.journey, false), self.context);
+        if M::is_branch(region) {
+            self.parts.store.enter_branch(region, &self.journey);
         }
-        M::regions_of(M::node(id)).for_each(|inner| self.enter(inner));
+        let child = self.journey.before.next(region);
+        M::run_hook(self.parts, region, child, TimerReader(TimerSource::Start), self.context);
+        M::regions_of(M::node(M::sub_state(region, child))).for_each(|inner| self.enter(inner));
     }
 }

@@ -25,9 +25,10 @@ pub fn settle<M: Layout, C: ?Sized>(
     parts: &mut Parts<M>,
     context: &mut C,
     ask: fn(&mut Parts<M>, &mut Asking<M>, &mut C) -> bool,
-    switch: fn(&mut Parts<M>, &mut Journey<M>, &mut C) -> bool,
+    switch: fn(&mut Parts<M>, &mut Journey<'_, M>, &mut C) -> bool,
 ) -> Settled {
-    let (mut asking, guarded) = (Asking::NEW, OnPanic::<M, false>(parts));
+    let mut asking = Asking { agreed: None, is_repeat: false, refusals: 0, outcome: Outcome::NONE };
+    let guarded = OnPanic::<M, false>(parts);
     while ask(guarded.0, &mut asking, context) {
         if asking.refusals > M::MAX_SUBSTITUTIONS {
             asking.outcome |= Outcome::LOOPED;
@@ -43,7 +44,8 @@ pub fn settle<M: Layout, C: ?Sized>(
     }
     mem::forget(guarded);
 
-    let mut journey = Journey { before: parts.store.regions, region: 0 };
+    let before = parts.store.regions;
+    let mut journey = Journey::new(&before);
     let guarded = OnPanic::<M, true>(parts);
     let changed = switch(guarded.0, &mut journey, context);
     mem::forget(guarded);
@@ -57,7 +59,7 @@ pub fn settle<M: Layout, C: ?Sized>(
 
 /// Notes that `region` is the next to switch, and tells the observer.
 #[inline(always)]
-pub fn begin_switch<M: Layout>(store: &mut Store<M>, journey: &mut Journey<M>, region: usize) {
+pub fn begin_switch<M: Layout>(store: &mut Store<M>, journey: &mut Journey<'_, M>, region: usize) {
     journey.region = region;
     if M::OBSERVED {
         store.observe(|info| Record::Switch {

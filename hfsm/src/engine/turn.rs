@@ -8,14 +8,15 @@ use super::late::ask_late;
 use super::settle::Settled;
 use super::unwind::OnPanic;
 use crate::rules::{FollowUps, Layout, Parts};
-use crate::{Outcome, Record, StateId};
+use crate::{Outcome, Record};
 
-/// Gives `update` and `transition` to the active states with `visit`, and settles.
+/// Gives `update` and `transition` to the active states with `visit`, which tells if any of them
+/// requested a move, reported or consumed. Then settles.
 #[inline(always)]
 pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     context: &mut C,
-    visit: fn(&mut Parts<M>, &mut C),
+    visit: fn(&mut Parts<M>, &mut C) -> bool,
     settle: fn(&mut Parts<M>, &mut C) -> Settled,
 ) -> Outcome {
     /// Starting again, instead of going on, spares the usual step the saving of registers.
@@ -29,10 +30,10 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
         return unready(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
-    visit(guarded.0, context);
+    let stopped = visit(guarded.0, context);
     let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
     mem::forget(guarded);
-    if !parts.store.regions.has_work() {
+    if !stopped && parts.store.regions.is_ready() {
         return reported;
     }
     let silenced = parts.store.regions.flags;
@@ -63,12 +64,14 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
         return unready(parts, event, context);
     }
     let guarded = OnPanic::<M, false>(parts);
-    let mut outcome = Outcome::HANDLED.when(visit(guarded.0, event, context));
+    let handled = visit(guarded.0, event, context);
+    let mut outcome = if handled { Outcome::HANDLED } else { Outcome::NONE };
     if M::COMPLETES {
         outcome |= complete(guarded.0, context);
     }
     mem::forget(guarded);
-    if parts.store.regions.has_work() { outcome | settle(parts, context).outcome } else { outcome }
+    // Of all that an event can leave pending, only a `schedule` does not count as handling it.
+    if handled || !parts.store.regions.is_ready() { outcome | settle(parts, context).outcome } else { outcome }
 }
 
 /// The turn of the states that were silenced for a move that did not happen.
@@ -79,7 +82,7 @@ fn late_turn<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> Outcome {
     let guarded = OnPanic::<M, false>(parts);
-    ask_late(guarded.0, &silenced, (StateId::ROOT, false), context);
+    ask_late(guarded.0, &silenced, context);
     let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
     mem::forget(guarded);
     reported | M::settle_requests(parts, context)

@@ -17,6 +17,9 @@ pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The active sub-state; none while the region is inactive.
     fn active(&self, region: usize) -> Child;
 
+    /// The same for an active region with two sub-states, where one bit tells.
+    fn active_of_two(&self, region: usize) -> Child;
+
     /// The sub-state that `resume` would pick.
     fn remembered(&self, region: usize) -> Child;
 
@@ -53,6 +56,11 @@ macro_rules! cells {
                 #[inline(always)]
                 fn active(&self, region: usize) -> Child {
                     if region < N { (self[region] & ACTIVE) as Child } else { NONE }
+                }
+
+                #[inline(always)]
+                fn active_of_two(&self, region: usize) -> Child {
+                    if region < N && self[region] & 2 != 0 { 2 } else { 1 }
                 }
 
                 #[inline]

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Tables, in_composite};
 use super::regions::Regions;
-use super::shape::{NONE, Node, TOP};
+use super::shape::{NONE, NOWHERE, Node, TOP};
 use crate::StateId;
 
 /// What the pending moves will do to a state.
@@ -17,6 +17,7 @@ pub enum Forecast {
 }
 
 impl<M: Layout> Regions<M> {
+    /// What the pending moves will do to `node`.
     #[inline]
     pub fn forecast(&self, node: Node) -> Forecast {
         let mut enters = self.switches(TOP);
@@ -52,14 +53,40 @@ impl<M: Layout> Regions<M> {
 
 /// What `enter` and `leave` can learn of the switch that they are part of. If none of them asks, the
 /// optimiser removes it.
-pub struct Journey<M: Layout> {
+pub struct Journey<'a, M: Layout> {
     /// The regions once the guards had spoken, and before anything left.
-    pub(crate) before: Regions<M>,
+    pub(crate) before: &'a Regions<M>,
     /// The region that is switching.
     pub(crate) region: usize,
+    /// The region of the state that gets `enter`; in `leave`, [`NOWHERE`].
+    pub(crate) entering: usize,
 }
 
-impl<M: Layout> Journey<M> {
+impl<'a, M: Layout> Journey<'a, M> {
+    #[inline(always)]
+    pub(crate) fn new(before: &'a Regions<M>) -> Self {
+        Self { before, region: TOP, entering: NOWHERE }
+    }
+
+    /// The same journey, for the state that `region` enters.
+    #[inline(always)]
+    #[must_use]
+    pub fn entering(&self, region: usize) -> Self {
+        Self { before: self.before, region: self.region, entering: region }
+    }
+
+    /// Whether the state that `region` enters counts as resumed. A branch is if its orthogonal is.
+    #[inline]
+    pub(crate) fn resumes(&self, mut region: usize) -> bool {
+        while M::is_branch(region) {
+            if region == self.region {
+                return false;
+            }
+            region = M::REGIONS[region].head.region();
+        }
+        self.before.resumes(region)
+    }
+
     /// The outermost state that leaves; none when the machine is entered.
     pub(crate) fn source(&self) -> Option<StateId> {
         let child = self.before.active(self.region);

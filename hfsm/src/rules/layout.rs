@@ -20,9 +20,9 @@ pub trait Layout: Sized {
     type Choices: Words;
     /// The flags that `regions.rs` lists.
     type Flags: Words;
-    /// A bit for each id.
-    type Set: Words;
-    /// A `Set`, if states can report success.
+    /// Two bits for each id.
+    type Guards: Words;
+    /// A bit for each id, if states can report success.
     type Reports: Words;
     /// A word for each sub-state of the widest region, if regions can choose at random.
     type Weights: Words;
@@ -57,8 +57,8 @@ pub trait Layout: Sized {
     const MAX_SUBSTITUTIONS: u32;
     /// Whether the tree has an orthogonal.
     const HAS_BRANCHES: bool;
-    /// Whether requests are worth inlining. It is only a hint.
-    const INLINES_REQUESTS: bool;
+    /// Whether a whole step is best compiled as one function. It decides only hints to inline.
+    const IS_TINY: bool;
     /// The raised events allowed in a row.
     const MAX_FOLLOW_UPS: u32 = 1000;
     /// The states that take a payload.
@@ -87,6 +87,20 @@ pub trait Tables: Layout {
     #[inline]
     fn node(id: StateId) -> Node {
         if id.index() < Self::NODES.len() { Self::NODES[id.index()] } else { Self::NODES[0] }
+    }
+
+    /// The row of the sub-state `child` of `region`. It needs only the small table of regions.
+    #[inline]
+    fn node_at(region: usize, child: Child) -> Node {
+        let Some(row) = Self::REGIONS.get(region) else { return Node::ROOT };
+        let (leaf, mut inner) = (Node::leaf(region as u16, child as u16), region + 1);
+        while let Some(next) = Self::REGIONS.get(inner).filter(|_| inner < row.end()) {
+            if (next.head.region, next.head.child) == (leaf.region, leaf.child) {
+                return next.head;
+            }
+            inner = next.end();
+        }
+        leaf
     }
 
     /// `node` and the heads above it, without the root.

@@ -6,13 +6,15 @@ use super::regions::Regions;
 use super::shape::{Node, TOP};
 use super::slots::{Payloads, Steps};
 use super::store::Store;
+use crate::StateId;
 
 impl<M: Layout> Store<M> {
     pub(crate) const HAS_PAYLOADS: bool = !M::PAYLOAD_TARGETS.is_empty();
 
     /// Lets go of each payload whose target no request leads to any more, or lies at or below
     /// `replaced`.
-    pub(crate) fn prune_payloads(&mut self, replaced: Option<Node>) {
+    pub(crate) fn prune_payloads(&mut self, replaced: Option<StateId>) {
+        let replaced = replaced.map(M::node);
         self.release_payloads(|regions, target| {
             replaced.is_some_and(|node| node.region() == TOP)
                 || M::path(target).any(|node| {

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::forecast::Forecast;
+use super::forecast::{Forecast, Journey};
 use super::layout::{Layout, Tables};
 use super::shape::FIRST;
 use super::slots::{Payloads, Step, Steps};
@@ -47,6 +47,7 @@ impl<M: Layout> Store<M> {
     pub(crate) fn drop_requests(&mut self) {
         self.regions.drop_requests();
         self.clear_reports();
+        self.caller = Words::ZERO;
         self.end_moves();
     }
 
@@ -64,7 +65,7 @@ impl<M: Layout> Store<M> {
         };
         let Some(index) = steps_of::<M>(head).find(is_next) else { return false };
         let Some(mut step) = self.steps.slots_mut()[index].take() else { return false };
-        self.request_any(step.kind, step.target, false, Some(head));
+        self.request(step.kind, step.target, false, Some(head));
         (step.taken, step.lent) = (true, step.payload.is_some());
         if let Some(payload) = step.payload.take() {
             self.payloads.put(payload);
@@ -108,12 +109,12 @@ impl<M: Layout> Store<M> {
 
     /// Makes a branch active. It keeps its success only if it goes on where it left off.
     #[inline]
-    pub fn enter_branch(&mut self, branch: usize, resumed: bool) {
+    pub fn enter_branch(&mut self, branch: usize, journey: &Journey<'_, M>) {
         self.regions.enter_only(branch);
         if M::COMPLETES {
             let id = M::sub_state(branch, FIRST);
             let mut composite = M::regions_of(M::node(id)).filter(|&inner| !M::is_branch(inner));
-            if !resumed || composite.any(|inner| !self.regions.resumes(inner)) {
+            if !journey.resumes(branch) || composite.any(|inner| !self.regions.resumes(inner)) {
                 self.finished.remove(id.index());
             }
         }

@@ -66,8 +66,10 @@ pub(super) const fn named(child: Child) -> u32 {
 
 /// The state of every region of a machine.
 pub struct Regions<M: Layout> {
+    /// The active and the remembered sub-state of each region.
     pub cells: M::Cells,
     pub(super) choices: M::Choices,
+    /// Generated code tests the switch flags among these.
     pub flags: M::Flags,
 }
 
@@ -87,12 +89,7 @@ impl<M: Layout> Regions<M> {
         self.flags.word(0) == 0
     }
 
-    /// Whether the states have left anything to settle or to tidy.
-    #[inline(always)]
-    pub fn has_work(&self) -> bool {
-        self.flags != Words::ZERO
-    }
-
+    /// Whether the root is active.
     #[inline]
     pub fn is_entered(&self) -> bool {
         !self.has(OUTSIDE)
@@ -104,9 +101,9 @@ impl<M: Layout> Regions<M> {
         self.has(UNUSUAL)
     }
 
-    /// Notes that the owner has made a request, even one that moves nothing.
+    /// Makes sure of a settling, even if nothing is to move.
     #[inline]
-    pub fn note_owner(&mut self) {
+    pub fn note_unusual(&mut self) {
         self.raise(UNUSUAL);
     }
 
@@ -132,18 +129,22 @@ impl<M: Layout> Regions<M> {
         if region == TOP { self.is_entered().into() } else { self.cells.active(region) }
     }
 
+    /// The sub-state that `resume` would pick; none if the region has no history.
     #[inline]
     pub fn remembered(&self, region: usize) -> Child {
         self.cells.remembered(region)
     }
 
     /// The sub-state that `region` has after the pending moves, if it is active then.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, region: usize) -> Child {
         let choice = self.choices.word(region);
-        if choice >> MARK_BITS != 0 {
-            return (choice >> MARK_BITS) as Child;
-        }
+        if choice >> MARK_BITS == 0 { self.unnamed(region) } else { (choice >> MARK_BITS) as Child }
+    }
+
+    #[inline]
+    fn unnamed(&self, region: usize) -> Child {
+        let choice = self.choices.word(region);
         let kept =
             if choice & RESUME == 0 { self.cells.active(region) } else { self.remembered(region) };
         if kept == NONE { FIRST } else { kept }
@@ -207,11 +208,11 @@ impl<M: Layout> Regions<M> {
 
     /// Whether `flags` has that note. Settling clears the flags, so this takes a copy of them.
     pub fn was_silenced(flags: &M::Flags, region: usize) -> bool {
-        region != TOP && flags.contains(Self::SILENCED - region)
+        flags.contains(Self::SILENCED - region)
     }
 
     /// Makes the pending sub-state of a composite active, and tells which it is.
-    #[inline]
+    #[inline(always)]
     pub fn enter_next(&mut self, region: usize) -> Child {
         let child = self.next(region);
         self.cells.enter(region, child);
@@ -225,7 +226,7 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Makes `region` inactive.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, region: usize) {
         if region == TOP { self.raise(OUTSIDE) } else { self.cells.set_active(region, NONE) }
     }
@@ -247,17 +248,18 @@ impl<M: Layout> Regions<M> {
     /// Keeps the `schedule`s made so far, even through a panic.
     #[inline]
     pub fn commit_history(&mut self) {
-        if self.has(SCHEDULED) {
-            self.cells.commit();
-            self.lower(SCHEDULED);
-        }
+        self.cells.commit();
+        self.lower(SCHEDULED);
     }
 
     /// Ends a settling of an entered machine.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self) {
-        self.commit_history();
-        (self.choices, self.flags) = (Words::ZERO, Words::ZERO);
+        if self.has(SCHEDULED) {
+            self.cells.commit();
+        }
+        self.choices = Words::ZERO;
+        self.flags = Words::ZERO;
     }
 
     /// Drops every pending move.
@@ -323,7 +325,7 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Sets the switch flag of a region that is known to switch.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flag_switch(&mut self, region: usize) {
         self.flags.insert(SWITCHES + region);
     }

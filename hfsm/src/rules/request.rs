@@ -1,100 +1,143 @@
 //! Writes a request into the pending choices.
+//!
+//! That of a state or a plan only adds moves, so one branch never undoes another's exit. That of the
+//! owner or a guard *overrules*: it names a sub-state in every region from the root down.
 
 use super::cells::Cells;
 use super::layout::{Layout, Tables};
 use super::regions::{MARK_BITS, REENTER, RESUME, ROOT_ENTERS, RULE, UNUSUAL};
 use super::regions::{Pending, Regions, Rule, named};
-use super::shape::{FIRST, NONE, Node, TOP};
+use super::shape::{Child, FIRST, NONE, Node, TOP};
 use super::words::Words;
 use crate::Request;
 
+/// The marker type of one region, which has the loop of [`Regions::add_move`] written out.
+pub trait Route<M: Layout> {
+    /// Calls [`Regions::choose`] for this region, and for those above it while that says so.
+    fn choose(regions: &mut Regions<M>, choice: u32);
+}
+
+/// The choice with which a request of this kind points a region at `child`.
+pub const fn choice_of(kind: Request, child: Child) -> u32 {
+    named(child) | matches!(kind, Request::Resume | Request::ResumeShallow) as u32
+}
+
+/// The choice that passes `choice` on to the region above, in which the head is `child`.
+#[inline(always)]
+#[must_use]
+pub const fn passed_up(choice: u32, child: Child) -> u32 {
+    named(child) | choice & RESUME
+}
+
+/// What a request of this kind leaves pending in each region below its target.
+pub const fn choice_below<M: Layout>(kind: Request) -> u32 {
+    match kind {
+        Request::Resume => RESUME,
+        Request::Utilize if M::CHOOSES => Rule::Utility as u32,
+        Request::Randomize if M::CHOOSES => Rule::Random as u32,
+        Request::Restart => named(FIRST),
+        _ if M::CHOOSES => Rule::Own as u32,
+        _ => named(FIRST),
+    }
+}
+
 impl<M: Layout> Regions<M> {
     /// Notes a request for `target` of any kind but `Schedule`.
-    ///
-    /// That of a state or a plan only adds moves, so one branch never undoes another's exit. That of
-    /// the owner or a guard `overrules`: it names a sub-state in every region from the root down.
-    #[inline(always)]
+    #[inline]
     pub fn request(&mut self, kind: Request, target: Node, overrules: bool) {
         if target.below() != TOP {
-            self.choose_below(kind, target);
+            self.choose_below(target.below(), choice_below::<M>(kind));
         }
-        if overrules { self.overrule(kind, target) } else { self.add_move(kind, target) }
+        if overrules {
+            self.overrule(kind, target);
+        } else {
+            self.add_move(kind, target);
+        }
+        self.add_marks(kind, target);
     }
 
-    /// Replaces whatever is pending below `target`.
-    #[inline(always)]
-    fn choose_below(&mut self, kind: Request, target: Node) {
-        let choice = match kind {
-            Request::Resume => RESUME,
-            Request::Utilize if M::CHOOSES => Rule::Utility as u32,
-            Request::Randomize if M::CHOOSES => Rule::Random as u32,
-            Request::Restart => named(FIRST),
-            _ if M::CHOOSES => Rule::Own as u32,
-            _ => named(FIRST),
-        };
-        let Some(row) = M::REGIONS.get(target.below()) else { return };
-        if self.cells.active(target.below()) == NONE {
-            // None of these is active, so no switch flag changes.
-            let mut region = target.below();
-            while region < row.end() {
-                self.choices.set_word(region, choice);
-                region += 1;
-            }
-        } else {
-            self.choose_in_active(target, choice);
+    /// Replaces whatever is pending below the head whose regions start at `first`.
+    #[inline]
+    pub fn choose_below(&mut self, first: usize, choice: u32) {
+        if first >= M::REGIONS.len() {
+            return;
         }
-        if matches!(kind, Request::ResumeShallow) {
-            self.resume_outermost(target);
+        if self.cells.active(first) != NONE {
+            return self.choose_below_active(first, choice);
         }
-        if matches!(kind, Request::Resume | Request::ResumeShallow) {
+        // None of these is active, so no switch flag changes.
+        self.choices.fill(first, M::REGIONS[first].end(), choice);
+        if choice == RESUME {
             self.raise(UNUSUAL);
         }
     }
 
     #[cold]
-    fn choose_in_active(&mut self, target: Node, choice: u32) {
-        M::regions_below(target).for_each(|region| self.set_choice(region, choice));
-    }
-
-    /// Resumes the composites that have only orthogonals between them and `node`.
-    fn resume_outermost(&mut self, node: Node) {
-        for region in M::regions_of(node) {
-            if M::is_branch(region) {
-                self.resume_outermost(M::node(M::sub_state(region, FIRST)));
-            } else {
-                self.set_choice(region, RESUME);
-            }
+    fn choose_below_active(&mut self, first: usize, choice: u32) {
+        self.raise(UNUSUAL);
+        for region in first..M::REGIONS[first].end() {
+            self.set_choice(region, choice);
         }
     }
 
     /// Points the inactive regions above `target` at it, and the first active one, which switches.
-    #[inline(always)]
     fn add_move(&mut self, kind: Request, target: Node) {
-        let (mut region, mut child) = (target.region(), target.child());
-        if region >= M::REGIONS.len() || self.cells.active(region) == child {
-            return self.stay(kind, region);
+        M::path(target).all(|node| self.choose(node.region(), choice_of(kind, node.child())));
+    }
+
+    /// Points one region at a sub-state, unless that is active. Tells whether the region is inactive,
+    /// so that the one above has to choose too.
+    #[inline(always)]
+    pub fn choose(&mut self, region: usize, choice: u32) -> bool {
+        let active = self.cells.active(region);
+        if active == (choice >> MARK_BITS) as Child {
+            return false;
         }
-        let resumes = matches!(kind, Request::Resume | Request::ResumeShallow) as u32;
-        loop {
-            self.choices.set_word(region, named(child) | resumes);
-            let head = &M::REGIONS[region].head;
-            // A state runs in an entered machine, so the regions of the root are active.
-            if self.cells.active(region) != NONE || head.region() >= M::REGIONS.len() {
-                return self.flag_switch(region);
-            }
-            if M::HAS_BRANCHES && matches!(kind, Request::Resume) {
-                self.resume_other_branches(region);
-            }
-            (region, child) = (head.region(), head.child());
+        self.choices.set_word(region, choice);
+        if active == NONE {
+            return true;
+        }
+        self.flag_switch(region);
+        false
+    }
+
+    /// The same, for a region that is known to be active.
+    #[inline(always)]
+    pub fn choose_in_active(&mut self, region: usize, choice: u32) {
+        if self.cells.active(region) != (choice >> MARK_BITS) as Child {
+            self.choices.set_word(region, choice);
+            self.flag_switch(region);
         }
     }
 
-    /// The rest of a request for the active sub-state of `region`.
+    /// Points every region above `target` at it.
     #[inline]
-    fn stay(&mut self, kind: Request, region: usize) {
-        self.raise(UNUSUAL);
-        if matches!(kind, Request::Reenter) {
-            self.reenter(region);
+    fn overrule(&mut self, kind: Request, target: Node) {
+        for node in M::path(target) {
+            let (region, child) = (node.region(), node.child());
+            if self.cells.active(region) == child {
+                self.set_choice(region, named(child) | self.choices.word(region) & REENTER);
+            } else {
+                self.choose(region, choice_of(kind, child));
+            }
+        }
+        let resumes = choice_of(kind, NONE) == RESUME && !self.is_entered();
+        self.set_pending(TOP, Pending::Child { child: FIRST, resumes });
+    }
+
+    /// What some kinds of request do beyond choosing.
+    #[inline]
+    pub fn add_marks(&mut self, kind: Request, target: Node) {
+        match kind {
+            Request::Reenter if self.active(target.region()) == target.child() => {
+                self.reenter(target.region());
+            }
+            Request::Resume if M::HAS_BRANCHES => self.resume_other_branches(target),
+            Request::ResumeShallow => {
+                self.raise(UNUSUAL);
+                self.resume_outermost(target);
+            }
+            _ => {}
         }
     }
 
@@ -108,36 +151,31 @@ impl<M: Layout> Regions<M> {
         }
     }
 
-    /// Points every region above `target` at it.
-    #[inline(always)]
-    fn overrule(&mut self, kind: Request, target: Node) {
-        let resumes = matches!(kind, Request::Resume | Request::ResumeShallow);
+    /// Resumes each region that has no choice, in each inactive orthogonal above `target`.
+    #[inline]
+    fn resume_other_branches(&mut self, target: Node) {
         for node in M::path(target) {
-            let (region, child) = (node.region(), node.child());
-            let active = self.cells.active(region);
-            let marks =
-                if active == child { self.choices.word(region) & REENTER } else { resumes.into() };
-            self.set_choice(region, named(child) | marks);
-            if M::HAS_BRANCHES && active == NONE && matches!(kind, Request::Resume) {
-                self.resume_other_branches(region);
+            if self.cells.active(node.region()) != NONE {
+                return;
             }
-        }
-        let resumes = resumes && !self.is_entered();
-        self.set_pending(TOP, Pending::Child { child: FIRST, resumes });
-        if matches!(kind, Request::Reenter) && self.active(target.region()) == target.child() {
-            self.reenter(target.region());
+            if M::is_branch(node.region()) {
+                for region in M::regions_below(M::REGIONS[node.region()].head) {
+                    let choice = self.choices.word(region);
+                    if choice >> MARK_BITS == 0 && choice & RULE == 0 {
+                        self.choices.set_word(region, choice | RESUME);
+                    }
+                }
+            }
         }
     }
 
-    /// If the inactive `region` is a branch, resumes each region of its orthogonal that has no choice.
-    #[inline]
-    fn resume_other_branches(&mut self, region: usize) {
-        if M::is_branch(region) {
-            for region in M::regions_below(M::REGIONS[region].head) {
-                let choice = self.choices.word(region);
-                if choice >> MARK_BITS == 0 && choice & RULE == 0 {
-                    self.choices.set_word(region, choice | RESUME);
-                }
+    /// Resumes the composites that have only orthogonals between them and `node`.
+    fn resume_outermost(&mut self, node: Node) {
+        for region in M::regions_of(node) {
+            if M::is_branch(region) {
+                self.resume_outermost(M::node(M::sub_state(region, FIRST)));
+            } else {
+                self.set_choice(region, RESUME);
             }
         }
     }

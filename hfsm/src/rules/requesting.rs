@@ -5,55 +5,33 @@ use super::shape::Node;
 use super::store::Store;
 use crate::{Record, Request, StateId};
 
-/// The kinds of move, which a const parameter names by their number.
-const KINDS: [Request; 8] = [
-    Request::ChangeTo,
-    Request::Reenter,
-    Request::Resume,
-    Request::ResumeShallow,
-    Request::Schedule,
-    Request::Restart,
-    Request::Utilize,
-    Request::Randomize,
-];
-
 impl<M: Layout> Store<M> {
-    /// Requests a move of the kind `KIND`. `from` is who asks, for the observer.
-    #[inline(always)]
-    pub(crate) fn request<const KIND: usize, const OVERRULES: bool>(
-        &mut self,
-        target: StateId,
-        from: Option<StateId>,
-    ) {
-        if M::INLINES_REQUESTS {
-            self.note_near::<KIND, OVERRULES>(target);
-        } else {
-            self.note_apart::<KIND, OVERRULES>(target);
-        }
-        if M::OBSERVED {
-            self.tell(KINDS[KIND], target, from);
-        }
-    }
+    /// Whether a request does more than change the regions.
+    pub(crate) const MINDS_REQUESTS: bool = Self::HAS_PAYLOADS || Self::HAS_PLANS || M::OBSERVED;
 
+    /// Requests a move by the tables. `from` is who asks, for the observer.
     #[inline]
-    fn note_near<const KIND: usize, const OVERRULES: bool>(&mut self, target: StateId) {
-        self.note(const { KINDS[KIND] }, target, OVERRULES);
-    }
-
-    #[inline(never)]
-    fn note_apart<const KIND: usize, const OVERRULES: bool>(&mut self, target: StateId) {
-        self.note(const { KINDS[KIND] }, target, OVERRULES);
-    }
-
-    /// Like [`request`](Self::request), for a kind that is known only at run time.
-    pub(crate) fn request_any(
+    pub(crate) fn request(
         &mut self,
         kind: Request,
         target: StateId,
         overrules: bool,
         from: Option<StateId>,
     ) {
-        self.note(kind, target, overrules);
+        self.regions.request(kind, M::node(target), overrules);
+        self.after_request(kind, target, from);
+    }
+
+    /// The rest of a request that the regions have noted.
+    #[inline]
+    pub(crate) fn after_request(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
+        if Self::HAS_PAYLOADS || Self::HAS_PLANS {
+            // Even if nothing is to move, a settling has to drop the payload or retire the step.
+            self.regions.note_unusual();
+        }
+        if Self::HAS_PAYLOADS {
+            self.prune_payloads(Some(target));
+        }
         self.tell(kind, target, from);
     }
 
@@ -62,15 +40,6 @@ impl<M: Layout> Store<M> {
     pub(crate) fn schedule(&mut self, target: StateId, branch: Node, from: Option<StateId>) {
         self.regions.remember(branch);
         self.tell(Request::Schedule, target, from);
-    }
-
-    #[inline(always)]
-    fn note(&mut self, kind: Request, target: StateId, overrules: bool) {
-        let target = M::node(target);
-        self.regions.request(kind, target, overrules);
-        if Self::HAS_PAYLOADS {
-            self.prune_payloads(Some(target));
-        }
     }
 
     #[inline]

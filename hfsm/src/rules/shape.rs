@@ -16,6 +16,9 @@ pub const FIRST: Child = 1;
 /// The region that holds the root.
 pub const TOP: usize = u16::MAX as usize;
 
+/// A number that no region has.
+pub const NOWHERE: usize = TOP - 1;
+
 /// Where one state lies, or one composite or orthogonal with no head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node {

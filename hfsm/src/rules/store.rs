@@ -22,6 +22,8 @@ pub struct Store<M: Layout> {
     pub(crate) steps: M::Steps,
     pub(crate) queue: M::Queue,
     pub(crate) observer: M::Watcher,
+    /// The state being called, if there is an observer.
+    pub(crate) caller: M::Caller,
 }
 
 impl<M: Layout> Store<M> {
@@ -35,11 +37,19 @@ impl<M: Layout> Store<M> {
             steps: Steps::EMPTY,
             queue: FollowUps::EMPTY,
             observer,
+            caller: Words::ZERO,
         }
     }
 
+    /// The state being called. Known only if there is an observer.
+    #[inline]
+    #[allow(clippy::cast_possible_truncation, reason = "the word is a `u16`")]
+    pub(crate) fn caller(&self) -> Option<StateId> {
+        M::OBSERVED.then(|| StateId::new(self.caller.word(0) as u16))
+    }
+
     /// Tells the observer, if there is one. `record` is given a way to look states up.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn observe(
         &mut self,
         record: impl FnOnce(fn(StateId) -> StateInfo<'static>) -> Record<'static>,

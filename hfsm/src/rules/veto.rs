@@ -9,14 +9,14 @@ use super::shape::{Child, FIRST, Node};
 use super::words::Words;
 
 impl<M: Layout> Regions<M> {
-    /// Names the sub-state of each region that asking has passed on its way to `asked`, so that the
+    /// Names the sub-state of each region that asking has passed on its way down to `last`, so that the
     /// `schedule` or `resume` of a guard cannot change what guards have been asked about.
     ///
     /// Asking itself writes nothing, and so vanishes from a machine with no guards.
     #[inline]
-    pub fn pin_passed(&mut self, asked: Node) {
+    pub fn pin_passed(&mut self, last: usize) {
         if self.may_be_unnamed() {
-            self.pin(asked, false);
+            self.pin(last, false);
         }
     }
 
@@ -26,17 +26,18 @@ impl<M: Layout> Regions<M> {
         M::HAS_BRANCHES || self.has(UNUSUAL)
     }
 
-    /// Names the sub-state of each region that will be active, up to that of `last`.
+    /// Names the sub-state of each region that will be active, up to `last`.
     #[cold]
-    fn pin(&mut self, last: Node, only_above: bool) {
+    fn pin(&mut self, last: usize, only_above: bool) {
         let mut region = 0;
-        while region <= last.region() && last.region() < M::REGIONS.len() {
+        while region <= last && last < M::REGIONS.len() {
             let row = &M::REGIONS[region];
             if self.next(row.head.region()) != row.head.child() || self.is_open(region) {
                 region = row.end();
                 continue;
             }
-            if !only_above || M::path(last).any(|node| node.region() == region) {
+            let mut above = M::path(M::REGIONS[last].head);
+            if !only_above || region == last || above.any(|node| node.region() == region) {
                 let marks = self.choices.word(region) % (1 << MARK_BITS);
                 self.choices.set_word(region, named(self.next(region)) | marks);
             }
@@ -48,7 +49,7 @@ impl<M: Layout> Regions<M> {
     #[inline]
     pub fn still_enters(&mut self, node: Node, moved: bool, cancelled: bool) -> bool {
         if moved && self.may_be_unnamed() {
-            self.pin(node, true);
+            self.pin(node.region(), true);
         }
         // The choices on the way here were pinned before the guard acted, so only a move alters them.
         let enters = !moved || self.forecast(node) == Forecast::Enters;

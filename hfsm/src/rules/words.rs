@@ -23,6 +23,9 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// Stores the low bits of `value` at `index`.
     fn set_word(&mut self, index: usize, value: u32);
 
+    /// Stores the low bits of `value` from `start` up to `end`.
+    fn fill(&mut self, start: usize, end: usize, value: u32);
+
     /// Whether the set holds `bit`.
     fn contains(&self, bit: usize) -> bool;
 
@@ -64,12 +67,19 @@ macro_rules! words {
             }
 
             #[inline]
+            fn fill(&mut self, start: usize, end: usize, value: u32) {
+                if start <= end && end <= N {
+                    self[start..end].fill(value as $word);
+                }
+            }
+
+            #[inline]
             fn contains(&self, bit: usize) -> bool {
                 const BITS: usize = $word::BITS as usize;
                 bit / BITS < N && self[bit / BITS] >> (bit % BITS) & 1 != 0
             }
 
-            #[inline]
+            #[inline(always)]
             fn insert(&mut self, bit: usize) {
                 const BITS: usize = $word::BITS as usize;
                 if bit / BITS < N {

@@ -58,7 +58,7 @@ impl<M: Machine> Position<M> {
         }
         let mut regions = *configuration.regions();
         if reader.flag()? {
-            regions.note_owner();
+            regions.note_unusual();
             let mut choices = reader.block()?;
             while !choices.is_empty() {
                 decode_choice(&mut regions, choices.byte()?, mapping.state(&mut choices)?)?;

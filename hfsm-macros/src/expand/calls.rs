@@ -1,0 +1,185 @@
+//! One callback of whichever sub-state of a region is `child`: the observer, the mixins, the handle,
+//! and a `match` whose arms call the states.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::{Expansion, at, number};
+use crate::layout::At;
+
+/// A callback of `State`, named as the observer's `Callback` is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Callback {
+    Substitute,
+    Enter,
+    Update,
+    Transition,
+    React,
+    LeaveGuard,
+    Leave,
+    Succeeded,
+    Failed,
+    Score,
+    Rank,
+}
+
+/// Some sub-states of one region, of which `child` is one.
+#[derive(Clone, Copy)]
+pub(super) struct Among<'a> {
+    pub region: At,
+    pub ids: &'a [usize],
+}
+
+impl Expansion<'_> {
+    /// Runs `callback`. A block with a value, if the callback has one or has a handle that answers:
+    /// whether the state stopped the walk, its score or its rank.
+    pub(super) fn call(&self, callback: Callback, among: Among<'_>) -> TokenStream {
+        use Callback::{Enter, Failed, Leave, LeaveGuard, Rank, React, Score, Substitute};
+        use Callback::{Succeeded, Transition, Update};
+        if among.ids.iter().all(|&id| self.state(id).is_none()) {
+            return idle(callback);
+        }
+        let region = among.region;
+        let (index, heads) = (self.index(region), self.borrow_heads(region));
+        let announce = self.machine.options.observer.is_some().then(|| {
+            let name = format_ident!("{callback:?}");
+            quote!(__hfsm::announce(&mut m.store, #index, child, __api::Callback::#name);)
+        });
+        let store = quote!(&mut m.store, #heads);
+        let states = |method, arguments| self.states_match(callback, among, method, &arguments);
+        let mixins = |hook| self.run_mixins(region, &hook);
+        let controlled = |hook: Option<TokenStream>, states: TokenStream| {
+            let nothing = quote!(__hfsm::Said::NOTHING);
+            let said = hook.map(mixins).map_or(nothing.clone(), |run| quote!(#run else { #nothing }));
+            quote! {
+                let said = #said;
+                let control = &mut __hfsm::control(#store, said);
+                #states;
+                __hfsm::stops(control, #index, child)
+            }
+        };
+        let body = match callback {
+            Substitute | LeaveGuard => {
+                let leaves = callback == LeaveGuard;
+                let (hook, entering, method) = if leaves {
+                    (quote!(PreLeaveGuard), quote!(__hfsm::NOWHERE), "__ask_leave")
+                } else {
+                    (quote!(PreSubstitute(#index)), index.clone(), "__ask_enter")
+                };
+                let (run, states) = (mixins(hook), states(method, quote!(guard)));
+                let first = number(self.layout.guards_before(region, leaves));
+                return quote! {
+                    (asking.is_due(#first, child) && {
+                        #announce
+                        let answer = #run else { __hfsm::Answer::NOTHING };
+                        let guard = &mut __hfsm::guard(#store, #entering, answer);
+                        #states;
+                        asking.hear::<#leaves>(guard, #first, #index, child)
+                    })
+                };
+            }
+            Enter => {
+                let (run, states) = (mixins(quote!(PreEnter(journey))), states("enter", quote!(scope)));
+                quote!(#run let scope = &mut __hfsm::moving(#store, journey); #states;)
+            }
+            Leave => {
+                let (states, run) = (states("leave", quote!(scope)), mixins(quote!(PostLeave(journey))));
+                quote!(let scope = &mut __hfsm::moving(#store, journey); #states; #run)
+            }
+            Update => {
+                let (run, states) = (mixins(quote!(PreUpdate)), states("update", quote!(scope)));
+                quote!(#run let scope = &mut __hfsm::scope(#store); #states;)
+            }
+            Transition => controlled(Some(quote!(PreTransition)), states("transition", quote!(control))),
+            React => controlled(Some(quote!(PreReact(event))), states("react", quote!(event, control))),
+            Succeeded => controlled(None, states("succeeded", quote!(control))),
+            Failed => controlled(None, states("failed", quote!(control))),
+            Score | Rank => {
+                let states = states(if callback == Score { "score" } else { "rank" }, quote!(scope));
+                quote!(let scope = &__hfsm::scope(#store); #states)
+            }
+        };
+        quote!({ #announce #body })
+    }
+
+    fn states_match(
+        &self,
+        callback: Callback,
+        among: Among<'_>,
+        method: &str,
+        arguments: &TokenStream,
+    ) -> TokenStream {
+        let method = format_ident!("{method}");
+        let has_value = matches!(callback, Callback::Score | Callback::Rank);
+        self.match_child(among.ids, |id| {
+            let Some(state) = &self.as_state[id] else {
+                return if has_value { idle(callback) } else { quote!({}) };
+            };
+            let field = self.field(id);
+            quote!(#state::#method(&mut m.states.#field, #arguments, context))
+        })
+    }
+
+    /// A `match` on `child`, which is one of `ids`. The last arm is the catch-all, which spares a test.
+    pub(super) fn match_child(&self, ids: &[usize], arm: impl Fn(usize) -> TokenStream) -> TokenStream {
+        let (&last, others) = ids.split_last().expect("a region has sub-states");
+        let (patterns, arms) = (others.iter().map(|&id| self.child(id)), others.iter().map(|&id| arm(id)));
+        let last = arm(last);
+        if others.is_empty() { last } else { quote!(match child { #(#patterns => #arms,)* _ => #last }) }
+    }
+
+    /// Which sub-state of its region `id` is.
+    pub(super) fn child(&self, id: usize) -> Literal {
+        number(self.layout.places[id].child)
+    }
+
+    /// An `if` that runs `hook`, and is not even compiled unless some state of the region has mixins.
+    fn run_mixins(&self, region: At, hook: &TokenStream) -> TokenStream {
+        let (any, run) = (self.has_mixins(region), self.name("mixins", region));
+        let walks = &self.walks;
+        quote!(if #walks::#any { #walks::#run(m, child, __hfsm::#hook, context) })
+    }
+
+    fn has_mixins(&self, region: At) -> Ident {
+        format_ident!("{}", self.name("mixed", region).to_string().to_ascii_uppercase())
+    }
+
+    /// The one `match` of a region that reaches its states' mixins, for all their hooks.
+    pub(super) fn mixins(&self, region: At) -> TokenStream {
+        let Self { ty, named_context: context, .. } = self;
+        let (any, name) = (self.has_mixins(region), self.name("mixins", region));
+        let states = self.layout.children(region).iter().filter_map(|&id| self.state(id));
+        let heads = self.borrow_heads(region);
+        let arms = self.match_child(self.layout.children(region), |id| {
+            let Some(state) = self.state(id) else { return quote!(__H::IDLE) };
+            let field = self.field(id);
+            quote_spanned! {at(state)=>
+                __H::visit(hook, store, heads, (&mut m.states.#field, <#state>::__HFSM_MIXINS), context)
+            }
+        });
+        quote! {
+            const #any: ::core::primitive::bool = false #(| <#states>::__HFSM_MIXINS.any())*;
+
+            #[inline]
+            fn #name<__H: __hfsm::Hook<#ty>>(
+                m: &mut __hfsm::Parts<#ty>,
+                child: ::core::primitive::usize,
+                hook: __H,
+                context: &mut (#context),
+            ) -> __H::Output {
+                let (store, heads) = (&mut m.store, #heads);
+                #arms
+            }
+        }
+    }
+}
+
+/// What a region with no head answers.
+fn idle(callback: Callback) -> TokenStream {
+    match callback {
+        Callback::Enter | Callback::Update | Callback::Leave => quote!({}),
+        Callback::Score => quote!(1.0),
+        Callback::Rank => quote!(0),
+        _ => quote!(false),
+    }
+}
