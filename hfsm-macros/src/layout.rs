@@ -74,6 +74,13 @@ impl Layout {
         region.map_or(0, |region| self.regions[region].earlier) + usize::from(leaves) * self.places.len()
     }
 
+    /// Whether an orthogonal lies below a composite.
+    pub fn nests_branches(&self) -> bool {
+        let has_branches = |regions: &[Region]| regions.iter().any(|region| region.is_branch);
+        (self.regions.iter().enumerate())
+            .any(|(at, region)| !region.is_branch && has_branches(&self.regions[at..region.end]))
+    }
+
     /// The most sub-states in one region.
     pub fn widest(&self) -> usize {
         self.regions.iter().map(|region| region.children.len()).max().unwrap_or(1)

@@ -2,7 +2,7 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use crate::requester::Requester;
-use crate::rules::{Route, Store, TOP, choice_below, choice_of};
+use crate::rules::{Route, Shared, Store, TOP, Words, choice_of, has_marks};
 use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, StateId};
 
 /// What `transition` and `react` can ask of their machine.
@@ -12,35 +12,32 @@ use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, Stat
 /// [`Requests`](crate::Requests) has the rarer ones.
 pub struct Control<'a, M: Machine> {
     pub(crate) scope: Scope<'a, M>,
-    pub(crate) said: Said,
+    pub(crate) said: Said<M::Report>,
 }
 
 /// What a state has done with its [`Control`].
 #[derive(Clone, Copy, Debug)]
-pub struct Said(pub(crate) u8);
+pub struct Said<Reported> {
+    /// It has requested a move, reported or consumed.
+    pub(crate) stops: bool,
+    /// A word for its report, in a machine that has any.
+    report: Reported,
+}
 
-impl Said {
+impl<Reported: Words> Said<Reported> {
     /// What a callback starts with.
-    pub const NOTHING: Self = Self(0);
-    /// It has requested a move or consumed.
-    const STOPS: u8 = 1;
-    const SUCCESS: u8 = 1 << 1;
-    const FAILURE: u8 = 1 << 2;
+    pub const NOTHING: Self = Self { stops: false, report: Words::ZERO };
 
     /// A later report replaces an earlier one.
     #[inline]
     pub(crate) fn set_report(&mut self, report: Report) {
-        let bit = if report == Report::Success { Self::SUCCESS } else { Self::FAILURE };
-        self.0 = self.0 & Self::STOPS | bit;
+        self.stops = true;
+        self.report.set_word(0, 1 + report as u32);
     }
 
     #[inline]
     pub(crate) fn report(self) -> Option<Report> {
-        match self.0 & !Self::STOPS {
-            0 => None,
-            Self::SUCCESS => Some(Report::Success),
-            _ => Some(Report::Failure),
-        }
+        [None, Some(Report::Success), Some(Report::Failure)][self.report.word(0) as usize % 3]
     }
 }
 
@@ -96,7 +93,7 @@ impl<M: Machine> Control<'_, M> {
     /// `transition` for this step.
     #[inline]
     pub fn consume(&mut self) {
-        self.said.0 |= Said::STOPS;
+        self.said.stops = true;
     }
 
     /// Reports that the state has done its work. Like a move, this consumes.
@@ -133,7 +130,7 @@ impl<M: Machine> Requester<M> for Control<'_, M> {
 
     #[inline]
     fn prepare(this: &mut Self, moves: bool) -> Option<StateId> {
-        this.said.0 |= Said::STOPS * u8::from(moves);
+        this.said.stops |= moves;
         this.scope.store.caller()
     }
 
@@ -144,16 +141,15 @@ impl<M: Machine> Requester<M> for Control<'_, M> {
     where
         M: Has<S>,
     {
-        this.said.0 |= Said::STOPS;
+        this.said.stops = true;
         let store = &mut *this.scope.store;
         if const { M::NODES[M::ID.index()].below() != TOP } {
             let first = const { M::NODES[M::ID.index()].below() };
-            let choice = const { choice_below::<M>(Request::from_number(KIND)) };
-            M::choose_below(&mut store.regions, first, choice);
+            M::choose_below::<KIND>(&mut store.regions, first);
         }
         let choice = const { choice_of(Request::from_number(KIND), M::NODES[M::ID.index()].child()) };
         M::Region::choose(&mut store.regions, choice);
-        if KIND != Request::ChangeTo as u8 {
+        if const { has_marks::<M>(Request::from_number(KIND), M::ID) } {
             store.regions.add_marks(const { Request::from_number(KIND) }, const { M::NODES[M::ID.index()] });
         }
         if Store::<M>::MINDS_REQUESTS {

@@ -153,7 +153,7 @@ pub mod __private {
     pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::observer::records;
     pub use crate::owner::*;
-    pub use crate::rules::{Cells, NOWHERE, Regions, Route, Step, passed_up, Stored, Strategy, TOP};
+    pub use crate::rules::{Cells, NOWHERE, Regions, Route, Shared, Step, passed_up, Stored, Strategy, TOP};
     pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;

@@ -11,6 +11,7 @@ impl Expansion<'_> {
         let Self { machine, observer, .. } = self;
         let options = &machine.options;
         let reports = bit_array(if machine.completes() { machine.nodes.len() } else { 0 });
+        let report = word_array(8, machine.completes().into());
         let widest = machine.nodes.iter().map(|node| node.children.len()).max().unwrap_or(0);
         let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
         let caller = word_array(16, usize::from(options.observer.is_some()));
@@ -35,6 +36,7 @@ impl Expansion<'_> {
         });
         quote! {
             type Reports = #reports;
+            type Report = #report;
             type Weights = #weights;
             type Caller = #caller;
             type Watcher = #observer;

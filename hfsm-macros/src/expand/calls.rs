@@ -1,7 +1,7 @@
 //! One callback of whichever sub-state of a region is `child`: the observer, the mixins, the handle,
 //! and a `match` whose arms call the states.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::{Expansion, at, number};
@@ -123,14 +123,16 @@ impl Expansion<'_> {
     /// A `match` on `child`, which is one of `ids`. The last arm is the catch-all, which spares a test.
     pub(super) fn match_child(&self, ids: &[usize], arm: impl Fn(usize) -> TokenStream) -> TokenStream {
         let (&last, others) = ids.split_last().expect("a region has sub-states");
-        let (patterns, arms) = (others.iter().map(|&id| self.child(id)), others.iter().map(|&id| arm(id)));
+        let (patterns, arms) = (others.iter().map(|&id| self.pattern(id)), others.iter().map(|&id| arm(id)));
         let last = arm(last);
         if others.is_empty() { last } else { quote!(match child { #(#patterns => #arms,)* _ => #last }) }
     }
 
-    /// Which sub-state of its region `id` is.
-    pub(super) fn child(&self, id: usize) -> Literal {
-        number(self.layout.places[id].child)
+    /// Which sub-state of its region `id` is. The first takes zero too, which no active region has: a
+    /// table of jumps then needs no subtraction.
+    fn pattern(&self, id: usize) -> TokenStream {
+        let child = number(self.layout.places[id].child);
+        if self.layout.places[id].child == 1 { quote!(0 | 1) } else { quote!(#child) }
     }
 
     /// An `if` that runs `hook`, and is not even compiled unless some state of the region has mixins.

@@ -46,13 +46,16 @@ impl Expansion<'_> {
             }
         });
         let (by_region, select) = (self.by_region(), self.select());
+        let hint = (!self.is_tiny()).then(|| quote!(#[inline(never)]));
         let (settle, region_walks) = (self.settle(), self.walks());
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
+                #hint
                 fn take_update(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> __api::Outcome {
                     __hfsm::update_turn(m, context, #walks::step_root, #walks::settle)
                 }
 
+                #hint
                 fn take_event<'__e>(
                     m: &mut __hfsm::Parts<Self>,
                     event: &Self::Event<'__e>,

@@ -120,6 +120,10 @@ impl<'a> Expansion<'a> {
         self.machine.nodes.len() <= 16
     }
 
+    fn is_flat(&self) -> bool {
+        self.layout.regions.len() == 1 && self.machine.nodes.len() <= 9
+    }
+
     fn context_borrows(&self) -> bool {
         self.context_generics.params.len() > self.machine.header.generics.params.len()
     }
@@ -147,7 +151,6 @@ impl<'a> Expansion<'a> {
     fn request_hint(&self) -> TokenStream {
         match self.machine.nodes.len() {
             ..=16 => quote!(#[inline]),
-            17..=40 => quote!(),
             _ => quote!(#[inline(never)]),
         }
     }

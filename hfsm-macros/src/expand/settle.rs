@@ -17,7 +17,7 @@ impl Expansion<'_> {
             [Job::AskLeave, Job::AskEnter, Job::Enter].map(|job| self.search(job, None));
         let every_region = Layout::switch_flags(0..self.layout.regions.len());
         let (root, others) = (self.any_flag(Layout::root_flag()), self.any_flag(every_region));
-        let hint = self.is_tiny().then(|| quote!(#[inline(always)]));
+        let hint = self.is_flat().then(|| quote!(#[inline(always)]));
         quote! {
             #hint
             fn settle(m: &mut __hfsm::Parts<#ty>, context: &mut (#context)) -> __hfsm::Settled {

@@ -36,16 +36,19 @@ impl Expansion<'_> {
     pub(super) fn layout_impl(&self) -> TokenStream {
         let Self { parameters, ty, bounds, layout, machine, .. } = self;
         let (_, arguments, _) = machine.header.generics.split_for_impl();
-        // A cell has four fields as wide as a sub-state's number, and a choice has four marks beside it.
         let (width, count) = (layout.widest().ilog2() as usize + 1, layout.regions.len());
-        let (cells, choices) = (word_array(4 * width, count), word_array(width + 4, count));
+        // A word of a cell holds two numbers of sub-states, and a choice holds one and four marks.
+        let (pair, length) = (word_array(2 * width, 2), number(count));
+        let cells = if width <= 2 { word_array(8, count) } else { quote!([#pair; #length]) };
+        let choices = word_array(width + 4, count);
         let (flags, guards) = (bit_array(layout.flags()), bit_array(2 * machine.nodes.len() + 1));
         let max_substitutions = match machine.options.max_substitutions {
             Some(given) => Literal::u32_unsuffixed(given),
             None => number(machine.states().count().max(4)),
         };
         let has_branches = layout.regions.iter().any(|region| region.is_branch);
-        let (is_tiny, hint) = (self.is_tiny(), self.request_hint());
+        let (is_tiny, nests_branches) = (self.is_tiny(), layout.nests_branches());
+        let is_flat = self.is_flat();
         let (tree, tables) = (self.tree(), self.tables());
         let options = [self.option_layout(), self.payload_layout(), self.heads_layout()];
         quote! {
@@ -60,6 +63,8 @@ impl Expansion<'_> {
                 #tables
                 const MAX_SUBSTITUTIONS: ::core::primitive::u32 = #max_substitutions;
                 const HAS_BRANCHES: ::core::primitive::bool = #has_branches;
+                const NESTS_BRANCHES: ::core::primitive::bool = #nests_branches;
+                const IS_FLAT: ::core::primitive::bool = #is_flat;
                 const IS_TINY: ::core::primitive::bool = #is_tiny;
 
                 #(#options)*
@@ -74,15 +79,6 @@ impl Expansion<'_> {
                 #[inline]
                 fn parts_mut(&mut self) -> &mut __hfsm::Parts<Self> {
                     &mut self.parts
-                }
-
-                #hint
-                fn choose_below(
-                    regions: &mut __hfsm::Regions<Self>,
-                    first: ::core::primitive::usize,
-                    choice: ::core::primitive::u32,
-                ) {
-                    regions.choose_below(first, choice);
                 }
             }
         }

@@ -118,7 +118,7 @@ impl Expansion<'_> {
 
     fn walk_hint(&self, job: Job, region: At) -> Option<TokenStream> {
         let visits = matches!(job, Job::Step | Job::Update | Job::React);
-        (visits && self.layout.is_single(region)).then(|| quote!(#[inline(always)]))
+        (self.is_flat() || visits && self.layout.is_single(region)).then(|| quote!(#[inline(always)]))
     }
 
     fn body(&self, job: Job, region: At) -> TokenStream {
@@ -134,7 +134,7 @@ impl Expansion<'_> {
         let child = match job {
             _ if self.layout.is_single(region) => quote!(1),
             Job::Enter => quote!(m.store.regions.enter_next(#index)),
-            Job::AskEnter => quote!(m.store.regions.next(#index)),
+            Job::AskEnter => quote!(m.store.regions.entering(#index)),
             _ if children.len() == 2 => quote!(m.store.regions.cells.active_of_two(#index)),
             _ => quote!(m.store.regions.cells.active(#index)),
         };

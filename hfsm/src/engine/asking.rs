@@ -35,42 +35,43 @@ impl<M: Machine> Asking<M> {
         if !(M::OBSERVED || guard.answer.0 != 0) {
             return false;
         }
-        if !guard.answer.has_acted() {
-            self.agree(before + child);
-            return false;
-        }
         let (store, answer) = (&mut *guard.scope.store, guard.answer);
-        let agrees = if M::IS_TINY {
-            self.weigh::<LEAVES>(store, region, child, answer)
+        if M::IS_TINY {
+            self.note::<LEAVES>(store, before + child, region, child, answer)
+        } else if answer.has_acted() {
+            self.note_apart::<LEAVES>(store, before + child, region, child, answer);
+            true
         } else {
-            self.weigh_apart::<LEAVES>(store, region, child, answer)
-        };
-        if agrees {
-            self.agree(before + child);
+            self.agree_apart(before + child);
+            false
         }
-        true
     }
 
+    #[cold]
     #[inline]
     fn has_agreed(&self, guard: usize) -> bool {
         self.agreed.as_ref().is_some_and(|agreed| agreed.contains(guard))
     }
 
-    #[inline]
-    fn agree(&mut self, guard: usize) {
+    #[inline(never)]
+    fn agree_apart(&mut self, guard: usize) {
         self.agreed.get_or_insert(Words::ZERO).insert(guard);
     }
 
     #[cold]
     #[inline(never)]
-    fn weigh_apart<const LEAVES: bool>(
-        &mut self,
-        store: &mut Store<M>,
-        region: usize,
-        child: Child,
-        answer: Answer,
-    ) -> bool {
-        self.weigh::<LEAVES>(store, region, child, answer)
+    fn note_apart<const LEAVES: bool>(&mut self, store: &mut Store<M>, guard: usize, region: usize, child: Child, answer: Answer) {
+        if self.weigh::<LEAVES>(store, region, child, answer) {
+            self.agree_apart(guard);
+        }
+    }
+
+    #[inline(always)]
+    fn note<const LEAVES: bool>(&mut self, store: &mut Store<M>, guard: usize, region: usize, child: Child, answer: Answer) -> bool {
+        if !answer.has_acted() || self.weigh::<LEAVES>(store, region, child, answer) {
+            self.agreed.get_or_insert(Words::ZERO).insert(guard);
+        }
+        answer.has_acted()
     }
 
     /// Carries out what a guard did. Tells whether that counts as agreement, or else as refusal.

@@ -69,7 +69,6 @@ fn leave_all<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
     begin_switch(&mut guarded.0.store, &mut journey, TOP);
     M::leave_region(guarded.0, TOP, &journey, context);
     mem::forget(guarded);
-    parts.store.regions.drop_moves();
 }
 
 /// Tells the observer where an owner's call begins and ends.

@@ -36,7 +36,7 @@ pub fn moving<'a, M: Machine>(
 pub fn control<'a, M: Machine>(
     store: &'a mut Store<M>,
     heads: M::Heads<'a>,
-    said: Said,
+    said: Said<M::Report>,
 ) -> Control<'a, M> {
     Control { scope: Scope { store, heads, journey: None }, said }
 }
@@ -50,7 +50,7 @@ pub fn stops<M: Machine>(control: &mut Control<'_, M>, region: usize, child: Chi
             control.scope.store.report(M::sub_state(region, child), report);
         }
     }
-    control.said.0 != 0
+    control.said.stops
 }
 
 /// The handle of `substitute` in the region `entering`, or with `NOWHERE` that of `leave_guard`.

@@ -94,7 +94,7 @@ hook!(PreUpdate => () = (), |PreUpdate, store, heads, mixins, context| {
 /// `pre_transition`.
 pub struct PreTransition;
 
-hook!(PreTransition => Said = Said::NOTHING, |PreTransition, store, heads, mixins, context| {
+hook!(PreTransition => Said<M::Report> = Said::NOTHING, |PreTransition, store, heads, mixins, context| {
     let mut control = control(store, heads, Said::NOTHING);
     mixins.pre_transition(&mut control, context);
     control.said
@@ -103,7 +103,7 @@ hook!(PreTransition => Said = Said::NOTHING, |PreTransition, store, heads, mixin
 /// `pre_react`.
 pub struct PreReact<'r, 'e, M: Machine + 'e>(pub &'r M::Event<'e>);
 
-hook!(PreReact<'_, '_, M> => Said = Said::NOTHING, |PreReact(event), store, heads, mixins, context| {
+hook!(PreReact<'_, '_, M> => Said<M::Report> = Said::NOTHING, |PreReact(event), store, heads, mixins, context| {
     let mut control = control(store, heads, Said::NOTHING);
     mixins.pre_react(event, &mut control, context);
     control.said

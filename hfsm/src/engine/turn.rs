@@ -26,12 +26,17 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
         get_ready(parts, context) | M::take_update(parts, context)
     }
 
+    let mut applied = Outcome::NONE;
     if !parts.store.regions.is_ready() {
-        return unready(parts, context);
+        if !M::IS_FLAT {
+            return unready(parts, context);
+        }
+        parts.store.regions.request_entry();
+        applied = settle(parts, context).outcome | follow_up(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
     let stopped = visit(guarded.0, context);
-    let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
+    let reported = if M::COMPLETES { applied | complete(guarded.0, context) } else { applied };
     mem::forget(guarded);
     if !stopped && parts.store.regions.is_ready() {
         return reported;
@@ -60,12 +65,19 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
         get_ready(parts, context) | M::take_event(parts, event, context)
     }
 
+    let mut outcome = Outcome::NONE;
     if !parts.store.regions.is_ready() {
-        return unready(parts, event, context);
+        if !M::IS_FLAT {
+            return unready(parts, event, context);
+        }
+        parts.store.regions.request_entry();
+        outcome = settle(parts, context).outcome | follow_up(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
     let handled = visit(guarded.0, event, context);
-    let mut outcome = if handled { Outcome::HANDLED } else { Outcome::NONE };
+    if handled {
+        outcome |= Outcome::HANDLED;
+    }
     if M::COMPLETES {
         outcome |= complete(guarded.0, context);
     }
@@ -91,6 +103,7 @@ fn late_turn<M: Dispatch<C>, C: ?Sized>(
 /// Enters the machine if need be, and settles the owner's requests.
 #[inline]
 pub fn get_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    parts.store.regions.request_entry();
     M::settle_requests(parts, context) | follow_up(parts, context)
 }
 

@@ -1,15 +1,15 @@
-//! The active and the remembered sub-state of each region, in one word.
+//! The active and the remembered sub-state of each region, and a backup of the remembered one, from
+//! which a panic undoes the `schedule`s of its turn.
 //!
-//! The low half is the active sub-state. The next quarter is the remembered one, and the last is a
-//! backup of that, from which a panic undoes the `schedule`s of its turn. The macro picks the
-//! narrowest word whose quarter can number the sub-states of every region.
+//! A cell is a pair of words: the active sub-state, and the other two in a half each. Where no region
+//! has more than three sub-states, it is one byte, whose halves are those two words.
 
 use core::fmt::Debug;
 use core::hash::Hash;
 
 use super::shape::{Child, NONE};
 
-/// An array of `u8`, `u16`, `u32` or `u64`, with a cell for each region.
+/// An array with a cell for each region.
 pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// No region is active, and none remembers.
     const EMPTY: Self;
@@ -39,76 +39,91 @@ pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn roll_back(&mut self);
 }
 
+/// `$get` and `$set` reach the active sub-state of `$cell`, and the two after them its history.
 macro_rules! cells {
-    ($($cell:ident),+) => {$(
-        #[allow(clippy::cast_possible_truncation, reason = "a sub-state's number fits in a quarter")]
-        const _: () = {
-            const QUARTER: u32 = $cell::BITS / 4;
-            const ACTIVE: $cell = (1 << (2 * QUARTER)) - 1;
-            const HISTORY: $cell = ((1 << QUARTER) - 1) << (2 * QUARTER);
-            const BACKUP: $cell = HISTORY << QUARTER;
-            /// The number 1 in each of the three fields.
-            const ONES: $cell = 1 | 1 << (2 * QUARTER) | 1 << (3 * QUARTER);
+    (
+        $type:ty = $empty:expr, $word:ty, halves of $half:literal bits, |$cell:ident, $value:ident|
+        active: $get:expr, $set:expr; history: $get_history:expr, $set_history:expr; entered: $entered:expr;
+    ) => {
+        #[allow(clippy::cast_possible_truncation, reason = "the macro picks a word that is wide enough")]
+        impl<const N: usize> Cells for [$type; N] {
+            const EMPTY: Self = [$empty; N];
 
-            impl<const N: usize> Cells for [$cell; N] {
-                const EMPTY: Self = [0; N];
+            #[inline(always)]
+            fn active(&self, region: usize) -> Child {
+                if region < N { let $cell = &self[region]; $get as Child } else { NONE }
+            }
 
-                #[inline(always)]
-                fn active(&self, region: usize) -> Child {
-                    if region < N { (self[region] & ACTIVE) as Child } else { NONE }
-                }
+            #[inline(always)]
+            fn active_of_two(&self, region: usize) -> Child {
+                if region < N && { let $cell = &self[region]; $get & 2 != 0 } { 2 } else { 1 }
+            }
 
-                #[inline(always)]
-                fn active_of_two(&self, region: usize) -> Child {
-                    if region < N && self[region] & 2 != 0 { 2 } else { 1 }
-                }
+            #[inline]
+            fn remembered(&self, region: usize) -> Child {
+                if region < N { let $cell = &self[region]; ($get_history >> $half) as Child } else { NONE }
+            }
 
-                #[inline]
-                fn remembered(&self, region: usize) -> Child {
-                    let cell = if region < N { self[region] } else { 0 };
-                    ((cell & HISTORY) >> (2 * QUARTER)) as Child
-                }
-
-                #[inline(always)]
-                fn enter(&mut self, region: usize, child: Child) {
-                    if region < N {
-                        self[region] = (child as $cell).wrapping_mul(ONES);
-                    }
-                }
-
-                #[inline(always)]
-                fn set_active(&mut self, region: usize, child: Child) {
-                    if region < N {
-                        self[region] = self[region] & !ACTIVE | child as $cell;
-                    }
-                }
-
-                #[inline]
-                fn remember(&mut self, region: usize, child: Child) {
-                    if region < N {
-                        self[region] = self[region] & !HISTORY | (child as $cell) << (2 * QUARTER);
-                    }
-                }
-
-                #[inline]
-                fn commit(&mut self) {
-                    for cell in self {
-                        *cell = *cell & !BACKUP | (*cell & HISTORY) << QUARTER;
-                    }
-                }
-
-                #[inline]
-                fn roll_back(&mut self) {
-                    for cell in self {
-                        *cell = *cell & !HISTORY | (*cell & BACKUP) >> QUARTER;
-                    }
+            #[inline(always)]
+            fn enter(&mut self, region: usize, child: Child) {
+                if region < N {
+                    let $value = child as $word;
+                    self[region] = $entered;
                 }
             }
-        };
-    )+};
+
+            #[inline(always)]
+            fn set_active(&mut self, region: usize, child: Child) {
+                if region < N {
+                    let ($cell, $value) = (&mut self[region], child as $word);
+                    $set;
+                }
+            }
+
+            #[inline]
+            fn remember(&mut self, region: usize, child: Child) {
+                if let Some($cell) = self.get_mut(region) {
+                    let $value = (child as $word) << $half | $get_history % (1 << $half);
+                    $set_history;
+                }
+            }
+
+            #[inline]
+            fn commit(&mut self) {
+                for $cell in self {
+                    let $value = ($get_history >> $half) * (1 << $half | 1);
+                    $set_history;
+                }
+            }
+
+            #[inline]
+            fn roll_back(&mut self) {
+                for $cell in self {
+                    let $value = $get_history % (1 << $half) * (1 << $half | 1);
+                    $set_history;
+                }
+            }
+        }
+    };
+    ($word:ty, halves of $half:literal bits) => {
+        cells! {
+            [$word; 2] = [0; 2], $word, halves of $half bits, |cell, value|
+            active: cell[0], cell[0] = value;
+            history: cell[1], cell[1] = value;
+            entered: [value, value << $half | value];
+        }
+    };
 }
 
-cells!(u8, u16, u32, u64);
+cells! {
+    u8 = 0, u8, halves of 2 bits, |cell, value|
+    active: *cell & 0x0F, *cell = *cell & 0xF0 | value;
+    history: *cell >> 4, *cell = *cell & 0x0F | value << 4;
+    entered: value.wrapping_mul(0b0101_0001);
+}
+cells!(u8, halves of 4 bits);
+cells!(u16, halves of 8 bits);
+cells!(u32, halves of 16 bits);
 
 #[cfg(test)]
 mod tests {
@@ -131,8 +146,8 @@ mod tests {
     #[test]
     fn each_width_holds_its_largest_sub_state_in_every_field() {
         exercise::<[u8; 2]>(3);
-        exercise::<[u16; 2]>(15);
-        exercise::<[u32; 2]>(255);
-        exercise::<[u64; 2]>(10_000);
+        exercise::<[[u8; 2]; 2]>(15);
+        exercise::<[[u16; 2]; 2]>(255);
+        exercise::<[[u32; 2]; 2]>(10_000);
     }
 }

@@ -36,7 +36,6 @@ impl<M: Layout> Configuration<M> {
         let node = M::node(id);
         if node.region() == TOP {
             self.0.enter_only(TOP);
-            self.0.drop_moves();
         } else {
             self.0.cells.set_active(node.region(), node.child());
         }

@@ -24,6 +24,8 @@ pub trait Layout: Sized {
     type Guards: Words;
     /// A bit for each id, if states can report success.
     type Reports: Words;
+    /// One word for what a state reports, likewise.
+    type Report: Words;
     /// A word for each sub-state of the widest region, if regions can choose at random.
     type Weights: Words;
     /// One word for the id of the state being called, if there is an observer.
@@ -57,8 +59,12 @@ pub trait Layout: Sized {
     const MAX_SUBSTITUTIONS: u32;
     /// Whether the tree has an orthogonal.
     const HAS_BRANCHES: bool;
+    /// Whether one lies below a composite, so that it can be inactive in an entered machine.
+    const NESTS_BRANCHES: bool;
     /// Whether a whole step is best compiled as one function. It decides only hints to inline.
     const IS_TINY: bool;
+    /// Flat
+    const IS_FLAT: bool;
     /// The raised events allowed in a row.
     const MAX_FOLLOW_UPS: u32 = 1000;
     /// The states that take a payload.

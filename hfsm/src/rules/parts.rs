@@ -3,7 +3,6 @@
 use core::fmt;
 
 use super::layout::Layout;
-use super::regions::Regions;
 use super::store::Store;
 
 /// The one field of every machine. Its derives let those on a machine pass through: `S` is a
@@ -37,7 +36,4 @@ pub trait Stored: Layout {
 
     /// That field.
     fn parts_mut(&mut self) -> &mut Parts<Self>;
-
-    /// [`Regions::choose_below`], with a hint to inline that suits the machine's size.
-    fn choose_below(regions: &mut Regions<Self>, first: usize, choice: u32);
 }

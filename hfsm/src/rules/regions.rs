@@ -2,7 +2,7 @@
 //!
 //! Each region has a cell (see `cells.rs`), a pending choice and a *switch flag*. The flag is set
 //! exactly when the region is active and has to switch, or has yet to choose. Settling reads only the
-//! flags to find its work, and a machine with no flag set is ready to step.
+//! flags to find its work, and an entered machine with no other flag is ready to step.
 
 use core::hash::{Hash, Hasher};
 use core::ops::Range;
@@ -15,8 +15,8 @@ use super::words::Words;
 // The first word of the flags starts with these. The macro numbers the rest alike: a switch flag for
 // each region, and then, backwards, a flag for each that says that its head has silenced it.
 
-/// The machine is not entered.
-const OUTSIDE: u32 = 1;
+/// The root is active.
+const ENTERED: u32 = 1;
 /// The switch flag of [`TOP`]: the root is to enter, or to leave and enter.
 pub(super) const ROOT_ENTERS: u32 = 1 << 1;
 /// A state has scheduled, so history has to be committed.
@@ -80,19 +80,19 @@ impl<M: Layout> Regions<M> {
 
     /// Those of a machine that has never been entered.
     pub const NEW: Self =
-        Self { cells: Cells::EMPTY, choices: Words::ZERO, flags: Words::FIRST_TWO };
+        Self { cells: Cells::EMPTY, choices: Words::ZERO, flags: Words::ZERO };
 
     /// Whether the machine is entered and nothing is pending. Whatever is pending between calls has
     /// a flag in the first word.
     #[inline(always)]
     pub fn is_ready(&self) -> bool {
-        self.flags.word(0) == 0
+        self.flags.word(0) == ENTERED
     }
 
     /// Whether the root is active.
     #[inline]
     pub fn is_entered(&self) -> bool {
-        !self.has(OUTSIDE)
+        self.has(ENTERED)
     }
 
     /// Between calls, whether the owner has made a request.
@@ -136,18 +136,28 @@ impl<M: Layout> Regions<M> {
     }
 
     /// The sub-state that `region` has after the pending moves, if it is active then.
-    #[inline(always)]
+    #[inline]
     pub fn next(&self, region: usize) -> Child {
-        let choice = self.choices.word(region);
-        if choice >> MARK_BITS == 0 { self.unnamed(region) } else { (choice >> MARK_BITS) as Child }
+        let (active, choice) = (self.cells.active(region), self.choices.word(region));
+        if choice & !RULE == 0 && active != NONE { active } else { self.entering(region) }
     }
 
+    /// The same, for a region that is due to enter a sub-state.
+    #[inline(always)]
+    pub fn entering(&self, region: usize) -> Child {
+        let child = (self.choices.word(region) >> MARK_BITS) as Child;
+        if child != NONE {
+            child
+        } else {
+            self.unnamed(region)
+        }
+    }
+
+    #[cold]
     #[inline]
     fn unnamed(&self, region: usize) -> Child {
-        let choice = self.choices.word(region);
-        let kept =
-            if choice & RESUME == 0 { self.cells.active(region) } else { self.remembered(region) };
-        if kept == NONE { FIRST } else { kept }
+        let remembered = self.cells.remembered(region);
+        if self.choices.word(region) & RESUME == 0 || remembered == NONE { FIRST } else { remembered }
     }
 
     /// The rule by which a composite has yet to pick its sub-state, if [`next`](Self::next) cannot tell.
@@ -211,10 +221,18 @@ impl<M: Layout> Regions<M> {
         flags.contains(Self::SILENCED - region)
     }
 
+    /// Makes the root due to enter, unless the machine is entered.
+    #[inline]
+    pub fn request_entry(&mut self) {
+        if !self.is_entered() {
+            self.raise(ROOT_ENTERS);
+        }
+    }
+
     /// Makes the pending sub-state of a composite active, and tells which it is.
     #[inline(always)]
     pub fn enter_next(&mut self, region: usize) -> Child {
-        let child = self.next(region);
+        let child = self.entering(region);
         self.cells.enter(region, child);
         child
     }
@@ -222,13 +240,13 @@ impl<M: Layout> Regions<M> {
     /// Makes a branch active, or the machine with [`TOP`]. Neither has a history.
     #[inline]
     pub fn enter_only(&mut self, region: usize) {
-        if region == TOP { self.lower(OUTSIDE) } else { self.cells.set_active(region, FIRST) }
+        if region == TOP { self.raise(ENTERED) } else { self.cells.set_active(region, FIRST) }
     }
 
     /// Makes `region` inactive.
     #[inline(always)]
     pub fn leave(&mut self, region: usize) {
-        if region == TOP { self.raise(OUTSIDE) } else { self.cells.set_active(region, NONE) }
+        if region == TOP { self.lower(ENTERED) } else { self.cells.set_active(region, NONE) }
     }
 
     /// Makes the whole machine inactive, with no callback.
@@ -260,14 +278,15 @@ impl<M: Layout> Regions<M> {
         }
         self.choices = Words::ZERO;
         self.flags = Words::ZERO;
+        self.flags.set_word(0, ENTERED);
     }
 
     /// Drops every pending move.
     #[inline]
     pub fn drop_moves(&mut self) {
-        let kept = self.flags.word(0) & (OUTSIDE | SCHEDULED);
+        let kept = self.flags.word(0) & (ENTERED | SCHEDULED);
         (self.choices, self.flags) = (Words::ZERO, Words::ZERO);
-        self.raise(if kept & OUTSIDE == 0 { kept } else { kept | ROOT_ENTERS });
+        self.raise(kept);
     }
 
     /// Drops every pending move, and undoes the `schedule`s that are not committed.
@@ -311,9 +330,13 @@ impl<M: Layout> Regions<M> {
     /// Drops all that is pending in `regions`.
     #[inline]
     pub(super) fn clear(&mut self, regions: Range<usize>) {
-        for region in regions {
-            self.choices.set_word(region, 0);
-            self.flags.remove(SWITCHES + region);
+        let mut region = regions.start;
+        while region < regions.end {
+            if self.choices.word(region) != 0 {
+                self.choices.set_word(region, 0);
+                self.flags.remove(SWITCHES + region);
+            }
+            region += 1;
         }
     }
 

@@ -7,9 +7,9 @@ use super::cells::Cells;
 use super::layout::{Layout, Tables};
 use super::regions::{MARK_BITS, REENTER, RESUME, ROOT_ENTERS, RULE, UNUSUAL};
 use super::regions::{Pending, Regions, Rule, named};
-use super::shape::{Child, FIRST, NONE, Node, TOP};
+use super::shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
 use super::words::Words;
-use crate::Request;
+use crate::{Request, StateId};
 
 /// The marker type of one region, which has the loop of [`Regions::add_move`] written out.
 pub trait Route<M: Layout> {
@@ -41,6 +41,19 @@ pub const fn choice_below<M: Layout>(kind: Request) -> u32 {
     }
 }
 
+/// Whether [`Regions::add_marks`] can do anything for this request of a state.
+pub const fn has_marks<M: Layout>(kind: Request, target: StateId) -> bool {
+    let (mut region, mut in_branch) = (M::NODES[target.index()].region(), false);
+    while matches!(kind, Request::Resume) && region != TOP {
+        let is_branch = matches!(M::STRATEGIES[region], Strategy::Branch);
+        if in_branch && !is_branch {
+            return true;
+        }
+        (region, in_branch) = (M::REGIONS[region].head.region(), in_branch || is_branch);
+    }
+    matches!(kind, Request::Reenter | Request::ResumeShallow)
+}
+
 impl<M: Layout> Regions<M> {
     /// Notes a request for `target` of any kind but `Schedule`.
     #[inline]
@@ -63,7 +76,7 @@ impl<M: Layout> Regions<M> {
             return;
         }
         if self.cells.active(first) != NONE {
-            return self.choose_below_active(first, choice);
+            return self.choose_each_below(first, choice);
         }
         // None of these is active, so no switch flag changes.
         self.choices.fill(first, M::REGIONS[first].end(), choice);
@@ -72,10 +85,21 @@ impl<M: Layout> Regions<M> {
         }
     }
 
+    /// The same for a state's request, which can often leave the regions as they are: one with no choice
+    /// enters its first sub-state. Only a later `resume` into an orthogonal could tell the two apart.
+    #[inline]
+    pub fn choose_below_for_state(&mut self, first: usize, choice: u32) {
+        if choice != named(FIRST) || M::NESTS_BRANCHES {
+            self.choose_below(first, choice);
+        } else if self.cells.active(first) != NONE || self.choices.word(first) != 0 {
+            self.choose_each_below(first, choice);
+        }
+    }
+
     #[cold]
-    fn choose_below_active(&mut self, first: usize, choice: u32) {
+    fn choose_each_below(&mut self, first: usize, choice: u32) {
         self.raise(UNUSUAL);
-        for region in first..M::REGIONS[first].end() {
+        for region in first..M::REGIONS.get(first).map_or(0, Region::end) {
             self.set_choice(region, choice);
         }
     }

@@ -34,12 +34,14 @@ impl Node {
 
     /// The sub-state `child` of `region`, whose own regions start at `below`.
     #[must_use]
+    #[inline]
     pub const fn head(region: u16, child: u16, below: u16) -> Self {
         Self { region, child, below }
     }
 
     /// The sub-state `child` of `region`.
     #[must_use]
+    #[inline]
     pub const fn leaf(region: u16, child: u16) -> Self {
         Self::head(region, child, u16::MAX)
     }

@@ -5,7 +5,7 @@ use super::forecast::Forecast;
 use super::layout::{Layout, Tables};
 use super::regions::{MARK_BITS, REENTER, ROOT_ENTERS, ROOT_RESUMES, UNUSUAL};
 use super::regions::{Pending, Regions, named};
-use super::shape::{Child, FIRST, Node};
+use super::shape::{Child, FIRST, Node, TOP};
 use super::words::Words;
 
 impl<M: Layout> Regions<M> {
@@ -56,11 +56,7 @@ impl<M: Layout> Regions<M> {
         if !(enters && cancelled) {
             return enters;
         }
-        if self.is_entered() {
-            self.drop_outermost_switch(node);
-            return false;
-        }
-        !self.reset_nearest_choice(node)
+        !self.cancel_entry(node)
     }
 
     /// Carries out the answer of a `leave_guard`. Tells whether its state is still due to leave.
@@ -72,27 +68,36 @@ impl<M: Layout> Regions<M> {
         !cancelled && self.forecast(node) != Forecast::Stays
     }
 
-    /// Drops the switch that would bring `node` in.
+    /// Drops the outermost switch on the way to `node`. At the first entry, it resets instead the nearest
+    /// composite above that is not at its first sub-state. Tells whether there was anything to undo.
     #[inline]
-    fn drop_outermost_switch(&mut self, node: Node) {
-        if self.has(ROOT_ENTERS) {
-            return self.keep_root();
+    fn cancel_entry(&mut self, node: Node) -> bool {
+        let is_entered = self.is_entered();
+        let (mut dropped, mut choice) = (&Node::ROOT, named(FIRST));
+        let mut node = &node;
+        while node.region() < M::REGIONS.len() {
+            if is_entered && self.switches(node.region()) {
+                dropped = node;
+            } else if !is_entered && node.child() != FIRST {
+                dropped = node;
+                break;
+            }
+            node = &M::REGIONS[node.region()].head;
         }
-        let switching = M::path(node).filter(|node| self.switches(node.region()));
-        let outermost = switching.last().unwrap_or(node);
-        let region = outermost.region();
-        // A request to re-enter the active sub-state, which the switch had superseded, still stands.
-        let is_other = self.cells.active(region) != outermost.child();
-        self.set_choice(region, if is_other { self.choices.word(region) & REENTER } else { 0 });
-        self.clear(M::regions_below(outermost));
-    }
-
-    /// Tells whether some composite above `node` was not at its first sub-state.
-    #[inline]
-    fn reset_nearest_choice(&mut self, node: Node) -> bool {
-        let Some(nearest) = M::path(node).find(|node| node.child() != FIRST) else { return false };
-        self.choices.set_word(nearest.region(), named(FIRST));
-        self.clear(M::regions_below(nearest));
+        if self.reenters(TOP) {
+            self.lower(ROOT_ENTERS | ROOT_RESUMES);
+            dropped = &Node::ROOT;
+        } else if dropped.region() == TOP {
+            return false;
+        } else {
+            if is_entered {
+                // A request to re-enter the active sub-state, which the switch had superseded, still stands.
+                let is_other = self.cells.active(dropped.region()) != dropped.child();
+                choice = if is_other { self.choices.word(dropped.region()) & REENTER } else { 0 };
+            }
+            self.set_choice(dropped.region(), choice);
+        }
+        self.clear(M::regions_below(*dropped));
         true
     }
 
@@ -109,7 +114,8 @@ impl<M: Layout> Regions<M> {
             self.set_choice(region, 0);
         }
         if self.has(ROOT_ENTERS) {
-            self.keep_root();
+            self.lower(ROOT_ENTERS | ROOT_RESUMES);
+            self.clear(0..M::REGIONS.len());
         }
     }
 
@@ -117,17 +123,11 @@ impl<M: Layout> Regions<M> {
         self.clear(M::regions_below(M::node(M::sub_state(region, child))));
     }
 
-    /// Drops a request to re-enter the root, and with it all others.
-    #[inline]
-    fn keep_root(&mut self) {
-        self.lower(ROOT_ENTERS | ROOT_RESUMES);
-        self.clear(0..M::REGIONS.len());
-    }
-
     /// What follows too many refusals: nothing moves, or a first entry takes the initial states.
     #[inline]
     pub fn give_up(&mut self) {
         self.drop_moves();
+        self.request_entry();
         if M::CHOOSES && !self.is_entered() {
             for region in M::composites() {
                 self.set_pending(region, Pending::Child { child: FIRST, resumes: false });

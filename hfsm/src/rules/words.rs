@@ -11,9 +11,6 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// All bits clear.
     const ZERO: Self;
 
-    /// The bits 0 and 1 set. A constant cannot call `insert`.
-    const FIRST_TWO: Self;
-
     /// The number of words.
     const LENGTH: usize;
 
@@ -47,11 +44,6 @@ macro_rules! words {
         #[allow(clippy::cast_possible_truncation, clippy::cast_lossless)]
         impl<const N: usize> Words for [$word; N] {
             const ZERO: Self = [0; N];
-            const FIRST_TWO: Self = {
-                let mut words = [0; N];
-                words[0] = 0b11;
-                words
-            };
             const LENGTH: usize = N;
 
             #[inline(always)]
