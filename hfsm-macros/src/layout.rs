@@ -74,6 +74,10 @@ impl Layout {
         region.map_or(0, |region| self.regions[region].earlier) + usize::from(leaves) * self.places.len()
     }
 
+    pub fn has_branches(&self) -> bool {
+        self.regions.iter().any(|region| region.is_branch)
+    }
+
     /// Whether an orthogonal lies below a composite.
     pub fn nests_branches(&self) -> bool {
         let has_branches = |regions: &[Region]| regions.iter().any(|region| region.is_branch);

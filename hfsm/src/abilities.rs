@@ -2,7 +2,7 @@
 //!
 //! Each is the bound that a state for any machine writes to use one feature.
 
-use crate::rules::{FollowUps, Layout, Route};
+use crate::rules::{FollowUps, Layout};
 use crate::{Machine, StateId};
 
 /// A machine that has the state `S`.
@@ -19,7 +19,7 @@ pub trait Has<S>: Machine {
     const ID: StateId;
 
     #[doc(hidden)]
-    type Region: Route<Self>;
+    type Place;
 
     #[doc(hidden)]
     fn __state(states: &Self::States) -> &S;
@@ -34,8 +34,8 @@ pub trait StateOf<M: Machine> {
     /// See [`Has::ID`].
     const ID: StateId;
 
-    /// The region that holds the state.
-    type Region: Route<M>;
+    /// [`InComposite`] or `()`.
+    type Place;
 
     /// The state's field.
     fn of(states: &M::States) -> &Self;
@@ -48,7 +48,7 @@ pub trait StateOf<M: Machine> {
 impl<M: Machine, S: StateOf<M>> Has<S> for M {
     const ID: StateId = S::ID;
 
-    type Region = S::Region;
+    type Place = S::Place;
 
     #[inline]
     fn __state(states: &Self::States) -> &S {
@@ -70,10 +70,16 @@ impl<M: Machine, S: StateOf<M>> Has<S> for M {
 pub trait CanSchedule<S>: Has<S> {}
 
 #[diagnostic::do_not_recommend]
-impl<M: Has<S, Region: UnderComposite>, S> CanSchedule<S> for M {}
+impl<M: Has<S, Place: UnderComposite>, S> CanSchedule<S> for M {}
 
-/// A region that is a composite or has one above it.
+/// Marks a state that has a composite above it.
+#[derive(Debug)]
+pub enum InComposite {}
+
+/// Implemented by [`InComposite`] alone.
 pub trait UnderComposite {}
+
+impl UnderComposite for InComposite {}
 
 /// A machine in which requests for the state `S` can carry a payload.
 #[diagnostic::on_unimplemented(

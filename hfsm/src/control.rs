@@ -2,7 +2,7 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use crate::requester::Requester;
-use crate::rules::{Route, Shared, Store, TOP, Words, choice_of, has_marks};
+use crate::rules::{Known, Store, Words};
 use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, StateId};
 
 /// What `transition` and `react` can ask of their machine.
@@ -63,7 +63,7 @@ impl<M: Machine> Control<'_, M> {
     }
 
     /// Moves to `S` and the sub-states that its regions remember, all the way down.
-    #[inline]
+    #[inline(always)]
     pub fn resume<S>(&mut self)
     where
         M: Has<S>,
@@ -134,27 +134,13 @@ impl<M: Machine> Requester<M> for Control<'_, M> {
         this.scope.store.caller()
     }
 
-    /// The usual request. It takes the steps of `Regions::request`, with all that the tables would tell
-    /// worked out at compile time, and the climb in the code that the macro has written for it.
     #[inline(always)]
     fn request_state<S, const KIND: u8>(this: &mut Self)
     where
         M: Has<S>,
     {
         this.said.stops = true;
-        let store = &mut *this.scope.store;
-        if const { M::NODES[M::ID.index()].below() != TOP } {
-            let first = const { M::NODES[M::ID.index()].below() };
-            M::choose_below::<KIND>(&mut store.regions, first);
-        }
-        let choice = const { choice_of(Request::from_number(KIND), M::NODES[M::ID.index()].child()) };
-        M::Region::choose(&mut store.regions, choice);
-        if const { has_marks::<M>(Request::from_number(KIND), M::ID) } {
-            store.regions.add_marks(const { Request::from_number(KIND) }, const { M::NODES[M::ID.index()] });
-        }
-        if Store::<M>::MINDS_REQUESTS {
-            store.after_request(const { Request::from_number(KIND) }, M::ID, store.caller());
-        }
+        this.scope.store.request_known::<KIND>(const { Known::of::<M>(KIND, M::ID) });
     }
 }
 

@@ -143,7 +143,7 @@ pub mod prelude {
 pub mod __private {
     pub use hfsm_macros::splice;
 
-    pub use crate::abilities::{StateOf, UnderComposite};
+    pub use crate::abilities::{InComposite, StateOf};
     pub use crate::control::Said;
     pub use crate::guard::Answer;
     pub use crate::engine::exports::*;
@@ -153,7 +153,7 @@ pub mod __private {
     pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::observer::records;
     pub use crate::owner::*;
-    pub use crate::rules::{Cells, NOWHERE, Regions, Route, Shared, Step, passed_up, Stored, Strategy, TOP};
+    pub use crate::rules::{Cells, NOWHERE, Regions, Step, passed_up, Stored, Strategy, TOP};
     pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;

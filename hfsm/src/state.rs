@@ -24,20 +24,20 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     }
 
     /// The state has become active. Heads enter before their sub-states.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
 
     /// Does the state's work for one step. Heads update before their sub-states.
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
 
     /// Decides where to go, right after [`update`](Self::update). A head that requests a move or
     /// consumes silences this callback of its sub-states for the step.
-    #[inline]
+    #[inline(always)]
     fn transition(&mut self, control: &mut Control<'_, M>, context: &mut C) {}
 
     /// Handles an event. It reaches a head only if nothing below requested a move or consumed.
-    #[inline]
+    #[inline(always)]
     fn react(&mut self, event: &M::Event<'_>, control: &mut Control<'_, M>, context: &mut C) {}
 
     /// Asked when the state is due to leave, innermost first and before any `substitute`. It may
@@ -48,7 +48,7 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     }
 
     /// The state is about to become inactive. Sub-states leave before their heads.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
 
     /// The region of this head has [succeeded](Control::succeed). By default the head succeeds too.
@@ -74,6 +74,17 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline]
     fn rank(&self, scope: &Scope<'_, M>, context: &C) -> i32 {
         0
+    }
+
+    /// One arm of a generated `match` thus serves both callbacks. And since a late `transition` comes
+    /// this way too, the callback has one caller, into which even a build for size inlines it.
+    #[doc(hidden)]
+    #[inline]
+    fn __step(&mut self, updates: bool, control: &mut Control<'_, M>, context: &mut C) {
+        if updates {
+            self.update(&mut control.scope, context);
+        }
+        self.transition(control, context);
     }
 
     #[doc(hidden)]

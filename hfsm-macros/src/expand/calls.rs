@@ -79,8 +79,8 @@ impl Expansion<'_> {
                 };
             }
             Enter => {
-                let (run, states) = (mixins(quote!(PreEnter(journey))), states("enter", quote!(scope)));
-                quote!(#run let scope = &mut __hfsm::moving(#store, journey); #states;)
+                let (run, states) = (mixins(quote!(PreEnter(entry))), states("enter", quote!(scope)));
+                quote!(#run let scope = &mut __hfsm::moving(#store, entry); #states;)
             }
             Leave => {
                 let (states, run) = (states("leave", quote!(scope)), mixins(quote!(PostLeave(journey))));
@@ -90,7 +90,7 @@ impl Expansion<'_> {
                 let (run, states) = (mixins(quote!(PreUpdate)), states("update", quote!(scope)));
                 quote!(#run let scope = &mut __hfsm::scope(#store); #states;)
             }
-            Transition => controlled(Some(quote!(PreTransition)), states("transition", quote!(control))),
+            Transition => controlled(Some(quote!(PreTransition)), states("__step", quote!(updates, control))),
             React => controlled(Some(quote!(PreReact(event))), states("react", quote!(event, control))),
             Succeeded => controlled(None, states("succeeded", quote!(control))),
             Failed => controlled(None, states("failed", quote!(control))),
@@ -142,7 +142,7 @@ impl Expansion<'_> {
         quote!(if #walks::#any { #walks::#run(m, child, __hfsm::#hook, context) })
     }
 
-    fn has_mixins(&self, region: At) -> Ident {
+    pub(super) fn has_mixins(&self, region: At) -> Ident {
         format_ident!("{}", self.name("mixed", region).to_string().to_ascii_uppercase())
     }
 
@@ -156,20 +156,19 @@ impl Expansion<'_> {
             let Some(state) = self.state(id) else { return quote!(__H::IDLE) };
             let field = self.field(id);
             quote_spanned! {at(state)=>
-                __H::visit(hook, store, heads, (&mut m.states.#field, <#state>::__HFSM_MIXINS), context)
+                visit.of(&mut m.states.#field, <#state>::__HFSM_MIXINS)
             }
         });
         quote! {
             const #any: ::core::primitive::bool = false #(| <#states>::__HFSM_MIXINS.any())*;
 
-            #[inline]
             fn #name<__H: __hfsm::Hook<#ty>>(
                 m: &mut __hfsm::Parts<#ty>,
                 child: ::core::primitive::usize,
                 hook: __H,
                 context: &mut (#context),
             ) -> __H::Output {
-                let (store, heads) = (&mut m.store, #heads);
+                let visit = __hfsm::Visit(hook, &mut m.store, #heads, context);
                 #arms
             }
         }

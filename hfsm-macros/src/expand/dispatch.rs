@@ -46,8 +46,8 @@ impl Expansion<'_> {
             }
         });
         let (by_region, select) = (self.by_region(), self.select());
-        let hint = (!self.is_tiny()).then(|| quote!(#[inline(never)]));
-        let (settle, region_walks) = (self.settle(), self.walks());
+        let hint = (!self.is_flat()).then(|| quote!(#[inline(never)]));
+        let (settle, region_walks) = (self.settle(), [self.walks(), self.climbs()]);
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
                 #hint
@@ -77,7 +77,7 @@ impl Expansion<'_> {
 
             impl #parameters __States #arguments #bounds {
                 #settle
-                #region_walks
+                #(#region_walks)*
             }
         }
     }
@@ -102,10 +102,12 @@ impl Expansion<'_> {
         let calls = callbacks.into_iter().filter(|&(.., is_used)| is_used).map(|(callback, output, _)| {
             let name = format_ident!("call_{}", format!("{callback:?}").to_lowercase());
             let output = format_ident!("{output}");
+            let updates = (callback == Callback::Transition).then(|| quote!(let updates = false;));
             let body = self.match_region(|region| self.call(callback, Among { region, ids: self.layout.children(region) }));
             quote! {
                 #[inline]
                 fn #name(#place, child: #usize, context: &mut (#context)) -> ::core::primitive::#output {
+                    #updates
                     #body
                 }
             }
@@ -132,7 +134,7 @@ impl Expansion<'_> {
         }
     }
 
-    fn match_region(&self, arm: impl Fn(At) -> TokenStream) -> TokenStream {
+    pub(super) fn match_region(&self, arm: impl Fn(At) -> TokenStream) -> TokenStream {
         let regions = 0..self.layout.regions.len();
         let (patterns, arms) = (regions.clone().map(number), regions.map(|region| arm(Some(region))));
         let root = arm(None);

@@ -35,7 +35,6 @@ pub fn machine(machine: &Machine) -> TokenStream {
         expansion.payloads(),
         expansion.heads(),
         expansion.abilities(),
-        expansion.routes(),
         expansion.dispatch(),
         expansion.constructor(),
         expansion.methods(),
@@ -49,7 +48,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
 
         const _: () = {
             use #library as __api;
-            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _, Route as _};
+            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _};
             #(#items)*
         };
     }
@@ -146,13 +145,6 @@ impl<'a> Expansion<'a> {
     fn index(&self, region: At) -> TokenStream {
         let index = region.map(number);
         if index.is_some() { quote!(#index) } else { quote!(__hfsm::TOP) }
-    }
-
-    fn request_hint(&self) -> TokenStream {
-        match self.machine.nodes.len() {
-            ..=16 => quote!(#[inline]),
-            _ => quote!(#[inline(never)]),
-        }
     }
 }
 

@@ -1,58 +1,72 @@
-//! A marker type for each region, with the climb by which a state's request reaches the regions above.
+//! The climb by which a state's request reaches the regions above its target.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Expansion, number};
-use crate::layout::At;
+use super::Expansion;
+use super::number;
 use crate::model::Kind;
 
 impl Expansion<'_> {
-    pub(super) fn routes(&self) -> TokenStream {
-        let routes = self.layout.all().map(|region| self.route(region));
+    /// The way in. Every request calls this one function, so the optimiser can merge those of a callback
+    /// into one call, which keeps the callback small enough to be inlined.
+    pub(super) fn route(&self) -> TokenStream {
+        let arms = self.match_region(|region| match region {
+            Some(region) if self.composites_above(region) > 0 => self.choose(region, &quote!(choice)),
+            _ => quote!({}),
+        });
+        // The number after the last region's stands for the root's.
+        let bits = self.layout.regions.len().ilog2() as usize + 1;
+        let (mask, bits) = (number((1 << bits) - 1), number(bits));
+        let hint = if self.is_tiny() { quote!(inline(always)) } else { quote!(inline(never)) };
         quote! {
-            pub struct __Region<const INDEX: ::core::primitive::usize>;
-
-            #(#routes)*
+            #[#hint]
+            fn route(
+                regions: &mut __hfsm::Regions<Self>,
+                request: ::core::primitive::u32,
+            ) {
+                let (region, choice) = (request & #mask, request >> #bits);
+                #arms
+            }
         }
     }
 
-    pub(super) fn marker(&self, region: At) -> TokenStream {
-        let index = number(region.unwrap_or(self.layout.regions.len()));
-        quote!(__Region<#index>)
+    /// A function for each region that can be asked to switch or be inactive.
+    pub(super) fn climbs(&self) -> TokenStream {
+        let regions = (0..self.layout.regions.len()).filter(|&at| self.composites_above(at) > 0);
+        let functions = regions.map(|region| self.climb(region));
+        quote!(#(#functions)*)
     }
 
-    fn route(&self, region: At) -> TokenStream {
-        let Self { parameters, ty, bounds, machine, layout, .. } = self;
-        let (marker, index) = (self.marker(region), self.index(region));
-        let is_composite = |id: usize| machine.nodes[id].kind == Kind::Composite;
-        let heads: Vec<_> = machine.ancestors(layout.children(region)[0]).collect();
-        let composites = heads.iter().filter(|&&head| is_composite(head)).count();
-        // A state runs in an entered machine, where what has no composite above it is active.
-        let body = match heads.first() {
-            Some(&head) if composites > usize::from(is_composite(head)) => {
-                let place = &layout.places[head];
-                let (above, child) = (self.marker(place.region), number(place.child));
-                quote! {
-                    if regions.choose(#index, choice) {
-                        <#above>::choose(regions, __hfsm::passed_up(choice, #child));
-                    }
-                }
+    fn climb(&self, region: usize) -> TokenStream {
+        let (ty, row, index) = (&self.ty, &self.layout.regions[region], number(region));
+        let head = &self.layout.places[row.head];
+        // A state runs in an entered machine, where a region with no composite above it is active.
+        let body = match head.region.filter(|&above| self.composites_above(above) > 0) {
+            Some(above) => {
+                let child = number(head.child);
+                let above = self.choose(above, &quote!(__hfsm::passed_up(choice, #child)));
+                quote!(if regions.choose(#index, choice) { #above; })
             }
-            _ if composites > 0 => quote!(regions.choose_in_active(#index, choice);),
-            _ => quote!(),
+            None => quote!(regions.choose_in_active(#index, choice);),
         };
-        let schedulable = (composites > 0).then(|| quote!(impl __hfsm::UnderComposite for #marker {}));
-        let hint = self.request_hint();
+        let (name, hint) = (self.name("choose", Some(region)), self.is_tiny().then(|| quote!(#[inline])));
         quote! {
-            impl #parameters __hfsm::Route<#ty> for #marker #bounds {
-                #hint
-                fn choose(regions: &mut __hfsm::Regions<#ty>, choice: ::core::primitive::u32) {
-                    #body
-                }
+            #hint
+            fn #name(regions: &mut __hfsm::Regions<#ty>, choice: ::core::primitive::u32) {
+                #body
             }
-
-            #schedulable
         }
+    }
+
+    fn choose(&self, region: usize, choice: &TokenStream) -> TokenStream {
+        let (walks, name) = (&self.walks, self.name("choose", Some(region)));
+        quote!(#walks::#name(regions, #choice))
+    }
+
+    /// How many composites hold the sub-states of `region`, itself included.
+    pub(super) fn composites_above(&self, region: usize) -> usize {
+        let heads = self.machine.ancestors(self.layout.regions[region].children[0]);
+        heads.filter(|&head| self.machine.nodes[head].kind == Kind::Composite).count()
     }
 }

@@ -13,8 +13,14 @@ use crate::layout::{At, Layout};
 impl Expansion<'_> {
     pub(super) fn settle(&self) -> TokenStream {
         let Self { ty, named_context: context, .. } = self;
-        let [ask_leave, ask_enter, switch] =
-            [Job::AskLeave, Job::AskEnter, Job::Enter].map(|job| self.search(job, None));
+        let search = |jobs: &[Job]| self.search(jobs, None);
+        // All leave guards come before any `substitute`. With no branches, only one region switches.
+        let ask = if self.layout.has_branches() {
+            [search(&[Job::AskLeave]), search(&[Job::AskEnter])].into_iter().collect()
+        } else {
+            search(&[Job::AskLeave, Job::AskEnter])
+        };
+        let switch = search(&[Job::Leave, Job::Enter]);
         let every_region = Layout::switch_flags(0..self.layout.regions.len());
         let (root, others) = (self.any_flag(Layout::root_flag()), self.any_flag(every_region));
         let hint = self.is_flat().then(|| quote!(#[inline(always)]));
@@ -30,8 +36,7 @@ impl Expansion<'_> {
                 asking: &mut __hfsm::Asking<#ty>,
                 context: &mut (#context),
             ) -> ::core::primitive::bool {
-                #ask_leave
-                #ask_enter
+                #ask
                 false
             }
 
@@ -48,15 +53,15 @@ impl Expansion<'_> {
         }
     }
 
-    /// Does `job` for `region` if it switches, and else for those inside it that do.
-    fn search(&self, job: Job, region: At) -> TokenStream {
+    /// Does `jobs` for `region` if it switches, and else for those inside it that do.
+    fn search(&self, jobs: &[Job], region: At) -> TokenStream {
         let (flag, children) = match region {
             None => (Layout::root_flag(), &[0][..]),
             Some(at) => (Layout::switch_flags(at..at + 1), &self.layout.regions[at].children[..]),
         };
         let mut switches = self.any_flag(flag);
         // The flag of a region that has yet to choose is set too. This is the first pass to meet it.
-        if let (Some(region), Job::AskLeave, true) = (region, job, self.machine.chooses()) {
+        if let (Some(region), Job::AskLeave, true) = (region, jobs[0], self.machine.chooses()) {
             let region = number(region);
             switches =
                 quote!(#switches && { __hfsm::choose(m, #region, false, context); #switches });
@@ -67,24 +72,24 @@ impl Expansion<'_> {
             let place = &self.layout.places[head];
             match place.regions[..] {
                 [only] if self.layout.regions[only].end == only + 1 => {
-                    let search = self.search(job, Some(only));
+                    let search = self.search(jobs, Some(only));
                     quote!(else #search)
                 }
                 _ => {
-                    let searches = place.regions.iter().map(|&at| self.search_among(job, at, head));
+                    let searches = place.regions.iter().map(|&at| self.search_among(jobs, at, head));
                     let test = self.any_flag(Layout::switch_flags(place.below.clone()));
                     let test = (index + 1 < heads.len()).then(|| quote!(if #test));
                     quote!(else #test { #(#searches)* })
                 }
             }
         });
-        let action = self.action(job, region);
+        let action = self.action(jobs, region);
         quote!(if #switches { #action } #(#inner)*)
     }
 
     /// The same for one of the regions of `head`. One test passes over a branch in which none switches.
-    fn search_among(&self, job: Job, region: usize, head: usize) -> TokenStream {
-        let (search, end) = (self.search(job, Some(region)), self.layout.regions[region].end);
+    fn search_among(&self, jobs: &[Job], region: usize, head: usize) -> TokenStream {
+        let (search, end) = (self.search(jobs, Some(region)), self.layout.regions[region].end);
         if self.layout.places[head].regions.len() == 1 || end == region + 1 {
             return search;
         }
@@ -92,33 +97,20 @@ impl Expansion<'_> {
         quote!(if #test { #search })
     }
 
-    fn action(&self, job: Job, region: At) -> TokenStream {
-        let index = self.index(region);
-        let walk = |job| self.walk(job, region);
-        // At the first entry there is no old root.
-        let is_active = region.is_none().then(|| quote!(m.store.regions.is_entered()));
-        match (job, is_active) {
-            (Job::Enter, is_active) => {
-                let (leave, enter) = (walk(Job::Leave), walk(Job::Enter));
-                let leave = match is_active {
-                    Some(is_active) => quote!(if #is_active { #leave; }),
-                    None => quote!(#leave;),
-                };
-                quote! {
-                    __hfsm::begin_switch(&mut m.store, journey, #index);
-                    #leave
-                    #enter;
-                }
-            }
-            (Job::AskLeave, Some(is_active)) => {
-                let ask = walk(job);
-                quote!(if #is_active && #ask { return true; })
-            }
-            _ => {
-                let ask = walk(job);
-                quote!(if #ask { return true; })
-            }
-        }
+    fn action(&self, jobs: &[Job], region: At) -> TokenStream {
+        let steps = jobs.iter().map(|&job| {
+            let (walk, index) = (self.walk(job, region), self.index(region));
+            let step = match job {
+                Job::Leave | Job::Enter => quote!(#walk;),
+                _ => quote!(if #walk { return true; }),
+            };
+            // At the first entry there is no old root.
+            let is_for_old = region.is_none() && matches!(job, Job::AskLeave | Job::Leave);
+            let step = if is_for_old { quote!(if m.store.regions.is_entered() { #step }) } else { step };
+            let begin = (job == Job::Leave).then(|| quote!(__hfsm::begin_switch(&mut m.store, journey, #index);));
+            quote!(#begin #step)
+        });
+        quote!(#(#steps)*)
     }
 
     /// Tests whether any of these flags is set.

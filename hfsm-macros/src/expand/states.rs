@@ -55,11 +55,14 @@ impl Expansion<'_> {
         let (_, arguments, _) = self.machine.header.generics.split_for_impl();
         let impls = self.machine.states().map(|(id, state)| {
             let (field, state) = (self.field(id), &state.ty);
-            let (region, id) = (self.marker(self.layout.places[id].region), state_id(id));
+            let region = self.layout.places[id].region;
+            let schedulable = region.is_some_and(|region| self.composites_above(region) > 0);
+            let place = if schedulable { quote!(__hfsm::InComposite) } else { quote!(()) };
+            let id = state_id(id);
             quote_spanned! {at(state)=>
                 impl #parameters __hfsm::StateOf<#ty> for #state #bounds {
                     const ID: __api::StateId = #id;
-                    type Region = #region;
+                    type Place = #place;
 
                     #[inline]
                     fn of<'__s>(states: &'__s __States #arguments) -> &'__s Self {

@@ -46,8 +46,9 @@ impl Expansion<'_> {
             Some(given) => Literal::u32_unsuffixed(given),
             None => number(machine.states().count().max(4)),
         };
-        let has_branches = layout.regions.iter().any(|region| region.is_branch);
+        let has_branches = layout.has_branches();
         let (is_tiny, nests_branches) = (self.is_tiny(), layout.nests_branches());
+        let route = self.route();
         let is_flat = self.is_flat();
         let (tree, tables) = (self.tree(), self.tables());
         let options = [self.option_layout(), self.payload_layout(), self.heads_layout()];
@@ -80,6 +81,8 @@ impl Expansion<'_> {
                 fn parts_mut(&mut self) -> &mut __hfsm::Parts<Self> {
                     &mut self.parts
                 }
+
+                #route
             }
         }
     }

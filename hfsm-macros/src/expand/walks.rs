@@ -135,10 +135,10 @@ impl Expansion<'_> {
             _ if self.layout.is_single(region) => quote!(1),
             Job::Enter => quote!(m.store.regions.enter_next(#index)),
             Job::AskEnter => quote!(m.store.regions.entering(#index)),
-            _ if children.len() == 2 => quote!(m.store.regions.cells.active_of_two(#index)),
-            _ => quote!(m.store.regions.cells.active(#index)),
+            _ if children.len() == 2 && !self.looks_up_child(job) => quote!(m.store.regions.cells.current_of_two(#index)),
+            _ => quote!(m.store.regions.cells.current(#index)),
         };
-        let journey = (job == Job::Enter).then(|| quote!(let journey = &journey.entering(#index);));
+        let journey = (job == Job::Enter).then(|| quote!(let entry = &journey.entering(#index);));
         // The leaves share one arm, and in it one handle.
         let (heads, leaves): (Vec<_>, Vec<_>) =
             children.iter().partition(|&&id| !self.layout.places[id].regions.is_empty());
@@ -154,13 +154,22 @@ impl Expansion<'_> {
         quote!(#before let child: ::core::primitive::usize = #child; #journey #states #after)
     }
 
+    /// Whether the job does more with `child` than to `match` on it.
+    fn looks_up_child(&self, job: Job) -> bool {
+        job == Job::AskLeave || self.machine.options.observer.is_some() || self.machine.completes()
+    }
+
     /// Does `job` for the state `child` alone.
     fn own(&self, job: Job, among: Among<'_>) -> TokenStream {
         let call = |callback| self.call(callback, among);
         match job {
             Job::Step => {
                 let (update, transition) = (call(Callback::Update), call(Callback::Transition));
-                quote!({ #update #transition })
+                // Mixins and an observer come between the two callbacks, which then take a `match` each.
+                let (walks, mixed) = (&self.walks, self.has_mixins(among.region));
+                let apart =
+                    if self.machine.options.observer.is_some() { quote!(true) } else { quote!(#walks::#mixed) };
+                quote!({ if #apart #update let updates = !#apart; #transition })
             }
             Job::Update => call(Callback::Update),
             Job::React => call(Callback::React),

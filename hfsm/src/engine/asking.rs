@@ -6,11 +6,9 @@ use crate::{Callback, Guard, Machine, Outcome, Record};
 
 /// What the guards have said so far.
 pub struct Asking<M: Layout> {
-    /// The guards that have agreed, and are not asked again. The macro gives each a number. Most
-    /// settlings meet no guard, and `None` spares them the clearing.
+    /// The guards that have agreed, and are not asked again. Most settlings meet no guard, and `None`
+    /// spares them the clearing.
     pub(super) agreed: Option<M::Guards>,
-    /// Whether some guard has done anything, so that asking has started over.
-    pub(super) is_repeat: bool,
     pub(super) refusals: u32,
     pub(super) outcome: Outcome,
 }
@@ -19,11 +17,14 @@ impl<M: Machine> Asking<M> {
     /// Whether the guard of `child` has yet to agree. Those of its region are numbered after `before`.
     #[inline(always)]
     pub fn is_due(&self, before: usize, child: Child) -> bool {
-        !self.is_repeat || !self.has_agreed(before + child)
+        match &self.agreed {
+            None => true,
+            Some(agreed) => !agreed.contains(before + child),
+        }
     }
 
-    /// Takes the answer of the guard of the sub-state `child` of `region`. Tells whether it
-    /// did anything, in which case asking starts over.
+    /// Takes the answer of that guard, which with `LEAVES` is a `leave_guard`. Tells whether it did
+    /// anything, in which case asking starts over.
     #[inline(always)]
     pub fn hear<const LEAVES: bool>(
         &mut self,
@@ -32,46 +33,45 @@ impl<M: Machine> Asking<M> {
         region: usize,
         child: Child,
     ) -> bool {
-        if !(M::OBSERVED || guard.answer.0 != 0) {
+        if !M::OBSERVED && guard.answer.0 == 0 {
             return false;
         }
         let (store, answer) = (&mut *guard.scope.store, guard.answer);
-        if M::IS_TINY {
-            self.note::<LEAVES>(store, before + child, region, child, answer)
-        } else if answer.has_acted() {
-            self.note_apart::<LEAVES>(store, before + child, region, child, answer);
+        let agrees = if !answer.has_acted() {
             true
+        } else if M::IS_FLAT {
+            self.weigh::<LEAVES>(store, region, child, answer)
         } else {
+            self.weigh_apart::<LEAVES>(store, region, child, answer)
+        };
+        if agrees && M::IS_FLAT {
+            self.agree(before + child);
+        } else if agrees {
             self.agree_apart(before + child);
-            false
         }
-    }
-
-    #[cold]
-    #[inline]
-    fn has_agreed(&self, guard: usize) -> bool {
-        self.agreed.as_ref().is_some_and(|agreed| agreed.contains(guard))
+        answer.has_acted()
     }
 
     #[inline(never)]
     fn agree_apart(&mut self, guard: usize) {
+        self.agree(guard);
+    }
+
+    #[inline]
+    fn agree(&mut self, guard: usize) {
         self.agreed.get_or_insert(Words::ZERO).insert(guard);
     }
 
     #[cold]
     #[inline(never)]
-    fn note_apart<const LEAVES: bool>(&mut self, store: &mut Store<M>, guard: usize, region: usize, child: Child, answer: Answer) {
-        if self.weigh::<LEAVES>(store, region, child, answer) {
-            self.agree_apart(guard);
-        }
-    }
-
-    #[inline(always)]
-    fn note<const LEAVES: bool>(&mut self, store: &mut Store<M>, guard: usize, region: usize, child: Child, answer: Answer) -> bool {
-        if !answer.has_acted() || self.weigh::<LEAVES>(store, region, child, answer) {
-            self.agreed.get_or_insert(Words::ZERO).insert(guard);
-        }
-        answer.has_acted()
+    fn weigh_apart<const LEAVES: bool>(
+        &mut self,
+        store: &mut Store<M>,
+        region: usize,
+        child: Child,
+        answer: Answer,
+    ) -> bool {
+        self.weigh::<LEAVES>(store, region, child, answer)
     }
 
     /// Carries out what a guard did. Tells whether that counts as agreement, or else as refusal.
@@ -92,7 +92,6 @@ impl<M: Machine> Asking<M> {
             }
             store.regions.still_enters(node, answer.has(Answer::MOVED), cancelled)
         };
-        self.is_repeat = true;
         self.outcome |= Outcome::CANCELLED.when(cancelled);
         if !agrees {
             self.refusals += 1;

@@ -25,20 +25,22 @@ pub trait Hook<M: Machine>: Sized {
     ) -> Self::Output
     where
         Self: 'a;
+}
 
+/// A hook with all that it needs but the state.
+pub struct Visit<'a, 'c, M: Machine + 'a, C: ?Sized, H>(
+    pub H,
+    pub &'a mut Store<M>,
+    pub M::Heads<'a>,
+    pub &'c mut C,
+);
+
+impl<'a, M: Machine, C: ?Sized, H: Hook<M> + 'a> Visit<'a, '_, M, C, H> {
     /// Runs the hook on the mixins of `state`, if it has any. `X` is only a marker.
     #[inline]
-    fn visit<'a, S, X: MixinsOf<S, M, C>, C: ?Sized>(
-        self,
-        store: &'a mut Store<M>,
-        heads: M::Heads<'a>,
-        (state, _): (&mut S, X),
-        context: &mut C,
-    ) -> Self::Output
-    where
-        Self: 'a,
-    {
-        if X::ANY { self.run(store, heads, X::of(state), context) } else { Self::IDLE }
+    pub fn of<S, X: MixinsOf<S, M, C>>(self, state: &mut S, _: X) -> H::Output {
+        let Self(hook, store, heads, context) = self;
+        if X::ANY { hook.run(store, heads, X::of(state), context) } else { H::IDLE }
     }
 }
 

@@ -34,7 +34,7 @@ pub mod exports {
     pub use super::dispatch::{Dispatch, notify};
     pub use super::handles::{announce, control, guard, moving, scope, stops};
     pub use super::hooks::{Hook, PostLeave, PreEnter, PreLeaveGuard, PreReact};
-    pub use super::hooks::{PreSubstitute, PreTransition, PreUpdate};
+    pub use super::hooks::{PreSubstitute, PreTransition, PreUpdate, Visit};
     pub use super::settle::{Settled, begin_switch, settle};
     pub use super::turn::{next_follow_up, react_turn, update_turn};
 }

@@ -27,14 +27,15 @@ pub fn settle<M: Layout, C: ?Sized>(
     ask: fn(&mut Parts<M>, &mut Asking<M>, &mut C) -> bool,
     switch: fn(&mut Parts<M>, &mut Journey<'_, M>, &mut C) -> bool,
 ) -> Settled {
-    let mut asking = Asking { agreed: None, is_repeat: false, refusals: 0, outcome: Outcome::NONE };
+    let mut asking = Asking { agreed: None, refusals: 0, outcome: Outcome::NONE };
     let guarded = OnPanic::<M, false>(parts);
-    while ask(guarded.0, &mut asking, context) {
-        if asking.refusals > M::MAX_SUBSTITUTIONS {
-            asking.outcome |= Outcome::LOOPED;
-            guarded.0.store.give_up();
-            break;
-        }
+    // Passes of their own, before the loop, let the optimiser see a flat machine's redirect through.
+    let mut again = true;
+    if M::IS_FLAT {
+        again = pass(guarded.0, &mut asking, context, ask) && pass(guarded.0, &mut asking, context, ask);
+    }
+    while again {
+        again = pass(guarded.0, &mut asking, context, ask);
     }
     if Store::<M>::HAS_PAYLOADS {
         guarded.0.store.drop_superseded_payloads();
@@ -55,6 +56,25 @@ pub fn settle<M: Layout, C: ?Sized>(
         outcome: asking.outcome | Outcome::CHANGED.when(changed),
         held: asking.refusals > 0 && !changed,
     }
+}
+
+/// Asks until a guard does anything, and tells whether asking has to start over.
+#[inline(always)]
+fn pass<M: Layout, C: ?Sized>(
+    parts: &mut Parts<M>,
+    asking: &mut Asking<M>,
+    context: &mut C,
+    ask: fn(&mut Parts<M>, &mut Asking<M>, &mut C) -> bool,
+) -> bool {
+    if !ask(parts, asking, context) {
+        return false;
+    }
+    if asking.refusals > M::MAX_SUBSTITUTIONS {
+        asking.outcome |= Outcome::LOOPED;
+        parts.store.give_up();
+        return false;
+    }
+    true
 }
 
 /// Notes that `region` is the next to switch, and tells the observer.

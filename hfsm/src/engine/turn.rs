@@ -75,15 +75,18 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     }
     let guarded = OnPanic::<M, false>(parts);
     let handled = visit(guarded.0, event, context);
-    if handled {
-        outcome |= Outcome::HANDLED;
-    }
     if M::COMPLETES {
         outcome |= complete(guarded.0, context);
     }
     mem::forget(guarded);
-    // Of all that an event can leave pending, only a `schedule` does not count as handling it.
-    if handled || !parts.store.regions.is_ready() { outcome | settle(parts, context).outcome } else { outcome }
+    if handled {
+        outcome | Outcome::HANDLED | settle(parts, context).outcome
+    } else if parts.store.regions.is_ready() {
+        outcome
+    } else {
+        // Of all that an event can leave pending, only a `schedule` does not count as handling it.
+        outcome | M::settle_requests(parts, context)
+    }
 }
 
 /// The turn of the states that were silenced for a move that did not happen.
@@ -112,8 +115,11 @@ pub fn get_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut 
 pub fn follow_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
     #[inline(never)]
     fn drain<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-        let handled = (0..M::MAX_FOLLOW_UPS).map_while(|_| M::take_follow_up(parts, context));
-        let outcome = handled.fold(Outcome::NONE, |all, one| all | one);
+        let mut outcome = Outcome::NONE;
+        for _ in 0..M::MAX_FOLLOW_UPS {
+            let Some(handled) = M::take_follow_up(parts, context) else { break };
+            outcome |= handled;
+        }
         let queue = &mut parts.store.queue;
         outcome | Outcome::LOOPED.when(!queue.is_empty()) | Outcome::OVERFLOWED.when(queue.reset())
     }

@@ -67,7 +67,8 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         self.carried = I::ZERO;
     }
 
-    // With no hint, a build for size shares these two among all timers.
+    // All timers share these two. A copy for each would be a tenth of a small firmware's machine.
+    #[inline(never)]
     fn elapsed_at(&self, now: I) -> I::Duration {
         match self.running_since {
             Some(start) => I::sum(self.carried, now.since(start)),
@@ -75,6 +76,7 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         }
     }
 
+    #[inline(never)]
     fn stop(&mut self, now: I) {
         (self.running_since, self.carried) = (None, self.elapsed_at(now));
     }

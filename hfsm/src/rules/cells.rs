@@ -17,8 +17,11 @@ pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The active sub-state; none while the region is inactive.
     fn active(&self, region: usize) -> Child;
 
-    /// The same for an active region with two sub-states, where one bit tells.
-    fn active_of_two(&self, region: usize) -> Child;
+    /// The same, for generated code, whose `region` is a constant that is in range.
+    fn current(&self, region: usize) -> Child;
+
+    /// The same for an active region with two sub-states, where one bit tells: zero stands for the first.
+    fn current_of_two(&self, region: usize) -> Child;
 
     /// The sub-state that `resume` would pick.
     fn remembered(&self, region: usize) -> Child;
@@ -55,8 +58,14 @@ macro_rules! cells {
             }
 
             #[inline(always)]
-            fn active_of_two(&self, region: usize) -> Child {
-                if region < N && { let $cell = &self[region]; $get & 2 != 0 } { 2 } else { 1 }
+            fn current(&self, region: usize) -> Child {
+                let $cell = &self[region];
+                $get as Child
+            }
+
+            #[inline(always)]
+            fn current_of_two(&self, region: usize) -> Child {
+                self.current(region) & 2
             }
 
             #[inline]

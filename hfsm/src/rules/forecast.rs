@@ -18,10 +18,9 @@ pub enum Forecast {
 
 impl<M: Layout> Regions<M> {
     /// What the pending moves will do to `node`.
-    #[inline]
     pub fn forecast(&self, node: Node) -> Forecast {
         let mut enters = self.switches(TOP);
-        for node in M::path(node) {
+        for node in M::path(&node) {
             if self.is_open(node.region()) || self.next(node.region()) != node.child() {
                 return Forecast::Absent;
             }

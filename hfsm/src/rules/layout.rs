@@ -111,13 +111,19 @@ pub trait Tables: Layout {
 
     /// `node` and the heads above it, without the root.
     #[inline]
-    fn path(node: Node) -> impl Iterator<Item = Node> {
+    fn path(node: &Node) -> impl Iterator<Item = &Node> {
         let mut next = node;
         iter::from_fn(move || {
             let node = next;
-            next = Self::REGIONS.get(node.region())?.head;
+            next = &Self::REGIONS.get(node.region())?.head;
             Some(node)
         })
+    }
+
+    /// Whether the state `id` is `above` or lies below it.
+    #[inline]
+    fn contains(above: StateId, id: StateId) -> bool {
+        above == id || Self::regions_below(Self::node(above)).contains(&Self::node(id).region())
     }
 
     /// The regions below `node`, at any depth.
@@ -129,11 +135,18 @@ pub trait Tables: Layout {
     /// The regions directly below `node`: none, one composite, or the branches of an orthogonal.
     fn regions_of(node: Node) -> impl Iterator<Item = usize> + Clone {
         let Range { start, end } = Self::regions_below(node);
-        let next_branch = |&branch: &usize| {
-            let inner = Self::regions_below(Self::node(Self::sub_state(branch, FIRST)));
-            Self::is_branch(branch).then_some(inner.end.max(branch + 1))
-        };
-        iter::successors(Some(start), next_branch).take_while(move |&region| region < end)
+        let regions = iter::successors(Some(start), |&region| Some(Self::end_of(region)));
+        regions.take_while(move |&region| region < end)
+    }
+
+    /// The region after `region` and all those inside it.
+    #[inline]
+    fn end_of(region: usize) -> usize {
+        if Self::is_branch(region) {
+            Self::regions_below(Self::node_at(region, FIRST)).end.max(region + 1)
+        } else {
+            Self::REGIONS.get(region).map_or(TOP, Region::end)
+        }
     }
 
     /// The id of the sub-state `child` of `region`.

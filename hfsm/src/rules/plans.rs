@@ -52,6 +52,7 @@ impl<M: Layout> Store<M> {
     }
 
     /// What follows too many refusals.
+    #[cold]
     #[inline]
     pub(crate) fn give_up(&mut self) {
         self.regions.give_up();

@@ -86,7 +86,7 @@ impl<M: Layout> Regions<M> {
     /// a flag in the first word.
     #[inline(always)]
     pub fn is_ready(&self) -> bool {
-        self.flags.word(0) == ENTERED
+        self.flags.at(0) == ENTERED
     }
 
     /// Whether the root is active.
@@ -136,28 +136,32 @@ impl<M: Layout> Regions<M> {
     }
 
     /// The sub-state that `region` has after the pending moves, if it is active then.
-    #[inline]
     pub fn next(&self, region: usize) -> Child {
-        let (active, choice) = (self.cells.active(region), self.choices.word(region));
-        if choice & !RULE == 0 && active != NONE { active } else { self.entering(region) }
-    }
-
-    /// The same, for a region that is due to enter a sub-state.
-    #[inline(always)]
-    pub fn entering(&self, region: usize) -> Child {
-        let child = (self.choices.word(region) >> MARK_BITS) as Child;
-        if child != NONE {
-            child
-        } else {
-            self.unnamed(region)
+        match self.named(region) {
+            NONE if self.choices.word(region) & RESUME != 0 => self.resumed(region),
+            NONE => self.cells.active(region).max(FIRST),
+            child => child,
         }
     }
 
+    /// The same, for generated code: `region` is a constant, has made its choice and is due to enter it.
+    #[inline(always)]
+    pub fn entering(&self, region: usize) -> Child {
+        let choice = self.choices.at(region);
+        if choice >> MARK_BITS != 0 {
+            (choice >> MARK_BITS) as Child
+        } else if choice == 0 {
+            FIRST
+        } else {
+            self.resumed(region)
+        }
+    }
+
+    /// The sub-state that a resumed region enters.
     #[cold]
     #[inline]
-    fn unnamed(&self, region: usize) -> Child {
-        let remembered = self.cells.remembered(region);
-        if self.choices.word(region) & RESUME == 0 || remembered == NONE { FIRST } else { remembered }
+    fn resumed(&self, region: usize) -> Child {
+        self.cells.remembered(region).max(FIRST)
     }
 
     /// The rule by which a composite has yet to pick its sub-state, if [`next`](Self::next) cannot tell.
@@ -282,9 +286,8 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Drops every pending move.
-    #[inline]
     pub fn drop_moves(&mut self) {
-        let kept = self.flags.word(0) & (ENTERED | SCHEDULED);
+        let kept = self.flags.at(0) & (ENTERED | SCHEDULED);
         (self.choices, self.flags) = (Words::ZERO, Words::ZERO);
         self.raise(kept);
     }
@@ -319,7 +322,6 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Overwrites the choice of any region, and keeps its switch flag true.
-    #[inline]
     pub(super) fn set_choice(&mut self, region: usize, choice: u32) {
         // By the time that it enters again, the region no longer knows which sub-state was active.
         let active = if choice == REENTER { named(self.cells.active(region)) } else { 0 };
@@ -328,7 +330,6 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Drops all that is pending in `regions`.
-    #[inline]
     pub(super) fn clear(&mut self, regions: Range<usize>) {
         let mut region = regions.start;
         while region < regions.end {
@@ -363,17 +364,17 @@ impl<M: Layout> Regions<M> {
 
     #[inline(always)]
     pub(super) fn has(&self, flags: u32) -> bool {
-        self.flags.word(0) & flags != 0
+        self.flags.at(0) & flags != 0
     }
 
     #[inline]
     pub(super) fn raise(&mut self, flags: u32) {
-        self.flags.set_word(0, self.flags.word(0) | flags);
+        self.flags.set_word(0, self.flags.at(0) | flags);
     }
 
     #[inline]
     pub(super) fn lower(&mut self, flags: u32) {
-        self.flags.set_word(0, self.flags.word(0) & !flags);
+        self.flags.set_word(0, self.flags.at(0) & !flags);
     }
 }
 

@@ -11,12 +11,6 @@ use super::shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
 use super::words::Words;
 use crate::{Request, StateId};
 
-/// The marker type of one region, which has the loop of [`Regions::add_move`] written out.
-pub trait Route<M: Layout> {
-    /// Calls [`Regions::choose`] for this region, and for those above it while that says so.
-    fn choose(regions: &mut Regions<M>, choice: u32);
-}
-
 /// The choice with which a request of this kind points a region at `child`.
 pub const fn choice_of(kind: Request, child: Child) -> u32 {
     named(child) | matches!(kind, Request::Resume | Request::ResumeShallow) as u32
@@ -87,7 +81,7 @@ impl<M: Layout> Regions<M> {
 
     /// The same for a state's request, which can often leave the regions as they are: one with no choice
     /// enters its first sub-state. Only a later `resume` into an orthogonal could tell the two apart.
-    #[inline]
+    #[inline(always)]
     pub fn choose_below_for_state(&mut self, first: usize, choice: u32) {
         if choice != named(FIRST) || M::NESTS_BRANCHES {
             self.choose_below(first, choice);
@@ -96,7 +90,7 @@ impl<M: Layout> Regions<M> {
         }
     }
 
-    #[cold]
+    #[inline]
     fn choose_each_below(&mut self, first: usize, choice: u32) {
         self.raise(UNUSUAL);
         for region in first..M::REGIONS.get(first).map_or(0, Region::end) {
@@ -105,8 +99,9 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Points the inactive regions above `target` at it, and the first active one, which switches.
+    #[inline]
     fn add_move(&mut self, kind: Request, target: Node) {
-        M::path(target).all(|node| self.choose(node.region(), choice_of(kind, node.child())));
+        M::path(&target).all(|node| self.choose(node.region(), choice_of(kind, node.child())));
     }
 
     /// Points one region at a sub-state, unless that is active. Tells whether the region is inactive,
@@ -128,7 +123,7 @@ impl<M: Layout> Regions<M> {
     /// The same, for a region that is known to be active.
     #[inline(always)]
     pub fn choose_in_active(&mut self, region: usize, choice: u32) {
-        if self.cells.active(region) != (choice >> MARK_BITS) as Child {
+        if self.cells.current(region) != (choice >> MARK_BITS) as Child {
             self.choices.set_word(region, choice);
             self.flag_switch(region);
         }
@@ -137,7 +132,7 @@ impl<M: Layout> Regions<M> {
     /// Points every region above `target` at it.
     #[inline]
     fn overrule(&mut self, kind: Request, target: Node) {
-        for node in M::path(target) {
+        for node in M::path(&target) {
             let (region, child) = (node.region(), node.child());
             if self.cells.active(region) == child {
                 self.set_choice(region, named(child) | self.choices.word(region) & REENTER);
@@ -151,7 +146,7 @@ impl<M: Layout> Regions<M> {
 
     /// What some kinds of request do beyond choosing.
     #[inline]
-    pub fn add_marks(&mut self, kind: Request, target: Node) {
+    fn add_marks(&mut self, kind: Request, target: Node) {
         match kind {
             Request::Reenter if self.active(target.region()) == target.child() => {
                 self.reenter(target.region());
@@ -178,7 +173,7 @@ impl<M: Layout> Regions<M> {
     /// Resumes each region that has no choice, in each inactive orthogonal above `target`.
     #[inline]
     fn resume_other_branches(&mut self, target: Node) {
-        for node in M::path(target) {
+        for node in M::path(&target) {
             if self.cells.active(node.region()) != NONE {
                 return;
             }

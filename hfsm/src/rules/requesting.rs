@@ -6,9 +6,6 @@ use super::store::Store;
 use crate::{Record, Request, StateId};
 
 impl<M: Layout> Store<M> {
-    /// Whether a request does more than change the regions.
-    pub(crate) const MINDS_REQUESTS: bool = Self::HAS_PAYLOADS || Self::HAS_PLANS || M::OBSERVED;
-
     /// Requests a move by the tables. `from` is who asks, for the observer.
     #[inline]
     pub(crate) fn request(
@@ -19,16 +16,6 @@ impl<M: Layout> Store<M> {
         from: Option<StateId>,
     ) {
         self.regions.request(kind, M::node(target), overrules);
-        self.after_request(kind, target, from);
-    }
-
-    /// The rest of a request that the regions have noted.
-    #[inline]
-    pub(crate) fn after_request(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
-        if Self::HAS_PAYLOADS || Self::HAS_PLANS {
-            // Even if nothing is to move, a settling has to drop the payload or retire the step.
-            self.regions.note_unusual();
-        }
         if Self::HAS_PAYLOADS {
             self.prune_payloads(Some(target));
         }
@@ -43,7 +30,7 @@ impl<M: Layout> Store<M> {
     }
 
     #[inline]
-    fn tell(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
+    pub(super) fn tell(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
         self.observe(|info| Record::Request { from: from.map(info), to: info(target), kind });
     }
 }

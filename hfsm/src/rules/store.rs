@@ -10,7 +10,10 @@ use super::words::Words;
 use crate::{Record, StateId, StateInfo};
 
 /// The regions, and whatever the machine's options add.
+///
+/// The regions come first in a machine, where a microcontroller reaches them with short instructions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Store<M: Layout> {
     pub regions: Regions<M>,
     /// The states that have reported success in this turn, and those that have reported failure.
@@ -18,12 +21,12 @@ pub struct Store<M: Layout> {
     pub(crate) failed: M::Reports,
     /// The orthogonal branches that have succeeded and wait for the others.
     pub(crate) finished: M::Reports,
-    pub(crate) payloads: M::Payloads,
-    pub(crate) steps: M::Steps,
-    pub(crate) queue: M::Queue,
-    pub(crate) observer: M::Watcher,
     /// The state being called, if there is an observer.
     pub(crate) caller: M::Caller,
+    pub(crate) queue: M::Queue,
+    pub(crate) payloads: M::Payloads,
+    pub(crate) steps: M::Steps,
+    pub(crate) observer: M::Watcher,
 }
 
 impl<M: Layout> Store<M> {

@@ -36,7 +36,7 @@ impl<M: Layout> Regions<M> {
                 region = row.end();
                 continue;
             }
-            let mut above = M::path(M::REGIONS[last].head);
+            let mut above = M::path(&M::REGIONS[last].head);
             if !only_above || region == last || above.any(|node| node.region() == region) {
                 let marks = self.choices.word(region) % (1 << MARK_BITS);
                 self.choices.set_word(region, named(self.next(region)) | marks);
@@ -70,7 +70,7 @@ impl<M: Layout> Regions<M> {
 
     /// Drops the outermost switch on the way to `node`. At the first entry, it resets instead the nearest
     /// composite above that is not at its first sub-state. Tells whether there was anything to undo.
-    #[inline]
+    #[cold]
     fn cancel_entry(&mut self, node: Node) -> bool {
         let is_entered = self.is_entered();
         let (mut dropped, mut choice) = (&Node::ROOT, named(FIRST));
@@ -103,10 +103,10 @@ impl<M: Layout> Regions<M> {
 
     /// Drops every switch on the way to the active `node`.
     fn keep_active(&mut self, node: Node) {
-        for node in M::path(node) {
+        for node in M::path(&node) {
             let (region, next) = (node.region(), self.next(node.region()));
             if self.reenters(region) {
-                self.clear(M::regions_below(node));
+                self.clear(M::regions_below(*node));
             }
             if next != node.child() {
                 self.clear_below(region, next);

@@ -17,6 +17,9 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The word at `index`, widened.
     fn word(&self, index: usize) -> u32;
 
+    /// The same, for an `index` that is a constant and in range.
+    fn at(&self, index: usize) -> u32;
+
     /// Stores the low bits of `value` at `index`.
     fn set_word(&mut self, index: usize, value: u32);
 
@@ -52,6 +55,11 @@ macro_rules! words {
             }
 
             #[inline(always)]
+            fn at(&self, index: usize) -> u32 {
+                self[index] as u32
+            }
+
+            #[inline(always)]
             fn set_word(&mut self, index: usize, value: u32) {
                 if index < N {
                     self[index] = value as $word;
@@ -59,9 +67,13 @@ macro_rules! words {
             }
 
             #[inline]
-            fn fill(&mut self, start: usize, end: usize, value: u32) {
-                if start <= end && end <= N {
-                    self[start..end].fill(value as $word);
+            fn fill(&mut self, mut start: usize, end: usize, value: u32) {
+                while start < end && start < N {
+                    self[start] = value as $word;
+                    // This emits nothing. It keeps the loop from becoming a `memset`, which is no
+                    // quicker for a few words and adds 200 bytes to a firmware.
+                    core::hint::black_box(());
+                    start += 1;
                 }
             }
 
