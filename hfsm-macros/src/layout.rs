@@ -8,9 +8,6 @@ use crate::model::{Kind, Machine};
 /// The flags that come before the regions' own.
 const FIXED_FLAGS: usize = 5;
 
-/// The one among them that says that the root is to enter.
-const ROOT_ENTERS: usize = 1;
-
 /// A region by its number, or with `None` the one that holds the root.
 pub type At = Option<usize>;
 
@@ -71,7 +68,8 @@ impl Layout {
 
     /// Numbers every guard: first each `substitute`, region by region, and then each `leave_guard`.
     pub fn guards_before(&self, region: At, leaves: bool) -> usize {
-        region.map_or(0, |region| self.regions[region].earlier) + usize::from(leaves) * self.places.len()
+        region.map_or(0, |region| self.regions[region].earlier)
+            + usize::from(leaves) * self.places.len()
     }
 
     pub fn has_branches(&self) -> bool {
@@ -100,11 +98,6 @@ impl Layout {
         FIXED_FLAGS + regions.start..FIXED_FLAGS + regions.end
     }
 
-    /// The bit of the root's switch flag.
-    pub fn root_flag() -> Range<usize> {
-        ROOT_ENTERS..ROOT_ENTERS + 1
-    }
-
     fn place(&mut self, machine: &Machine, head: usize) {
         let node = &machine.nodes[head];
         let is_branch = node.kind == Kind::Orthogonal;
@@ -112,7 +105,13 @@ impl Layout {
         for children in node.children.chunks(if is_branch { 1 } else { usize::MAX }) {
             let region = self.regions.len();
             let earlier = self.regions.last().map_or(1, |last| last.earlier + last.children.len());
-            self.regions.push(Region { head, children: children.to_vec(), is_branch, end: 0, earlier });
+            self.regions.push(Region {
+                head,
+                children: children.to_vec(),
+                is_branch,
+                end: 0,
+                earlier,
+            });
             self.places[head].regions.push(region);
             for (index, &id) in children.iter().enumerate() {
                 (self.places[id].region, self.places[id].child) = (Some(region), index + 1);

@@ -145,15 +145,15 @@ pub mod __private {
 
     pub use crate::abilities::{InComposite, StateOf};
     pub use crate::control::Said;
-    pub use crate::guard::Answer;
     pub use crate::engine::exports::*;
+    pub use crate::guard::Answer;
     pub use crate::machine::{
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
     };
     pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::observer::records;
     pub use crate::owner::*;
-    pub use crate::rules::{Cells, NOWHERE, Regions, Step, passed_up, Stored, Strategy, TOP};
+    pub use crate::rules::{Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, passed_up};
     pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;

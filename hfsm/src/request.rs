@@ -27,8 +27,11 @@ pub enum Request {
 impl Request {
     /// The opposite of `as u8`, since a const parameter cannot be an enum.
     pub(crate) const fn from_number(number: u8) -> Self {
-        use Request::{ChangeTo, Randomize, Reenter, Restart, Resume, ResumeShallow, Schedule, Utilize};
-        [ChangeTo, Reenter, Resume, ResumeShallow, Schedule, Restart, Utilize, Randomize][number as usize]
+        use Request::{
+            ChangeTo, Randomize, Reenter, Restart, Resume, ResumeShallow, Schedule, Utilize,
+        };
+        [ChangeTo, Reenter, Resume, ResumeShallow, Schedule, Restart, Utilize, Randomize]
+            [number as usize]
     }
 
     /// The method's name.

@@ -50,7 +50,8 @@ impl Expansion<'_> {
         let mixins = |hook| self.run_mixins(region, &hook);
         let controlled = |hook: Option<TokenStream>, states: TokenStream| {
             let nothing = quote!(__hfsm::Said::NOTHING);
-            let said = hook.map(mixins).map_or(nothing.clone(), |run| quote!(#run else { #nothing }));
+            let said =
+                hook.map(mixins).map_or(nothing.clone(), |run| quote!(#run else { #nothing }));
             quote! {
                 let said = #said;
                 let control = &mut __hfsm::control(#store, said);
@@ -79,23 +80,30 @@ impl Expansion<'_> {
                 };
             }
             Enter => {
-                let (run, states) = (mixins(quote!(PreEnter(entry))), states("enter", quote!(scope)));
+                let (run, states) =
+                    (mixins(quote!(PreEnter(entry))), states("enter", quote!(scope)));
                 quote!(#run let scope = &mut __hfsm::moving(#store, entry); #states;)
             }
             Leave => {
-                let (states, run) = (states("leave", quote!(scope)), mixins(quote!(PostLeave(journey))));
+                let (states, run) =
+                    (states("leave", quote!(scope)), mixins(quote!(PostLeave(journey))));
                 quote!(let scope = &mut __hfsm::moving(#store, journey); #states; #run)
             }
             Update => {
                 let (run, states) = (mixins(quote!(PreUpdate)), states("update", quote!(scope)));
                 quote!(#run let scope = &mut __hfsm::scope(#store); #states;)
             }
-            Transition => controlled(Some(quote!(PreTransition)), states("__step", quote!(updates, control))),
-            React => controlled(Some(quote!(PreReact(event))), states("react", quote!(event, control))),
+            Transition => {
+                controlled(Some(quote!(PreTransition)), states("__step", quote!(updates, control)))
+            }
+            React => {
+                controlled(Some(quote!(PreReact(event))), states("react", quote!(event, control)))
+            }
             Succeeded => controlled(None, states("succeeded", quote!(control))),
             Failed => controlled(None, states("failed", quote!(control))),
             Score | Rank => {
-                let states = states(if callback == Score { "score" } else { "rank" }, quote!(scope));
+                let states =
+                    states(if callback == Score { "score" } else { "rank" }, quote!(scope));
                 quote!(let scope = &__hfsm::scope(#store); #states)
             }
         };
@@ -121,18 +129,31 @@ impl Expansion<'_> {
     }
 
     /// A `match` on `child`, which is one of `ids`. The last arm is the catch-all, which spares a test.
-    pub(super) fn match_child(&self, ids: &[usize], arm: impl Fn(usize) -> TokenStream) -> TokenStream {
+    pub(super) fn match_child(
+        &self,
+        ids: &[usize],
+        arm: impl Fn(usize) -> TokenStream,
+    ) -> TokenStream {
         let (&last, others) = ids.split_last().expect("a region has sub-states");
-        let (patterns, arms) = (others.iter().map(|&id| self.pattern(id)), others.iter().map(|&id| arm(id)));
+        let (patterns, arms) =
+            (others.iter().map(|&id| self.pattern(id)), others.iter().map(|&id| arm(id)));
         let last = arm(last);
-        if others.is_empty() { last } else { quote!(match child { #(#patterns => #arms,)* _ => #last }) }
+        if others.is_empty() {
+            last
+        } else {
+            quote!(match child { #(#patterns => #arms,)* _ => #last })
+        }
     }
 
-    /// Which sub-state of its region `id` is. The first takes zero too, which no active region has: a
-    /// table of jumps then needs no subtraction.
+    /// Which sub-state of its region `id` is.
+    ///
+    /// The first takes zero too, which is what `current_of_two` gives for it, and which spares a table of
+    /// jumps a subtraction. Three sub-states are too few for a table.
     fn pattern(&self, id: usize) -> TokenStream {
-        let child = number(self.layout.places[id].child);
-        if self.layout.places[id].child == 1 { quote!(0 | 1) } else { quote!(#child) }
+        let place = &self.layout.places[id];
+        let child = number(place.child);
+        let takes_zero = place.child == 1 && self.layout.children(place.region).len() != 3;
+        if takes_zero { quote!(0 | 1) } else { quote!(#child) }
     }
 
     /// An `if` that runs `hook`, and is not even compiled unless some state of the region has mixins.

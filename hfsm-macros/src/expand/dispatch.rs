@@ -136,7 +136,8 @@ impl Expansion<'_> {
 
     pub(super) fn match_region(&self, arm: impl Fn(At) -> TokenStream) -> TokenStream {
         let regions = 0..self.layout.regions.len();
-        let (patterns, arms) = (regions.clone().map(number), regions.map(|region| arm(Some(region))));
+        let (patterns, arms) =
+            (regions.clone().map(number), regions.map(|region| arm(Some(region))));
         let root = arm(None);
         quote!(match region { #(#patterns => #arms,)* _ => #root })
     }

@@ -12,7 +12,9 @@ impl Expansion<'_> {
     /// into one call, which keeps the callback small enough to be inlined.
     pub(super) fn route(&self) -> TokenStream {
         let arms = self.match_region(|region| match region {
-            Some(region) if self.composites_above(region) > 0 => self.choose(region, &quote!(choice)),
+            Some(region) if self.composites_above(region) > 0 => {
+                self.choose(region, &quote!(choice))
+            }
             _ => quote!({}),
         });
         // The number after the last region's stands for the root's.
@@ -50,7 +52,8 @@ impl Expansion<'_> {
             }
             None => quote!(regions.choose_in_active(#index, choice);),
         };
-        let (name, hint) = (self.name("choose", Some(region)), self.is_tiny().then(|| quote!(#[inline])));
+        let (name, hint) =
+            (self.name("choose", Some(region)), self.is_tiny().then(|| quote!(#[inline])));
         quote! {
             #hint
             fn #name(regions: &mut __hfsm::Regions<#ty>, choice: ::core::primitive::u32) {

@@ -22,7 +22,7 @@ impl Expansion<'_> {
         };
         let switch = search(&[Job::Leave, Job::Enter]);
         let every_region = Layout::switch_flags(0..self.layout.regions.len());
-        let (root, others) = (self.any_flag(Layout::root_flag()), self.any_flag(every_region));
+        let (root, others) = (self.switches(None), self.any_flag(every_region));
         let hint = self.is_flat().then(|| quote!(#[inline(always)]));
         quote! {
             #hint
@@ -55,11 +55,7 @@ impl Expansion<'_> {
 
     /// Does `jobs` for `region` if it switches, and else for those inside it that do.
     fn search(&self, jobs: &[Job], region: At) -> TokenStream {
-        let (flag, children) = match region {
-            None => (Layout::root_flag(), &[0][..]),
-            Some(at) => (Layout::switch_flags(at..at + 1), &self.layout.regions[at].children[..]),
-        };
-        let mut switches = self.any_flag(flag);
+        let (mut switches, children) = (self.switches(region), self.layout.children(region));
         // The flag of a region that has yet to choose is set too. This is the first pass to meet it.
         if let (Some(region), Job::AskLeave, true) = (region, jobs[0], self.machine.chooses()) {
             let region = number(region);
@@ -76,7 +72,8 @@ impl Expansion<'_> {
                     quote!(else #search)
                 }
                 _ => {
-                    let searches = place.regions.iter().map(|&at| self.search_among(jobs, at, head));
+                    let searches =
+                        place.regions.iter().map(|&at| self.search_among(jobs, at, head));
                     let test = self.any_flag(Layout::switch_flags(place.below.clone()));
                     let test = (index + 1 < heads.len()).then(|| quote!(if #test));
                     quote!(else #test { #(#searches)* })
@@ -106,11 +103,20 @@ impl Expansion<'_> {
             };
             // At the first entry there is no old root.
             let is_for_old = region.is_none() && matches!(job, Job::AskLeave | Job::Leave);
-            let step = if is_for_old { quote!(if m.store.regions.is_entered() { #step }) } else { step };
-            let begin = (job == Job::Leave).then(|| quote!(__hfsm::begin_switch(&mut m.store, journey, #index);));
+            let step =
+                if is_for_old { quote!(if m.store.regions.is_entered() { #step }) } else { step };
+            let begin = (job == Job::Leave)
+                .then(|| quote!(__hfsm::begin_switch(&mut m.store, journey, #index);));
             quote!(#begin #step)
         });
         quote!(#(#steps)*)
+    }
+
+    fn switches(&self, region: At) -> TokenStream {
+        match region {
+            None => quote!(m.store.regions.switches(__hfsm::TOP)),
+            Some(region) => self.any_flag(Layout::switch_flags(region..region + 1)),
+        }
     }
 
     /// Tests whether any of these flags is set.

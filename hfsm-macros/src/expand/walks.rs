@@ -118,14 +118,17 @@ impl Expansion<'_> {
 
     fn walk_hint(&self, job: Job, region: At) -> Option<TokenStream> {
         let visits = matches!(job, Job::Step | Job::Update | Job::React);
-        (self.is_flat() || visits && self.layout.is_single(region)).then(|| quote!(#[inline(always)]))
+        (self.is_flat() || visits && self.layout.is_single(region))
+            .then(|| quote!(#[inline(always)]))
     }
 
     fn body(&self, job: Job, region: At) -> TokenStream {
         let (index, children) = (self.index(region), self.layout.children(region));
         let before = match job {
             Job::Enter if region.is_none() => quote!(m.store.regions.enter_only(#index);),
-            Job::Enter if self.layout.is_single(region) => quote!(m.store.enter_branch(#index, journey);),
+            Job::Enter if self.layout.is_single(region) => {
+                quote!(m.store.enter_branch(#index, journey);)
+            }
             Job::AskEnter if self.machine.chooses() && !self.layout.is_single(region) => {
                 quote!(__hfsm::choose(m, #index, true, context);)
             }
@@ -135,7 +138,9 @@ impl Expansion<'_> {
             _ if self.layout.is_single(region) => quote!(1),
             Job::Enter => quote!(m.store.regions.enter_next(#index)),
             Job::AskEnter => quote!(m.store.regions.entering(#index)),
-            _ if children.len() == 2 && !self.looks_up_child(job) => quote!(m.store.regions.cells.current_of_two(#index)),
+            _ if children.len() == 2 && !self.looks_up_child(job) => {
+                quote!(m.store.regions.cells.current_of_two(#index))
+            }
             _ => quote!(m.store.regions.cells.current(#index)),
         };
         let journey = (job == Job::Enter).then(|| quote!(let entry = &journey.entering(#index);));
@@ -167,8 +172,11 @@ impl Expansion<'_> {
                 let (update, transition) = (call(Callback::Update), call(Callback::Transition));
                 // Mixins and an observer come between the two callbacks, which then take a `match` each.
                 let (walks, mixed) = (&self.walks, self.has_mixins(among.region));
-                let apart =
-                    if self.machine.options.observer.is_some() { quote!(true) } else { quote!(#walks::#mixed) };
+                let apart = if self.machine.options.observer.is_some() {
+                    quote!(true)
+                } else {
+                    quote!(#walks::#mixed)
+                };
                 quote!({ if #apart #update let updates = !#apart; #transition })
             }
             Job::Update => call(Callback::Update),
@@ -208,7 +216,8 @@ impl Expansion<'_> {
 
     /// Does `job` in each region directly below `id`.
     fn below(&self, job: Job, id: usize) -> TokenStream {
-        let each = self.layout.places[id].regions.iter().map(|&region| self.walk(job, Some(region)));
+        let each =
+            self.layout.places[id].regions.iter().map(|&region| self.walk(job, Some(region)));
         match job {
             // Every branch has its turn, whatever the others do.
             Job::Step | Job::React => quote!(#(#each)|*),

@@ -22,10 +22,20 @@ pub trait Dispatch<C: ?Sized>: Machine {
     fn settle_requests(parts: &mut Parts<Self>, context: &mut C) -> Outcome;
 
     /// Leaves the active state of `region`, and those below it.
-    fn leave_region(parts: &mut Parts<Self>, region: usize, journey: &Journey<'_, Self>, context: &mut C);
+    fn leave_region(
+        parts: &mut Parts<Self>,
+        region: usize,
+        journey: &Journey<'_, Self>,
+        context: &mut C,
+    );
 
     /// Enters the pending state of `region`, and those below it.
-    fn enter_region(parts: &mut Parts<Self>, region: usize, journey: &Journey<'_, Self>, context: &mut C);
+    fn enter_region(
+        parts: &mut Parts<Self>,
+        region: usize,
+        journey: &Journey<'_, Self>,
+        context: &mut C,
+    );
 
     /// Runs `hook` on the mixins of the sub-state `child` of `region`. The next five reach a state in
     /// the same way.
@@ -38,10 +48,20 @@ pub trait Dispatch<C: ?Sized>: Machine {
     ) -> H::Output;
 
     /// Calls `transition`, and tells whether the state silences those below it.
-    fn call_transition(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> bool;
+    fn call_transition(
+        parts: &mut Parts<Self>,
+        region: usize,
+        child: Child,
+        context: &mut C,
+    ) -> bool;
 
     /// Calls `succeeded`. Only a machine that `COMPLETES` has a body here.
-    fn call_succeeded(parts: &mut Parts<Self>, region: usize, child: Child, context: &mut C) -> bool {
+    fn call_succeeded(
+        parts: &mut Parts<Self>,
+        region: usize,
+        child: Child,
+        context: &mut C,
+    ) -> bool {
         false
     }
 

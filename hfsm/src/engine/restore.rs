@@ -33,7 +33,6 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
 ) -> bool {
     let (regions, target) = (&mut parts.store.regions, *target.regions());
     if target.is_entered() {
-        regions.request_entry();
         for region in M::composites() {
             let child = target.active(region);
             regions.set_pending(region, Pending::Child { child, resumes: false });

@@ -29,10 +29,10 @@ pub fn settle<M: Layout, C: ?Sized>(
 ) -> Settled {
     let mut asking = Asking { agreed: None, refusals: 0, outcome: Outcome::NONE };
     let guarded = OnPanic::<M, false>(parts);
-    // Passes of their own, before the loop, let the optimiser see a flat machine's redirect through.
+    // A pass of its own, before the loop, lets the optimiser see a flat machine's redirect through.
     let mut again = true;
     if M::IS_FLAT {
-        again = pass(guarded.0, &mut asking, context, ask) && pass(guarded.0, &mut asking, context, ask);
+        again = pass(guarded.0, &mut asking, context, ask);
     }
     while again {
         again = pass(guarded.0, &mut asking, context, ask);

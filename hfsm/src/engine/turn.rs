@@ -31,7 +31,6 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
         if !M::IS_FLAT {
             return unready(parts, context);
         }
-        parts.store.regions.request_entry();
         applied = settle(parts, context).outcome | follow_up(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
@@ -70,7 +69,6 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
         if !M::IS_FLAT {
             return unready(parts, event, context);
         }
-        parts.store.regions.request_entry();
         outcome = settle(parts, context).outcome | follow_up(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
@@ -79,14 +77,11 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
         outcome |= complete(guarded.0, context);
     }
     mem::forget(guarded);
-    if handled {
-        outcome | Outcome::HANDLED | settle(parts, context).outcome
-    } else if parts.store.regions.is_ready() {
-        outcome
-    } else {
-        // Of all that an event can leave pending, only a `schedule` does not count as handling it.
-        outcome | M::settle_requests(parts, context)
+    // Of all that an event can leave pending, only a `schedule` does not count as handling it.
+    if !handled && parts.store.regions.is_ready() {
+        return outcome;
     }
+    outcome | Outcome::HANDLED.when(handled) | settle(parts, context).outcome
 }
 
 /// The turn of the states that were silenced for a move that did not happen.
@@ -106,7 +101,6 @@ fn late_turn<M: Dispatch<C>, C: ?Sized>(
 /// Enters the machine if need be, and settles the owner's requests.
 #[inline]
 pub fn get_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    parts.store.regions.request_entry();
     M::settle_requests(parts, context) | follow_up(parts, context)
 }
 

@@ -48,13 +48,21 @@ macro_rules! cells {
         $type:ty = $empty:expr, $word:ty, halves of $half:literal bits, |$cell:ident, $value:ident|
         active: $get:expr, $set:expr; history: $get_history:expr, $set_history:expr; entered: $entered:expr;
     ) => {
-        #[allow(clippy::cast_possible_truncation, reason = "the macro picks a word that is wide enough")]
+        #[allow(
+            clippy::cast_possible_truncation,
+            reason = "the macro picks a word that is wide enough"
+        )]
         impl<const N: usize> Cells for [$type; N] {
             const EMPTY: Self = [$empty; N];
 
             #[inline(always)]
             fn active(&self, region: usize) -> Child {
-                if region < N { let $cell = &self[region]; $get as Child } else { NONE }
+                if region < N {
+                    let $cell = &self[region];
+                    $get as Child
+                } else {
+                    NONE
+                }
             }
 
             #[inline(always)]
@@ -70,7 +78,12 @@ macro_rules! cells {
 
             #[inline]
             fn remembered(&self, region: usize) -> Child {
-                if region < N { let $cell = &self[region]; ($get_history >> $half) as Child } else { NONE }
+                if region < N {
+                    let $cell = &self[region];
+                    ($get_history >> $half) as Child
+                } else {
+                    NONE
+                }
             }
 
             #[inline(always)]
@@ -119,7 +132,7 @@ macro_rules! cells {
             [$word; 2] = [0; 2], $word, halves of $half bits, |cell, value|
             active: cell[0], cell[0] = value;
             history: cell[1], cell[1] = value;
-            entered: [value, value << $half | value];
+            entered: [value, value.wrapping_mul(1 << $half | 1)];
         }
     };
 }

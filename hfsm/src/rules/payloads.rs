@@ -25,7 +25,9 @@ impl<M: Layout> Store<M> {
     /// Lets go of each payload whose move an outer one has superseded. Until the guards have spoken,
     /// a cancel of the outer move could bring it back.
     pub(crate) fn drop_superseded_payloads(&mut self) {
-        self.release_payloads(&|regions, target| regions.forecast(M::node(target)) == Forecast::Absent);
+        self.release_payloads(&|regions, target| {
+            regions.forecast(M::node(target)) == Forecast::Absent
+        });
     }
 
     pub(crate) fn clear_payloads(&mut self) {

@@ -17,8 +17,8 @@ use super::words::Words;
 
 /// The root is active.
 const ENTERED: u32 = 1;
-/// The switch flag of [`TOP`]: the root is to enter, or to leave and enter.
-pub(super) const ROOT_ENTERS: u32 = 1 << 1;
+/// The root is to leave and enter again.
+pub(super) const ROOT_REENTERS: u32 = 1 << 1;
 /// A state has scheduled, so history has to be committed.
 const SCHEDULED: u32 = 1 << 2;
 /// The root is to enter as a resumed state.
@@ -79,8 +79,7 @@ impl<M: Layout> Regions<M> {
     const SILENCED: usize = SWITCHES + 2 * M::REGIONS.len() - 1;
 
     /// Those of a machine that has never been entered.
-    pub const NEW: Self =
-        Self { cells: Cells::EMPTY, choices: Words::ZERO, flags: Words::ZERO };
+    pub const NEW: Self = Self { cells: Cells::EMPTY, choices: Words::ZERO, flags: Words::ZERO };
 
     /// Whether the machine is entered and nothing is pending. Whatever is pending between calls has
     /// a flag in the first word.
@@ -202,16 +201,20 @@ impl<M: Layout> Regions<M> {
     #[inline]
     pub fn reenters(&self, region: usize) -> bool {
         if region == TOP {
-            self.has(ROOT_ENTERS) && self.is_entered()
+            self.has(ROOT_REENTERS)
         } else {
             self.choices.word(region) & REENTER != 0
         }
     }
 
-    /// The switch flag of `region`.
-    #[inline]
+    /// The switch flag of `region`. The root is due to enter whenever it is not active.
+    #[inline(always)]
     pub fn switches(&self, region: usize) -> bool {
-        if region == TOP { self.has(ROOT_ENTERS) } else { self.flags.contains(SWITCHES + region) }
+        if region == TOP {
+            self.flags.at(0) & (ENTERED | ROOT_REENTERS) != ENTERED
+        } else {
+            self.flags.contains(SWITCHES + region)
+        }
     }
 
     /// Notes that the head whose regions start at `region` has silenced the states below it.
@@ -223,14 +226,6 @@ impl<M: Layout> Regions<M> {
     /// Whether `flags` has that note. Settling clears the flags, so this takes a copy of them.
     pub fn was_silenced(flags: &M::Flags, region: usize) -> bool {
         flags.contains(Self::SILENCED - region)
-    }
-
-    /// Makes the root due to enter, unless the machine is entered.
-    #[inline]
-    pub fn request_entry(&mut self) {
-        if !self.is_entered() {
-            self.raise(ROOT_ENTERS);
-        }
     }
 
     /// Makes the pending sub-state of a composite active, and tells which it is.
@@ -345,7 +340,12 @@ impl<M: Layout> Regions<M> {
     fn update_flag(&mut self, region: usize) {
         let active = self.cells.active(region);
         let moves = self.next(region) != active || self.reenters(region) || self.is_open(region);
-        self.flags.assign(SWITCHES + region, active != NONE && moves);
+        self.assign_switch(region, active != NONE && moves);
+    }
+
+    #[inline]
+    pub(super) fn assign_switch(&mut self, region: usize, switches: bool) {
+        self.flags.assign(SWITCHES + region, switches);
     }
 
     /// Sets the switch flag of a region that is known to switch.

@@ -5,7 +5,7 @@
 
 use super::cells::Cells;
 use super::layout::{Layout, Tables};
-use super::regions::{MARK_BITS, REENTER, RESUME, ROOT_ENTERS, RULE, UNUSUAL};
+use super::regions::{MARK_BITS, REENTER, RESUME, ROOT_REENTERS, RULE, UNUSUAL};
 use super::regions::{Pending, Regions, Rule, named};
 use super::shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
 use super::words::Words;
@@ -134,11 +134,13 @@ impl<M: Layout> Regions<M> {
     fn overrule(&mut self, kind: Request, target: Node) {
         for node in M::path(&target) {
             let (region, child) = (node.region(), node.child());
-            if self.cells.active(region) == child {
-                self.set_choice(region, named(child) | self.choices.word(region) & REENTER);
-            } else {
-                self.choose(region, choice_of(kind, child));
-            }
+            let (active, choice) = (self.cells.active(region), self.choices.word(region));
+            let stays = active == child;
+            // The two are the same for a machine's only region, but the optimiser knows the first.
+            let is_active = if M::REGIONS.len() == 1 { self.is_entered() } else { active != NONE };
+            let marked = named(child) | choice & REENTER;
+            self.choices.set_word(region, if stays { marked } else { choice_of(kind, child) });
+            self.assign_switch(region, if stays { choice & REENTER != 0 } else { is_active });
         }
         let resumes = choice_of(kind, NONE) == RESUME && !self.is_entered();
         self.set_pending(TOP, Pending::Child { child: FIRST, resumes });
@@ -164,7 +166,7 @@ impl<M: Layout> Regions<M> {
     #[inline]
     pub fn reenter(&mut self, region: usize) {
         if region == TOP {
-            self.raise(ROOT_ENTERS);
+            self.raise(ROOT_REENTERS);
         } else {
             self.set_choice(region, self.choices.word(region) | REENTER);
         }

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::forecast::Forecast;
 use super::layout::{Layout, Tables};
-use super::regions::{MARK_BITS, REENTER, ROOT_ENTERS, ROOT_RESUMES, UNUSUAL};
+use super::regions::{MARK_BITS, REENTER, ROOT_REENTERS, ROOT_RESUMES, UNUSUAL};
 use super::regions::{Pending, Regions, named};
 use super::shape::{Child, FIRST, Node, TOP};
 use super::words::Words;
@@ -85,7 +85,7 @@ impl<M: Layout> Regions<M> {
             node = &M::REGIONS[node.region()].head;
         }
         if self.reenters(TOP) {
-            self.lower(ROOT_ENTERS | ROOT_RESUMES);
+            self.lower(ROOT_REENTERS | ROOT_RESUMES);
             dropped = &Node::ROOT;
         } else if dropped.region() == TOP {
             return false;
@@ -113,8 +113,8 @@ impl<M: Layout> Regions<M> {
             }
             self.set_choice(region, 0);
         }
-        if self.has(ROOT_ENTERS) {
-            self.lower(ROOT_ENTERS | ROOT_RESUMES);
+        if self.has(ROOT_REENTERS) {
+            self.lower(ROOT_REENTERS | ROOT_RESUMES);
             self.clear(0..M::REGIONS.len());
         }
     }
@@ -127,7 +127,6 @@ impl<M: Layout> Regions<M> {
     #[inline]
     pub fn give_up(&mut self) {
         self.drop_moves();
-        self.request_entry();
         if M::CHOOSES && !self.is_entered() {
             for region in M::composites() {
                 self.set_pending(region, Pending::Child { child: FIRST, resumes: false });
