@@ -60,7 +60,7 @@ fn write_module(code: &mut String, chart: &Chart, copy: &str) -> fmt::Result {
     writeln!(
         code,
         "/// The chart as it was at build time.
-#[allow(dead_code, clippy::missing_panics_doc)]
+#[allow(clippy::missing_panics_doc)]
 #[must_use]
 pub fn chart() -> &'static ::hfsm_chart::Chart {{
     static CHART: ::std::sync::LazyLock<::hfsm_chart::Chart> = ::std::sync::LazyLock::new(|| {{
@@ -68,7 +68,8 @@ pub fn chart() -> &'static ::hfsm_chart::Chart {{
             .expect(\"the build has checked this chart\")
     }});
     &CHART
-}}"
+}}
+const _: fn() -> &'static ::hfsm_chart::Chart = chart;"
     )?;
     write_keys(code, "states", "StateKey", &chart.0.states)?;
     write_keys(code, "events", "EventKey", &chart.0.events)?;
@@ -77,7 +78,7 @@ pub fn chart() -> &'static ::hfsm_chart::Chart {{
 
 fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key>) -> fmt::Result {
     writeln!(code, "\n/// The chart's {module}.")?;
-    writeln!(code, "#[allow(warnings, missing_docs, clippy::all, clippy::pedantic)]")?;
+    writeln!(code, "#[allow(warnings, clippy::all, clippy::pedantic)]")?;
     writeln!(code, "pub mod {module} {{")?;
     let mut names: Vec<_> = names.iter().filter(|(_, name)| !name.is_empty()).collect();
     names.sort_by_key(|&(_, name)| name);
@@ -96,6 +97,8 @@ fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key
         let key = format!("::hfsm_chart::{key}");
         writeln!(code, "    #[doc = {:?}]", format!("`` {} ``", name.escape_debug()))?;
         writeln!(code, "    pub const {constant}: {key} = {key}::at({index}, {name:?});")?;
+        // A use, since an `allow(dead_code)` would be an error in a crate that forbids that lint.
+        writeln!(code, "    const _: {key} = {constant};")?;
     }
     writeln!(code, "}}")
 }

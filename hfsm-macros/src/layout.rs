@@ -1,4 +1,4 @@
-//! Numbers the regions of a tree. `rules/shape.rs` and `rules/regions.rs` in `hfsm` say what the
+//! Numbers the regions of a tree. `rules/shape.rs` and `rules/flags.rs` in `hfsm` say what the
 //! numbers mean.
 
 use std::ops::Range;

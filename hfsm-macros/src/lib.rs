@@ -23,7 +23,7 @@ use splice::{Halt, Work};
 #[allow(missing_docs, reason = "documented where `hfsm` re-exports it")]
 #[proc_macro_attribute]
 pub fn machine(options: TokenStream, item: TokenStream) -> TokenStream {
-    build(&Work { options: options.into(), item: item.into(), definitions: Vec::new() })
+    build(&Work { options: options.into(), item: item.into(), definitions: Vec::new() }).into()
 }
 
 #[allow(missing_docs, reason = "documented where `hfsm` re-exports it")]
@@ -38,17 +38,17 @@ pub fn subtree(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn splice(work: TokenStream) -> TokenStream {
-    build(&syn::parse_macro_input!(work))
+    build(&syn::parse_macro_input!(work)).into()
 }
 
-fn build(work: &Work) -> TokenStream {
+fn build(work: &Work) -> proc_macro2::TokenStream {
     let built = parse::machine(work).and_then(|machine| {
         validate::machine(&machine)?;
         Ok(expand::machine(&machine))
     });
     match built {
-        Ok(tokens) | Err(Halt::Fetch(tokens)) => tokens.into(),
-        Err(Halt::Fault(error)) => fallback::machine(&work.item, error).into(),
+        Ok(tokens) | Err(Halt::Fetch(tokens)) => tokens,
+        Err(Halt::Fault(error)) => fallback::machine(&work.item, error),
     }
 }
 
@@ -59,4 +59,23 @@ pub fn derive_mixins(item: TokenStream) -> TokenStream {
         .and_then(|item| mixins::derive(&item))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
+}
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    /// `UPDATE_EXPECT=1` records the output anew.
+    #[test]
+    fn a_small_machine_expands_as_recorded() {
+        let output = super::build(&super::Work {
+            options: quote!(context = House, event = Knock),
+            item: quote!(
+                type Door = CompositeRoot<Open, Composite<Shut, Unlocked, Locked>>;
+            ),
+            definitions: Vec::new(),
+        });
+        let formatted = prettyplease::unparse(&syn::parse2(output).unwrap());
+        expect_test::expect_file!["../expansions/door.rs"].assert_eq(&formatted);
+    }
 }

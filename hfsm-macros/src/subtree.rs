@@ -48,7 +48,7 @@ fn prepare(options: TokenStream, tree: &mut Type) -> Result<()> {
     let read = |input: ParseStream<'_>| Ok((library::alone(input)?, input.parse::<TokenStream>()?));
     let (library, others) = read.parse2(options)?;
     if !others.is_empty() {
-        let message = "a sub-tree has no option but `crate`: give this to the machine that uses it";
+        let message = "a sub-tree has no option but `crate`: give any other to the machine";
         return Err(Error::new_spanned(others, message));
     }
     if let Some(library) = library {

@@ -89,6 +89,7 @@ pub struct Mixed;
 
 impl Mixed {
     /// Whether the state has mixins.
+    #[allow(clippy::unused_self, reason = "generated code has the value, and cannot name its type")]
     #[must_use]
     pub const fn any(self) -> bool {
         true
@@ -101,6 +102,7 @@ pub struct Plain;
 
 impl Plain {
     /// Whether the state has mixins.
+    #[allow(clippy::unused_self, reason = "generated code has the value, and cannot name its type")]
     #[must_use]
     pub const fn any(self) -> bool {
         false

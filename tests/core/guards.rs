@@ -191,3 +191,32 @@ fn each_guard_of_a_deep_chain_is_asked_once() {
     fsm.apply(&mut script);
     assert_eq!(script.calls(), "?B ?C ?D ?O ?P ?Q ?X ?Y -A +B +C +D +O +P +Q +X +Y");
 }
+
+#[test]
+fn a_guard_that_calls_another_states_default_is_still_asked_only_once() {
+    #[hfsm::machine(context = u32)]
+    type Gate = CompositeRoot<Plain<0>, Composite<Counting, Redirecting, Plain<1>>>;
+
+    #[derive(Default)]
+    struct Counting(Plain<9>);
+    #[derive(Default)]
+    struct Redirecting;
+
+    impl State<Gate, u32> for Counting {
+        fn substitute(&mut self, guard: &mut Guard<Gate>, asked: &mut u32) {
+            *asked += 1;
+            self.0.substitute(guard, asked);
+        }
+    }
+    impl State<Gate, u32> for Redirecting {
+        fn substitute(&mut self, guard: &mut Guard<Gate>, _: &mut u32) {
+            guard.change_to::<Plain<1>>();
+        }
+    }
+
+    let (mut fsm, mut asked) = (Gate::default(), 0);
+    fsm.change_to::<Counting>();
+    fsm.apply(&mut asked);
+    assert!(fsm.is_active::<Plain<1>>());
+    assert_eq!(asked, 1);
+}

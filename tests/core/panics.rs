@@ -98,3 +98,49 @@ fn a_panic_while_the_machine_leaves_does_not_make_it_leave_twice() {
     fsm.enter(&mut script);
     assert_eq!(script.calls(), "?R ?A +R +A");
 }
+
+#[test]
+fn a_panic_undoes_a_schedule_of_the_same_callback() {
+    let (mut fsm, mut script) = start!(Nested, P1, A);
+    script.on_transition("A", |control| {
+        control.schedule::<P2>();
+        control.schedule::<Q2>();
+        panic!()
+    });
+    panics(|| fsm.update(&mut script));
+    assert!(fsm.is_resumable::<P1>());
+    assert!(!fsm.is_resumable::<P2>() && !fsm.is_resumable::<Q2>());
+}
+
+#[test]
+fn a_panic_undoes_a_schedule_of_an_earlier_callback_in_the_step() {
+    let (mut fsm, mut script) = start!(Nested);
+    script.on_transition("R", |control| control.schedule::<P2>());
+    script.on_update("A", |_| panic!());
+    panics(|| fsm.update(&mut script));
+    assert!(!fsm.is_resumable::<P2>());
+}
+
+#[test]
+fn a_panic_undoes_the_schedule_of_a_guard_and_of_an_event() {
+    let (mut fsm, mut script) = start!(Nested);
+    script.on_react("A", |control| {
+        control.schedule::<P2>();
+        control.change_to::<Q>();
+    });
+    script.on_substitute("Q", |guard| guard.schedule::<D2>());
+    script.on_substitute("Q1", |_| panic!());
+    panics(|| fsm.react(&(), &mut script));
+    assert!(!fsm.is_resumable::<P2>() && !fsm.is_resumable::<D2>());
+}
+
+#[test]
+fn a_panic_keeps_the_schedules_of_the_owner_and_of_earlier_steps() {
+    let (mut fsm, mut script) = start!(Nested);
+    script.on_transition("A", |control| control.schedule::<P2>());
+    fsm.update(&mut script);
+    fsm.schedule::<Q2>();
+    script.on_update("A", |_| panic!());
+    panics(|| fsm.update(&mut script));
+    assert!(fsm.is_resumable::<P2>() && fsm.is_resumable::<Q2>());
+}

@@ -148,3 +148,11 @@ fn each_branch_gets_its_own_payload() {
     fsm.update(&mut script);
     assert_eq!(notes(), "Some(1) Some('y')");
 }
+
+#[test]
+fn each_slot_is_as_large_as_its_own_type() {
+    #[hfsm::machine(payloads(Plain<0>: [u8; 200], Plain<1>: u8, Plain<2>: u8))]
+    type Uneven = CompositeRoot<Plain<0>, Plain<1>, Plain<2>>;
+
+    assert!(size_of::<Uneven>() <= 200 + 16);
+}

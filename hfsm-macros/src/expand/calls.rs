@@ -4,7 +4,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::{Expansion, at, number};
+use super::{Expansion, at, number, region_number};
 use crate::layout::At;
 
 /// A callback of `State`, named as the observer's `Callback` is.
@@ -40,7 +40,7 @@ impl Expansion<'_> {
             return idle(callback);
         }
         let region = among.region;
-        let (index, heads) = (self.index(region), self.borrow_heads(region));
+        let (index, heads) = (region_number(region), self.borrow_heads(region));
         let announce = self.machine.options.observer.is_some().then(|| {
             let name = format_ident!("{callback:?}");
             quote!(__hfsm::announce(&mut m.store, #index, child, __api::Callback::#name);)

@@ -46,7 +46,7 @@ impl Expansion<'_> {
             }
         });
         let (by_region, select) = (self.by_region(), self.select());
-        let hint = (!self.is_flat()).then(|| quote!(#[inline(never)]));
+        let hint = self.turn_hint();
         let (settle, region_walks) = (self.settle(), [self.walks(), self.climbs()]);
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
@@ -147,7 +147,9 @@ impl Expansion<'_> {
         let arms: Vec<_> = (self.machine.states())
             .filter(|&(id, _)| self.machine.nodes[id].is("Selectable"))
             .map(|(id, head)| {
-                let (field, place) = (self.field(id), &self.layout.places[id]);
+                let (mut field, place) = (self.field(id).clone(), &self.layout.places[id]);
+                // A missing `Select` is reported at the field.
+                field.set_span(at(&head.ty));
                 let (heads, id) = (self.borrow_heads(place.region), number(place.below.start));
                 quote_spanned! {at(&head.ty)=>
                     #id => __hfsm::select(#id, &mut m.store, #heads, &mut m.states.#field, context),

@@ -5,6 +5,7 @@ mod calls;
 mod constructor;
 mod dispatch;
 mod heads;
+mod hints;
 mod methods;
 mod payloads;
 mod routes;
@@ -113,16 +114,6 @@ impl<'a> Expansion<'a> {
         }
     }
 
-    /// Whether the machine is so small that a whole step is best compiled as one function, in which
-    /// the optimiser sees what each request leads to. It decides only hints to inline.
-    fn is_tiny(&self) -> bool {
-        self.machine.nodes.len() <= 16
-    }
-
-    fn is_flat(&self) -> bool {
-        self.layout.regions.len() == 1 && self.machine.nodes.len() <= 9
-    }
-
     fn context_borrows(&self) -> bool {
         self.context_generics.params.len() > self.machine.header.generics.params.len()
     }
@@ -140,17 +131,18 @@ impl<'a> Expansion<'a> {
     fn field(&self, id: usize) -> &Ident {
         &self.fields[id]
     }
+}
 
-    /// The number of `region`, as the library knows it.
-    fn index(&self, region: At) -> TokenStream {
-        let index = region.map(number);
-        if index.is_some() { quote!(#index) } else { quote!(__hfsm::TOP) }
-    }
+/// The number of `region`, as the library knows it.
+fn region_number(region: At) -> TokenStream {
+    let index = region.map(number);
+    if index.is_some() { quote!(#index) } else { quote!(__hfsm::TOP) }
 }
 
 /// The field that holds the state `id`, named after it for the debugger's sake.
 fn field(machine: &Machine, id: usize) -> Ident {
-    let name = machine.nodes[id].state.as_ref().map_or("region", |state| &state.name);
+    let headless = if id == 0 { "root" } else { "region" };
+    let name = machine.nodes[id].state.as_ref().map_or(headless, |state| &state.name);
     let path = name.split('<').next().unwrap_or(name);
     let last = path.rsplit(':').next().unwrap_or(path).to_ascii_lowercase();
     let word: String = last.chars().filter(char::is_ascii_alphanumeric).collect();

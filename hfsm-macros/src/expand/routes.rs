@@ -3,8 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Expansion;
-use super::number;
+use super::{Expansion, number};
 use crate::model::Kind;
 
 impl Expansion<'_> {
@@ -20,9 +19,9 @@ impl Expansion<'_> {
         // The number after the last region's stands for the root's.
         let bits = self.layout.regions.len().ilog2() as usize + 1;
         let (mask, bits) = (number((1 << bits) - 1), number(bits));
-        let hint = if self.is_tiny() { quote!(inline(always)) } else { quote!(inline(never)) };
+        let hint = self.route_hint();
         quote! {
-            #[#hint]
+            #hint
             fn route(
                 regions: &mut __hfsm::Regions<Self>,
                 request: ::core::primitive::u32,
@@ -44,16 +43,15 @@ impl Expansion<'_> {
         let (ty, row, index) = (&self.ty, &self.layout.regions[region], number(region));
         let head = &self.layout.places[row.head];
         // A state runs in an entered machine, where a region with no composite above it is active.
-        let body = match head.region.filter(|&above| self.composites_above(above) > 0) {
-            Some(above) => {
-                let child = number(head.child);
-                let above = self.choose(above, &quote!(__hfsm::passed_up(choice, #child)));
-                quote!(if regions.choose(#index, choice) { #above; })
-            }
-            None => quote!(regions.choose_in_active(#index, choice);),
+        let above = head.region.filter(|&above| self.composites_above(above) > 0);
+        let body = if let Some(above) = above {
+            let child = number(head.child);
+            let above = self.choose(above, &quote!(__hfsm::passed_up(choice, #child)));
+            quote!(if regions.choose(#index, choice) { #above; })
+        } else {
+            quote!(regions.choose_in_active(#index, choice);)
         };
-        let (name, hint) =
-            (self.name("choose", Some(region)), self.is_tiny().then(|| quote!(#[inline])));
+        let (name, hint) = (self.name("choose", Some(region)), self.climb_hint());
         quote! {
             #hint
             fn #name(regions: &mut __hfsm::Regions<#ty>, choice: ::core::primitive::u32) {

@@ -7,7 +7,7 @@ use quote::quote;
 use syn::LitInt;
 
 use super::walks::Job;
-use super::{Expansion, number};
+use super::{Expansion, number, region_number};
 use crate::layout::{At, Layout};
 
 impl Expansion<'_> {
@@ -23,7 +23,7 @@ impl Expansion<'_> {
         let switch = search(&[Job::Leave, Job::Enter]);
         let every_region = Layout::switch_flags(0..self.layout.regions.len());
         let (root, others) = (self.switches(None), self.any_flag(every_region));
-        let hint = self.is_flat().then(|| quote!(#[inline(always)]));
+        let hint = self.settle_hint();
         quote! {
             #hint
             fn settle(m: &mut __hfsm::Parts<#ty>, context: &mut (#context)) -> __hfsm::Settled {
@@ -96,7 +96,7 @@ impl Expansion<'_> {
 
     fn action(&self, jobs: &[Job], region: At) -> TokenStream {
         let steps = jobs.iter().map(|&job| {
-            let (walk, index) = (self.walk(job, region), self.index(region));
+            let (walk, index) = (self.walk(job, region), region_number(region));
             let step = match job {
                 Job::Leave | Job::Enter => quote!(#walk;),
                 _ => quote!(if #walk { return true; }),

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::calls::{Among, Callback};
-use super::{Expansion, number};
+use super::{Expansion, number, region_number};
 use crate::layout::At;
 
 /// What a walk does with the states that it reaches.
@@ -103,7 +103,7 @@ impl Expansion<'_> {
         let access = if job == Job::Query { quote!(&) } else { quote!(&mut) };
         let output = job.answers().then(|| quote!(-> ::core::primitive::bool));
         let (name, body) = (self.name(job.verb(), region), self.body(job, region));
-        let hint = self.walk_hint(job, region);
+        let hint = self.walk_hint(matches!(job, Job::Step | Job::Update | Job::React), region);
         quote! {
             #hint
             fn #name #lifetime(
@@ -116,14 +116,8 @@ impl Expansion<'_> {
         }
     }
 
-    fn walk_hint(&self, job: Job, region: At) -> Option<TokenStream> {
-        let visits = matches!(job, Job::Step | Job::Update | Job::React);
-        (self.is_flat() || visits && self.layout.is_single(region))
-            .then(|| quote!(#[inline(always)]))
-    }
-
     fn body(&self, job: Job, region: At) -> TokenStream {
-        let (index, children) = (self.index(region), self.layout.children(region));
+        let (index, children) = (region_number(region), self.layout.children(region));
         let before = match job {
             Job::Enter if region.is_none() => quote!(m.store.regions.enter_only(#index);),
             Job::Enter if self.layout.is_single(region) => {

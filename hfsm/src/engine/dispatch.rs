@@ -6,8 +6,8 @@ use crate::{Machine, Observer, Outcome, Record};
 
 /// The part of a machine that depends on its context `C`.
 ///
-/// The first five are neither generic nor `#[inline]`. They are thus compiled in the machine's own
-/// crate, where its callbacks can be inlined, whichever crate calls them.
+/// The functions up to `enter_region` are neither generic nor `#[inline]`. They are thus compiled in the
+/// machine's own crate, where its callbacks can be inlined, whichever crate calls them.
 #[allow(unused_variables)]
 pub trait Dispatch<C: ?Sized>: Machine {
     /// Calls `update_turn` with the generated walks.

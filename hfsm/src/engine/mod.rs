@@ -4,7 +4,7 @@
 //! the same for every tree, and the rare walks, which read the tables instead. Each module imports
 //! only from those listed before it:
 //!
-//! 1. `asking`, `hooks` and `dispatch`: how one callback is run, and what the macro implements.
+//! 1. `asking`, `handles`, `hooks` and `dispatch`: how one callback is run, and what the macro implements.
 //! 2. `choose`, `complete` and `late`: the rare walks.
 //! 3. `unwind`, `settle`, `turn` and `calls`: from one settling up to a whole call.
 //! 4. `restore`.

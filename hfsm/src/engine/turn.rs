@@ -28,6 +28,7 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
 
     let mut applied = Outcome::NONE;
     if !parts.store.regions.is_ready() {
+        // In place, the settling of a flat machine folds into the owner's request.
         if !M::IS_FLAT {
             return unready(parts, context);
         }

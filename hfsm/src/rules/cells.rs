@@ -42,7 +42,10 @@ pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn roll_back(&mut self);
 }
 
-/// `$get` and `$set` reach the active sub-state of `$cell`, and the two after them its history.
+/// `$get` and `$set` reach the active sub-state of `$cell`, and the two after them its history: the
+/// remembered sub-state in the upper half, and the backup in the lower. `$entered` has `$value` in all three.
+///
+/// A generic impl over a trait of cells would do, but unoptimised builds would pay for each layer.
 macro_rules! cells {
     (
         $type:ty = $empty:expr, $word:ty, halves of $half:literal bits, |$cell:ident, $value:ident|

@@ -57,3 +57,23 @@ impl<M: Layout> Configuration<M> {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{Mixed, O, X, X1, Y, Y1, at, node};
+    use super::{Configuration, Tables};
+    use crate::{Has, StateId};
+
+    #[test]
+    fn one_that_is_built_equals_one_that_was_reached() {
+        let mut built = Configuration::<Mixed>::NONE;
+        built.activate(StateId::ROOT);
+        built.activate(<Mixed as Has<O>>::ID);
+        assert!(built.regions().holds(node::<X>()) && built.regions().holds(node::<Y>()));
+        for node in [node::<O>(), node::<X1>(), node::<Y1>()] {
+            built.activate(Mixed::sub_state(node.region(), node.child()));
+            built.remember(node.region(), node.child());
+        }
+        assert!(built.sealed().regions() == Configuration::of(at::<O>()).regions());
+    }
+}

@@ -98,3 +98,30 @@ impl<'a, M: Layout> Journey<'a, M> {
         self.before.switches(self.region).then(|| M::sub_state(self.region, child))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{A, D, D1, D2, P, P2, at, node};
+    use super::Forecast::{Absent, Enters, Stays};
+    use super::Journey;
+    use crate::Request::ChangeTo;
+
+    #[test]
+    fn an_outer_switch_supersedes_an_inner_one() {
+        let mut regions = at::<D1>();
+        let nodes = [node::<P>(), node::<D1>(), node::<D2>(), node::<P2>()];
+        regions.request(ChangeTo, node::<D2>(), false);
+        assert_eq!(nodes.map(|node| regions.forecast(node)), [Stays, Absent, Enters, Absent]);
+        regions.request(ChangeTo, node::<P2>(), false);
+        assert_eq!(nodes.map(|node| regions.forecast(node)), [Stays, Absent, Absent, Enters]);
+    }
+
+    #[test]
+    fn a_journey_names_the_outermost_states_of_its_switch() {
+        let mut regions = at::<A>();
+        regions.request(ChangeTo, node::<D>(), false);
+        let journey = Journey { region: 0, ..Journey::new(&regions) };
+        let ends = [journey.source(), journey.destination()];
+        assert_eq!(ends.map(|id| id.map(crate::StateId::index)), [Some(1), Some(2)]);
+    }
+}

@@ -3,8 +3,9 @@
 //! It takes the steps of [`Store::request`], but what the tables would tell is worked out by the
 //! compiler, and the climb is in the code that the macro has written for it.
 
+use super::choice::{choice_below, choice_of};
 use super::parts::Stored;
-use super::request::{choice_below, choice_of, has_marks};
+use super::request::has_marks;
 use super::shape::TOP;
 use super::store::Store;
 use crate::{Request, StateId};
@@ -14,7 +15,11 @@ use crate::{Request, StateId};
 #[derive(Clone, Copy)]
 pub struct Known(u128);
 
+// The low 32 bits are the argument of `Stored::route`.
+
+/// The shift of the first region below the target.
 const BELOW: u32 = 48;
+/// The shift of the target's id.
 const TARGET: u32 = 64;
 /// The request is of a rarer sort, which goes by the tables after all.
 const IS_RARE: u128 = 1 << 80;
@@ -65,5 +70,71 @@ impl<M: Stored> Store<M> {
 
     fn request_rare<const KIND: u8>(&mut self, target: StateId) {
         self.request(const { Request::from_number(KIND) }, target, false, self.caller());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{Mixed, Nested, Split, moves};
+    use super::super::layout::{Tables, in_composite};
+    use super::{Known, Store, TOP};
+    use crate::Request::{self, ChangeTo, Reenter, Restart, Resume, ResumeShallow};
+    use crate::{Machine, Runs, StateId};
+
+    fn request_known<M: Machine>(store: &mut Store<M>, kind: Request, target: StateId) {
+        let request = match kind {
+            ChangeTo => Store::request_known::<{ ChangeTo as u8 }>,
+            Reenter => Store::request_known::<{ Reenter as u8 }>,
+            Restart => Store::request_known::<{ Restart as u8 }>,
+            Resume => Store::request_known::<{ Resume as u8 }>,
+            _ => Store::request_known::<{ ResumeShallow as u8 }>,
+        };
+        request(store, Known::of::<M>(kind as u8, target));
+    }
+
+    /// Gives two machines the same random turns. Only the first takes this file's way.
+    fn agrees_with_the_tables<M: Runs<()> + Default>() {
+        const KINDS: [Request; 6] = [ChangeTo, ChangeTo, Reenter, Restart, Resume, ResumeShallow];
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut machines = [M::default(), M::default()];
+        for _ in 0..3_000 {
+            for machine in &mut machines {
+                machine.apply(&mut ());
+            }
+            let [known, tables] = machines.each_mut().map(|it| &mut it.parts_mut().store);
+            assert!(known.regions == tables.regions);
+            for _ in 0..random.u8(1..5) {
+                let target = StateId::new(random.u16(..u16::try_from(M::NODES.len()).unwrap()));
+                let (kind, branch) = (KINDS[random.usize(..6)], in_composite::<M>(target));
+                match random.u8(..6) {
+                    0 if branch.region() != TOP => {
+                        known.schedule(target, branch, None);
+                        tables.schedule(target, branch, None);
+                    }
+                    1 => {
+                        known.request(kind, target, true, None);
+                        tables.request(kind, target, true, None);
+                    }
+                    _ => {
+                        request_known(known, kind, target);
+                        tables.request(kind, target, false, None);
+                    }
+                }
+                assert_eq!(moves(&known.regions), moves(&tables.regions));
+                assert!(
+                    M::composites()
+                        .all(|at| known.regions.resumes(at) == tables.regions.resumes(at))
+                );
+            }
+            known.regions.note_unusual();
+            tables.regions.note_unusual();
+        }
+    }
+
+    #[test]
+    fn it_moves_what_a_request_by_the_tables_moves() {
+        agrees_with_the_tables::<Mixed>();
+        agrees_with_the_tables::<Nested>();
+        agrees_with_the_tables::<Split>();
     }
 }

@@ -18,7 +18,7 @@ pub trait Layout: Sized {
     type Cells: Cells;
     /// A word for each region, four bits wider than the number of a sub-state.
     type Choices: Words;
-    /// The flags that `regions.rs` lists.
+    /// The flags that `flags.rs` lists.
     type Flags: Words;
     /// Two bits for each id.
     type Guards: Words;
@@ -61,9 +61,9 @@ pub trait Layout: Sized {
     const HAS_BRANCHES: bool;
     /// Whether one lies below a composite, so that it can be inactive in an entered machine.
     const NESTS_BRANCHES: bool;
-    /// Whether a whole step is best compiled as one function. It decides only hints to inline.
+    /// Whether requests are best inlined into the callbacks. It changes no behaviour.
     const IS_TINY: bool;
-    /// Flat
+    /// Whether a whole step is best compiled as one function. It changes no behaviour.
     const IS_FLAT: bool;
     /// The raised events allowed in a row.
     const MAX_FOLLOW_UPS: u32 = 1000;
@@ -97,6 +97,7 @@ pub trait Tables: Layout {
 
     /// The row of the sub-state `child` of `region`. It needs only the small table of regions.
     #[inline]
+    #[allow(clippy::cast_possible_truncation, reason = "a machine has at most 10,000 ids")]
     fn node_at(region: usize, child: Child) -> Node {
         let Some(row) = Self::REGIONS.get(region) else { return Node::ROOT };
         let (leaf, mut inner) = (Node::leaf(region as u16, child as u16), region + 1);
@@ -189,4 +190,32 @@ pub const fn in_composite<M: Layout>(id: StateId) -> Node {
         node = M::REGIONS[node.region()].head;
     }
     node
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{D, D2, Mixed, O, P, X, node};
+    use super::{Layout, Tables};
+    use crate::StateId;
+
+    #[test]
+    fn the_regions_below_a_state_are_one_range() {
+        let below = [node::<P>(), node::<D>(), node::<O>(), node::<X>()].map(Mixed::regions_below);
+        assert_eq!(below, [1..3, 2..3, 3..7, 4..5]);
+        assert!(Mixed::regions_of(node::<O>()).eq([3, 5]));
+        assert_eq!(Mixed::regions_of(node::<D2>()).count(), 0);
+    }
+
+    #[test]
+    fn a_path_climbs_to_just_below_the_root() {
+        assert!(Mixed::path(&node::<D2>()).copied().eq([node::<D2>(), node::<D>(), node::<P>()]));
+    }
+
+    #[test]
+    fn the_tables_agree_on_every_state() {
+        for (id, &node) in (0..).map(StateId::new).zip(Mixed::NODES) {
+            assert_eq!(Mixed::node_at(node.region(), node.child()), node);
+            assert_eq!(Mixed::sub_state(node.region(), node.child()), id);
+        }
+    }
 }

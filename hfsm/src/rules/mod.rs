@@ -2,20 +2,24 @@
 //!
 //! Each module imports only from those listed before it:
 //!
-//! 1. `words`, `cells`, `queue`, `slots`, `shape` and `layout`: storage, and the tables of a tree.
-//! 2. `regions`: the one struct that says where a machine is and where it is going.
-//! 3. `request`, `forecast`, `veto` and `configuration`: the rules on that struct.
-//! 4. `store`, `payloads`, `plans` and `parts`: the same with what the options add.
+//! 1. `words`, `shape`, `cells`, `queue`, `slots` and `layout`: storage, and the tables of a tree.
+//! 2. `flags`, `choice` and `regions`: the one struct that says where a machine is and is going.
+//! 3. `pending`, `request`, `forecast`, `veto` and `configuration`: the rules on that struct.
+//! 4. `store`, `payloads`, `requesting` and `plans`: the same with what the options add.
+//! 5. `parts` and `known`: the whole machine, and a state's request as generated code climbs it.
 
 mod cells;
+mod choice;
 mod configuration;
 #[cfg(test)]
 mod fixture;
+mod flags;
 mod forecast;
 mod known;
 mod layout;
 mod parts;
 mod payloads;
+mod pending;
 mod plans;
 mod queue;
 mod regions;
@@ -28,6 +32,7 @@ mod veto;
 mod words;
 
 pub use cells::Cells;
+pub use choice::{Pending, Rule, passed_up};
 pub use configuration::Configuration;
 pub use forecast::Journey;
 pub use known::Known;
@@ -35,8 +40,7 @@ pub use layout::{Layout, Tables, in_composite};
 pub use parts::{Parts, Stored};
 pub use plans::steps_of;
 pub use queue::{FollowUps, Queue};
-pub use regions::{Pending, Regions, Rule};
-pub use request::passed_up;
+pub use regions::Regions;
 pub use shape::{Child, FIRST, NONE, NOWHERE, Node, Region, Strategy, TOP};
 pub use slots::{NoPayload, Payloads, Step, Steps};
 pub use store::Store;

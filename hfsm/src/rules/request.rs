@@ -4,46 +4,23 @@
 //! owner or a guard *overrules*: it names a sub-state in every region from the root down.
 
 use super::cells::Cells;
+use super::choice::{MARK_BITS, Pending, REENTER, RESUME, RULE, choice_below, choice_of, named};
+use super::flags::{ROOT_REENTERS, UNUSUAL};
 use super::layout::{Layout, Tables};
-use super::regions::{MARK_BITS, REENTER, RESUME, ROOT_REENTERS, RULE, UNUSUAL};
-use super::regions::{Pending, Regions, Rule, named};
+use super::regions::Regions;
 use super::shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
 use super::words::Words;
 use crate::{Request, StateId};
-
-/// The choice with which a request of this kind points a region at `child`.
-pub const fn choice_of(kind: Request, child: Child) -> u32 {
-    named(child) | matches!(kind, Request::Resume | Request::ResumeShallow) as u32
-}
-
-/// The choice that passes `choice` on to the region above, in which the head is `child`.
-#[inline(always)]
-#[must_use]
-pub const fn passed_up(choice: u32, child: Child) -> u32 {
-    named(child) | choice & RESUME
-}
-
-/// What a request of this kind leaves pending in each region below its target.
-pub const fn choice_below<M: Layout>(kind: Request) -> u32 {
-    match kind {
-        Request::Resume => RESUME,
-        Request::Utilize if M::CHOOSES => Rule::Utility as u32,
-        Request::Randomize if M::CHOOSES => Rule::Random as u32,
-        Request::Restart => named(FIRST),
-        _ if M::CHOOSES => Rule::Own as u32,
-        _ => named(FIRST),
-    }
-}
 
 /// Whether [`Regions::add_marks`] can do anything for this request of a state.
 pub const fn has_marks<M: Layout>(kind: Request, target: StateId) -> bool {
     let (mut region, mut in_branch) = (M::NODES[target.index()].region(), false);
     while matches!(kind, Request::Resume) && region != TOP {
-        let is_branch = matches!(M::STRATEGIES[region], Strategy::Branch);
-        if in_branch && !is_branch {
+        let is_composite = !matches!(M::STRATEGIES[region], Strategy::Branch);
+        if in_branch && is_composite {
             return true;
         }
-        (region, in_branch) = (M::REGIONS[region].head.region(), in_branch || is_branch);
+        (region, in_branch) = (M::REGIONS[region].head.region(), in_branch || !is_composite);
     }
     matches!(kind, Request::Reenter | Request::ResumeShallow)
 }
@@ -198,6 +175,75 @@ impl<M: Layout> Regions<M> {
             } else {
                 self.set_choice(region, RESUME);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{A, D, D1, D2, O, P, P1, P2, X2, Y2, at, moves, node};
+    use crate::Request::{ChangeTo, Reenter, Resume, ResumeShallow};
+
+    #[test]
+    fn only_the_first_active_region_above_the_target_switches() {
+        let mut regions = at::<P2>();
+        regions.request(ChangeTo, node::<D2>(), false);
+        assert_eq!(moves(&regions), "-P2 +D +D2");
+        assert_eq!([0, 1, 2].map(|region| regions.switches(region)), [false, true, false]);
+    }
+
+    #[test]
+    fn an_active_target_stays_and_the_regions_below_it_start_over() {
+        let mut regions = at::<D2>();
+        regions.request(ChangeTo, node::<P>(), false);
+        assert_eq!(moves(&regions), "-D -D2 +P1");
+    }
+
+    #[test]
+    fn a_states_request_leaves_an_exit_standing_and_an_overruling_one_undoes_it() {
+        for (overrules, expected) in [(false, "-P -P1 +A"), (true, "-P1 +P2")] {
+            let mut regions = at::<P1>();
+            regions.request(ChangeTo, node::<A>(), false);
+            regions.request(ChangeTo, node::<P2>(), overrules);
+            assert_eq!(moves(&regions), expected);
+        }
+    }
+
+    #[test]
+    fn requests_for_two_branches_add_up() {
+        let mut regions = at::<A>();
+        regions.request(ChangeTo, node::<X2>(), false);
+        regions.request(ChangeTo, node::<Y2>(), false);
+        assert_eq!(moves(&regions), "-A +O +X +X2 +Y +Y2");
+        regions.request(ChangeTo, node::<O>(), false);
+        assert_eq!(moves(&regions), "-A +O +X +X1 +Y +Y1");
+    }
+
+    #[test]
+    fn resume_follows_history_to_the_leaf_and_shallow_resume_for_one_level() {
+        for (kind, expected) in [(Resume, "-A +P +D +D2"), (ResumeShallow, "-A +P +D +D1")] {
+            let mut regions = at::<A>();
+            regions.remember(node::<D>());
+            regions.remember(node::<D2>());
+            regions.request(kind, node::<P>(), false);
+            assert_eq!(moves(&regions), expected);
+        }
+    }
+
+    #[test]
+    fn resuming_one_branch_resumes_the_others() {
+        let mut regions = at::<A>();
+        regions.remember(node::<Y2>());
+        regions.request(Resume, node::<X2>(), false);
+        assert_eq!(moves(&regions), "-A +O +X +X2 +Y +Y2");
+    }
+
+    #[test]
+    fn reenter_moves_a_state_that_change_to_leaves_alone() {
+        for (kind, expected) in [(ChangeTo, ""), (Reenter, "-D1 +D1")] {
+            let mut regions = at::<D1>();
+            regions.request(kind, node::<D1>(), false);
+            assert_eq!(moves(&regions), expected);
         }
     }
 }

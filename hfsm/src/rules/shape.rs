@@ -4,6 +4,8 @@
 //! orthogonal has one for each branch. Regions are numbered in declaration order, so those below a
 //! state are one range. The root lies in [`TOP`], which has no row.
 
+#![allow(clippy::trivially_copy_pass_by_ref, reason = "a microcontroller copies a row by `memcpy`")]
+
 /// A sub-state's place in its region, counted from 1.
 pub type Child = usize;
 

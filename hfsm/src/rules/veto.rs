@@ -1,10 +1,11 @@
 //! What a guard's answer does to the pending moves.
 
 use super::cells::Cells;
+use super::choice::{MARK_BITS, Pending, REENTER, named};
+use super::flags::{ROOT_REENTERS, ROOT_RESUMES, UNUSUAL};
 use super::forecast::Forecast;
 use super::layout::{Layout, Tables};
-use super::regions::{MARK_BITS, REENTER, ROOT_REENTERS, ROOT_RESUMES, UNUSUAL};
-use super::regions::{Pending, Regions, named};
+use super::regions::Regions;
 use super::shape::{Child, FIRST, Node, TOP};
 use super::words::Words;
 
@@ -68,37 +69,45 @@ impl<M: Layout> Regions<M> {
         !cancelled && self.forecast(node) != Forecast::Stays
     }
 
-    /// Drops the outermost switch on the way to `node`. At the first entry, it resets instead the nearest
-    /// composite above that is not at its first sub-state. Tells whether there was anything to undo.
+    /// Undoes what brings `node` in, and tells whether there was anything to undo.
     #[cold]
     fn cancel_entry(&mut self, node: Node) -> bool {
-        let is_entered = self.is_entered();
-        let (mut dropped, mut choice) = (&Node::ROOT, named(FIRST));
-        let mut node = &node;
-        while node.region() < M::REGIONS.len() {
-            if is_entered && self.switches(node.region()) {
-                dropped = node;
-            } else if !is_entered && node.child() != FIRST {
-                dropped = node;
-                break;
-            }
-            node = &M::REGIONS[node.region()].head;
-        }
         if self.reenters(TOP) {
-            self.lower(ROOT_REENTERS | ROOT_RESUMES);
-            dropped = &Node::ROOT;
-        } else if dropped.region() == TOP {
-            return false;
-        } else {
-            if is_entered {
-                // A request to re-enter the active sub-state, which the switch had superseded, still stands.
-                let is_other = self.cells.active(dropped.region()) != dropped.child();
-                choice = if is_other { self.choices.word(dropped.region()) & REENTER } else { 0 };
-            }
-            self.set_choice(dropped.region(), choice);
+            self.stay_in_root();
+            return true;
         }
+        let Some(dropped) = self.reason_for(&node) else { return false };
+        let region = dropped.region();
+        let choice = match self.cells.active(region) {
+            _ if !self.is_entered() => named(FIRST),
+            active if active == dropped.child() => 0,
+            // A later request to re-enter the active sub-state, which the switch outranked, still stands.
+            _ => self.choices.word(region) & REENTER,
+        };
+        self.set_choice(region, choice);
         self.clear(M::regions_below(*dropped));
         true
+    }
+
+    /// The outermost state on the way to `node` whose region switches. At the first entry, it is instead
+    /// the nearest one that is not its region's first.
+    #[inline]
+    fn reason_for<'a>(&self, node: &'a Node) -> Option<&'a Node> {
+        let mut outermost = None;
+        for node in M::path(node) {
+            if self.is_entered() && self.switches(node.region()) {
+                outermost = Some(node);
+            } else if !self.is_entered() && node.child() != FIRST {
+                return Some(node);
+            }
+        }
+        outermost
+    }
+
+    #[inline]
+    fn stay_in_root(&mut self) {
+        self.lower(ROOT_REENTERS | ROOT_RESUMES);
+        self.clear(0..M::REGIONS.len());
     }
 
     /// Drops every switch on the way to the active `node`.
@@ -113,9 +122,8 @@ impl<M: Layout> Regions<M> {
             }
             self.set_choice(region, 0);
         }
-        if self.has(ROOT_REENTERS) {
-            self.lower(ROOT_REENTERS | ROOT_RESUMES);
-            self.clear(0..M::REGIONS.len());
+        if self.reenters(TOP) {
+            self.stay_in_root();
         }
     }
 
@@ -132,5 +140,72 @@ impl<M: Layout> Regions<M> {
                 self.set_pending(region, Pending::Child { child: FIRST, resumes: false });
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{A, D, D2, Mixed, P, P1, P2, X1, X2, Y2, at, moves, node};
+    use super::Regions;
+    use crate::Request::{ChangeTo, Reenter, Resume};
+
+    #[test]
+    fn a_cancel_drops_the_outermost_switch_and_spares_other_branches() {
+        let mut regions = at::<A>();
+        regions.request(ChangeTo, node::<D2>(), false);
+        assert!(!regions.still_enters(node::<D2>(), false, true));
+        assert_eq!(moves(&regions), "");
+
+        let mut regions = at::<X1>();
+        regions.request(ChangeTo, node::<X2>(), false);
+        regions.request(ChangeTo, node::<Y2>(), false);
+        assert!(!regions.still_enters(node::<X2>(), false, true));
+        assert_eq!(moves(&regions), "-Y1 +Y2");
+    }
+
+    #[test]
+    fn a_cancel_at_first_entry_resets_the_nearest_composite_that_can_be() {
+        let mut regions = Regions::<Mixed>::NEW;
+        assert!(regions.still_enters(node::<A>(), false, true));
+        regions.request(ChangeTo, node::<D2>(), true);
+        assert!(!regions.still_enters(node::<D2>(), false, true));
+        assert_eq!(moves(&regions), "+P +D +D1");
+    }
+
+    #[test]
+    fn a_cancel_leaves_a_later_reenter_standing() {
+        let mut regions = at::<P1>();
+        regions.request(ChangeTo, node::<P2>(), false);
+        regions.request(Reenter, node::<P1>(), false);
+        assert!(!regions.still_enters(node::<P2>(), false, true));
+        assert_eq!(moves(&regions), "-P1 +P1");
+    }
+
+    #[test]
+    fn a_redirect_refuses_only_the_states_that_it_turns_away_from() {
+        let mut regions = at::<A>();
+        regions.request(ChangeTo, node::<D>(), false);
+        regions.request(ChangeTo, node::<P2>(), true);
+        assert!(regions.still_enters(node::<P>(), true, false));
+        assert!(!regions.still_enters(node::<D>(), true, false));
+    }
+
+    #[test]
+    fn a_leave_guards_cancel_drops_every_switch_above_it() {
+        let mut regions = at::<D2>();
+        regions.request(ChangeTo, node::<P2>(), false);
+        regions.request(ChangeTo, node::<A>(), false);
+        assert!(regions.still_leaves(node::<D2>(), false));
+        assert!(!regions.still_leaves(node::<D2>(), true));
+        assert_eq!(moves(&regions), "");
+    }
+
+    #[test]
+    fn a_schedule_cannot_change_a_choice_that_guards_were_asked_about() {
+        let mut regions = at::<A>();
+        regions.request(Resume, node::<P>(), false);
+        regions.pin_passed(node::<P1>().region());
+        regions.remember(node::<P2>());
+        assert_eq!(moves(&regions), "-A +P +P1");
     }
 }

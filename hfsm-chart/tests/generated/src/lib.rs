@@ -13,6 +13,12 @@ pub mod door {
     include!(concat!(env!("OUT_DIR"), "/door.rs"));
 }
 
+/// The same where nothing uses it, which is no fault even under this lint.
+#[forbid(dead_code)]
+mod unused {
+    include!(concat!(env!("OUT_DIR"), "/door.rs"));
+}
+
 #[test]
 fn the_constants_drive_the_chart_and_its_reloads() {
     use door::{events, properties, states};

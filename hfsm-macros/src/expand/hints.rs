@@ -1,0 +1,47 @@
+//! Which generated functions are inlined. Nothing here changes what a machine does.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Expansion;
+use crate::layout::At;
+
+/// Past this many ids, a copy of the climb at each request costs more flash than it saves time.
+const TINY: usize = 16;
+/// Past this many, the optimiser no longer follows each request through to the move that it makes.
+const FLAT: usize = 9;
+
+impl Expansion<'_> {
+    /// Whether requests are inlined into the callbacks.
+    pub(super) fn is_tiny(&self) -> bool {
+        self.machine.nodes.len() <= TINY
+    }
+
+    /// Whether a whole step is compiled as one function, in which a request folds to its move.
+    pub(super) fn is_flat(&self) -> bool {
+        self.layout.regions.len() == 1 && self.machine.nodes.len() <= FLAT
+    }
+
+    /// A step is large, so its callers share one copy.
+    pub(super) fn turn_hint(&self) -> Option<TokenStream> {
+        (!self.is_flat()).then(|| quote!(#[inline(never)]))
+    }
+
+    pub(super) fn settle_hint(&self) -> Option<TokenStream> {
+        self.is_flat().then(|| quote!(#[inline(always)]))
+    }
+
+    /// A visit of a region with one state has no `match`, and only passes the call on.
+    pub(super) fn walk_hint(&self, is_visit: bool, region: At) -> Option<TokenStream> {
+        (self.is_flat() || is_visit && self.layout.is_single(region))
+            .then(|| quote!(#[inline(always)]))
+    }
+
+    pub(super) fn route_hint(&self) -> TokenStream {
+        if self.is_tiny() { quote!(#[inline(always)]) } else { quote!(#[inline(never)]) }
+    }
+
+    pub(super) fn climb_hint(&self) -> Option<TokenStream> {
+        self.is_tiny().then(|| quote!(#[inline]))
+    }
+}
