@@ -320,23 +320,25 @@ const _: () = {
             journey: &mut __hfsm::Journey<'_, Door>,
             context: &mut (House),
         ) -> ::core::primitive::bool {
-            let changed = m.store.regions.switches(__hfsm::TOP)
-                || m.store.regions.flags[0] & 0x60 != 0;
+            let mut changed = false;
             if m.store.regions.switches(__hfsm::TOP) {
                 __hfsm::begin_switch(&mut m.store, journey, __hfsm::TOP);
                 if m.store.regions.is_entered() {
                     __States::leave_root(m, journey, context);
                 }
                 __States::enter_root(m, journey, context);
+                changed = true;
             } else {
                 if m.store.regions.flags[0] & 0x20 != 0 {
                     __hfsm::begin_switch(&mut m.store, journey, 0);
                     __States::leave_in_root_0(m, journey, context);
                     __States::enter_in_root_0(m, journey, context);
+                    changed = true;
                 } else if m.store.regions.flags[0] & 0x40 != 0 {
                     __hfsm::begin_switch(&mut m.store, journey, 1);
                     __States::leave_in_shut_2(m, journey, context);
                     __States::enter_in_shut_2(m, journey, context);
+                    changed = true;
                 }
             }
             changed

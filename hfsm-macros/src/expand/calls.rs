@@ -148,11 +148,11 @@ impl Expansion<'_> {
     /// Which sub-state of its region `id` is.
     ///
     /// The first takes zero too, which is what `current_of_two` gives for it, and which spares a table of
-    /// jumps a subtraction. Three sub-states are too few for a table.
+    /// jumps a subtraction. A flat machine of three has no table, and its redirects fold only without it.
     fn pattern(&self, id: usize) -> TokenStream {
         let place = &self.layout.places[id];
         let child = number(place.child);
-        let takes_zero = place.child == 1 && self.layout.children(place.region).len() != 3;
+        let takes_zero = place.child == 1 && !(self.is_flat() && self.layout.widest() == 3);
         if takes_zero { quote!(0 | 1) } else { quote!(#child) }
     }
 

@@ -21,8 +21,6 @@ impl Expansion<'_> {
             search(&[Job::AskLeave, Job::AskEnter])
         };
         let switch = search(&[Job::Leave, Job::Enter]);
-        let every_region = Layout::switch_flags(0..self.layout.regions.len());
-        let (root, others) = (self.switches(None), self.any_flag(every_region));
         let hint = self.settle_hint();
         quote! {
             #hint
@@ -46,7 +44,7 @@ impl Expansion<'_> {
                 journey: &mut __hfsm::Journey<'_, #ty>,
                 context: &mut (#context),
             ) -> ::core::primitive::bool {
-                let changed = #root || #others;
+                let mut changed = false;
                 #switch
                 changed
             }
@@ -98,7 +96,8 @@ impl Expansion<'_> {
         let steps = jobs.iter().map(|&job| {
             let (walk, index) = (self.walk(job, region), region_number(region));
             let step = match job {
-                Job::Leave | Job::Enter => quote!(#walk;),
+                Job::Leave => quote!(#walk;),
+                Job::Enter => quote!(#walk; changed = true;),
                 _ => quote!(if #walk { return true; }),
             };
             // At the first entry there is no old root.

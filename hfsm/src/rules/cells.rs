@@ -1,8 +1,9 @@
 //! The active and the remembered sub-state of each region, and a backup of the remembered one, from
 //! which a panic undoes the `schedule`s of its turn.
 //!
-//! A cell is a pair of words: the active sub-state, and the other two in a half each. Where no region
-//! has more than three sub-states, it is one byte, whose halves are those two words.
+//! A cell is a pair of words: the active sub-state, and the history. That has the remembered sub-state
+//! in its lower half, and in the upper the bits in which the backup differs, so entering writes one
+//! value twice. Where no region has more than three sub-states, both words share one byte.
 
 use core::fmt::Debug;
 use core::hash::Hash;
@@ -42,8 +43,8 @@ pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn roll_back(&mut self);
 }
 
-/// `$get` and `$set` reach the active sub-state of `$cell`, and the two after them its history: the
-/// remembered sub-state in the upper half, and the backup in the lower. `$entered` has `$value` in all three.
+/// `$get` and `$set` reach the active sub-state of `$cell`, and the two after them its history.
+/// `$entered` is a cell with `$value` in both.
 ///
 /// A generic impl over a trait of cells would do, but unoptimised builds would pay for each layer.
 macro_rules! cells {
@@ -83,7 +84,7 @@ macro_rules! cells {
             fn remembered(&self, region: usize) -> Child {
                 if region < N {
                     let $cell = &self[region];
-                    ($get_history >> $half) as Child
+                    ($get_history % (1 << $half)) as Child
                 } else {
                     NONE
                 }
@@ -108,7 +109,8 @@ macro_rules! cells {
             #[inline]
             fn remember(&mut self, region: usize, child: Child) {
                 if let Some($cell) = self.get_mut(region) {
-                    let $value = (child as $word) << $half | $get_history % (1 << $half);
+                    let backup = ($get_history % (1 << $half)) ^ ($get_history >> $half);
+                    let $value = (backup ^ child as $word) << $half | child as $word;
                     $set_history;
                 }
             }
@@ -116,7 +118,7 @@ macro_rules! cells {
             #[inline]
             fn commit(&mut self) {
                 for $cell in self {
-                    let $value = ($get_history >> $half) * (1 << $half | 1);
+                    let $value = $get_history % (1 << $half);
                     $set_history;
                 }
             }
@@ -124,7 +126,7 @@ macro_rules! cells {
             #[inline]
             fn roll_back(&mut self) {
                 for $cell in self {
-                    let $value = $get_history % (1 << $half) * (1 << $half | 1);
+                    let $value = ($get_history % (1 << $half)) ^ ($get_history >> $half);
                     $set_history;
                 }
             }
@@ -135,16 +137,16 @@ macro_rules! cells {
             [$word; 2] = [0; 2], $word, halves of $half bits, |cell, value|
             active: cell[0], cell[0] = value;
             history: cell[1], cell[1] = value;
-            entered: [value, value.wrapping_mul(1 << $half | 1)];
+            entered: [value, value];
         }
     };
 }
 
 cells! {
     u8 = 0, u8, halves of 2 bits, |cell, value|
-    active: *cell & 0x0F, *cell = *cell & 0xF0 | value;
-    history: *cell >> 4, *cell = *cell & 0x0F | value << 4;
-    entered: value.wrapping_mul(0b0101_0001);
+    active: *cell & 0b11, *cell = *cell & !0b11 | value;
+    history: *cell >> 2, *cell = *cell & 0b11 | value << 2;
+    entered: value.wrapping_mul(0b101);
 }
 cells!(u8, halves of 4 bits);
 cells!(u16, halves of 8 bits);

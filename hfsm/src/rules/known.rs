@@ -4,6 +4,7 @@
 //! compiler, and the climb is in the code that the macro has written for it.
 
 use super::choice::{choice_below, choice_of};
+use super::layout::Tables;
 use super::parts::Stored;
 use super::request::has_marks;
 use super::shape::TOP;
@@ -21,18 +22,17 @@ pub struct Known(u128);
 const BELOW: u32 = 48;
 /// The shift of the target's id.
 const TARGET: u32 = 64;
-/// The request is of a rarer sort, which goes by the tables after all.
-const IS_RARE: u128 = 1 << 80;
+/// The request does more than to choose.
+const HAS_MARKS: u128 = 1 << 80;
 
 impl Known {
     pub const fn of<M: Stored>(kind: u8, target: StateId) -> Self {
         let (kind, node) = (Request::from_number(kind), M::NODES[target.index()]);
-        let is_rare = has_marks::<M>(kind, target) || Store::<M>::HAS_PAYLOADS;
         let count = M::REGIONS.len();
         let region = if node.region() == TOP { count } else { node.region() };
         let route = (choice_of(kind, node.child()) as u128) << (count.ilog2() + 1) | region as u128;
-        let more = (target.index() as u128) << TARGET | if is_rare { IS_RARE } else { 0 };
-        Self(route | (node.below() as u128) << BELOW | more)
+        let marks = if has_marks::<M>(kind, target) { HAS_MARKS } else { 0 };
+        Self(route | (node.below() as u128) << BELOW | (target.index() as u128) << TARGET | marks)
     }
 }
 
@@ -43,8 +43,9 @@ impl<M: Stored> Store<M> {
     pub(crate) fn request_known<const KIND: u8>(&mut self, Known(known): Known) {
         let below = (known >> BELOW) as u16 as usize;
         let target = (known >> TARGET) as u16;
-        if known & IS_RARE != 0 {
-            return self.request_rare::<KIND>(StateId::new(target));
+        // Payloads need the tables anyway, and then the climbs would only add flash.
+        if Self::HAS_PAYLOADS {
+            return self.request_by_tables::<KIND>(StateId::new(target));
         }
         if below != TOP && M::IS_TINY {
             self.start_below::<KIND>(below);
@@ -52,6 +53,9 @@ impl<M: Stored> Store<M> {
             self.start_below_apart::<KIND>(below);
         }
         M::route(&mut self.regions, known as u32);
+        if known & HAS_MARKS != 0 {
+            self.mark::<KIND>(StateId::new(target));
+        }
         if M::OBSERVED {
             self.tell(const { Request::from_number(KIND) }, StateId::new(target), self.caller());
         }
@@ -68,7 +72,12 @@ impl<M: Stored> Store<M> {
         self.start_below::<KIND>(first);
     }
 
-    fn request_rare<const KIND: u8>(&mut self, target: StateId) {
+    #[inline]
+    fn mark<const KIND: u8>(&mut self, target: StateId) {
+        self.regions.add_marks(const { Request::from_number(KIND) }, M::node(target));
+    }
+
+    fn request_by_tables<const KIND: u8>(&mut self, target: StateId) {
         self.request(const { Request::from_number(KIND) }, target, false, self.caller());
     }
 }

@@ -124,6 +124,10 @@ impl<M: Layout> Regions<M> {
 
     /// Overwrites the choice of any region, and keeps its switch flag true.
     pub(super) fn set_choice(&mut self, region: usize, choice: u32) {
+        // One test here spares a firmware those of every access below.
+        if region >= M::REGIONS.len() {
+            return;
+        }
         // By the time that it enters again, the region no longer knows which sub-state was active.
         let active = if choice == REENTER { named(self.cells.active(region)) } else { 0 };
         self.choices.set_word(region, choice | active);
@@ -133,7 +137,7 @@ impl<M: Layout> Regions<M> {
     /// Drops all that is pending in `regions`.
     pub(super) fn clear(&mut self, regions: Range<usize>) {
         let mut region = regions.start;
-        while region < regions.end {
+        while region < regions.end && region < M::REGIONS.len() {
             if self.choices.word(region) != 0 {
                 self.choices.set_word(region, 0);
                 self.flags.remove(SWITCHES + region);

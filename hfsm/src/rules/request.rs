@@ -125,7 +125,7 @@ impl<M: Layout> Regions<M> {
 
     /// What some kinds of request do beyond choosing.
     #[inline]
-    fn add_marks(&mut self, kind: Request, target: Node) {
+    pub(super) fn add_marks(&mut self, kind: Request, target: Node) {
         match kind {
             Request::Reenter if self.active(target.region()) == target.child() => {
                 self.reenter(target.region());

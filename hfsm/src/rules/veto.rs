@@ -72,42 +72,45 @@ impl<M: Layout> Regions<M> {
     /// Undoes what brings `node` in, and tells whether there was anything to undo.
     #[cold]
     fn cancel_entry(&mut self, node: Node) -> bool {
-        if self.reenters(TOP) {
-            self.stay_in_root();
-            return true;
-        }
-        let Some(dropped) = self.reason_for(&node) else { return false };
-        let region = dropped.region();
-        let choice = match self.cells.active(region) {
-            _ if !self.is_entered() => named(FIRST),
-            active if active == dropped.child() => 0,
-            // A later request to re-enter the active sub-state, which the switch outranked, still stands.
-            _ => self.choices.word(region) & REENTER,
+        let dropped = if self.reenters(TOP) {
+            self.lower(ROOT_REENTERS | ROOT_RESUMES);
+            &Node::ROOT
+        } else if let Some(dropped) = self.reason_for(&node) {
+            self.set_choice(dropped.region(), self.choice_without(dropped));
+            dropped
+        } else {
+            return false;
         };
-        self.set_choice(region, choice);
         self.clear(M::regions_below(*dropped));
         true
+    }
+
+    /// What is pending in the region of `node` once the move to it is dropped.
+    #[inline]
+    #[allow(clippy::trivially_copy_pass_by_ref, reason = "as for the methods of `Node`")]
+    fn choice_without(&self, node: &Node) -> u32 {
+        match self.cells.active(node.region()) {
+            _ if !self.is_entered() => named(FIRST),
+            active if active == node.child() => 0,
+            // A later request to re-enter the active sub-state, which the switch outranked, still stands.
+            _ => self.choices.word(node.region()) & REENTER,
+        }
     }
 
     /// The outermost state on the way to `node` whose region switches. At the first entry, it is instead
     /// the nearest one that is not its region's first.
     #[inline]
-    fn reason_for<'a>(&self, node: &'a Node) -> Option<&'a Node> {
-        let mut outermost = None;
-        for node in M::path(node) {
-            if self.is_entered() && self.switches(node.region()) {
+    fn reason_for<'a>(&self, mut node: &'a Node) -> Option<&'a Node> {
+        let (mut outermost, is_entered) = (None, self.is_entered());
+        while node.region() < M::REGIONS.len() {
+            if is_entered && self.switches(node.region()) {
                 outermost = Some(node);
-            } else if !self.is_entered() && node.child() != FIRST {
+            } else if !is_entered && node.child() != FIRST {
                 return Some(node);
             }
+            node = &M::REGIONS[node.region()].head;
         }
         outermost
-    }
-
-    #[inline]
-    fn stay_in_root(&mut self) {
-        self.lower(ROOT_REENTERS | ROOT_RESUMES);
-        self.clear(0..M::REGIONS.len());
     }
 
     /// Drops every switch on the way to the active `node`.
@@ -123,7 +126,8 @@ impl<M: Layout> Regions<M> {
             self.set_choice(region, 0);
         }
         if self.reenters(TOP) {
-            self.stay_in_root();
+            self.lower(ROOT_REENTERS | ROOT_RESUMES);
+            self.clear(0..M::REGIONS.len());
         }
     }
 
