@@ -157,7 +157,8 @@ pub(crate) fn step<'a, M: Behaviour>(
         Me::new(entity.unwrap_or(Entity::PLACEHOLDER), components, resources, frame, queue);
     let inner = machine.bypass_change_detection();
     let outcome = inner.step(&mut me);
-    if conclude(inner, &mut me, outcome).changed() {
+    // Most steps do nothing, and one test passes over them.
+    if outcome != Outcome::NONE && conclude(inner, &mut me, outcome).changed() {
         machine.set_changed();
     }
 }

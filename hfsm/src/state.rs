@@ -5,8 +5,9 @@ use crate::{Control, Guard, Machine, Report, Scope};
 /// Every callback is optional. A state's value lives as long as the machine, and is not reset on
 /// entry.
 ///
-/// A panic in a callback leaves the machine usable, and drops the requests of that call. After a
-/// panic in `enter` or `leave` the machine counts as not entered, and its next call enters it anew.
+/// A panic in a callback leaves the machine usable, and drops the requests that have not been
+/// settled, a state's `schedule` among them. After a panic in `enter` or `leave` the machine counts as
+/// not entered, and its next call enters it anew.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not implement `State<{M}, {C}>`",
     label = "listed as a state here",
