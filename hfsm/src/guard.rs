@@ -31,7 +31,7 @@ impl Answer {
     /// The state or one of its mixins has a guard that is not the default.
     const WRITTEN: u8 = 1 << 3;
 
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn has(self, any: u8) -> bool {
         self.0 & any != 0
     }

@@ -37,7 +37,7 @@ impl Outcome {
     #[must_use]
     #[inline(always)]
     pub const fn when(self, condition: bool) -> Self {
-        if condition { self } else { Self::NONE }
+        Self(self.0.wrapping_mul(condition as u8))
     }
 }
 

@@ -50,14 +50,14 @@ impl Expansion<'_> {
 
             /// Runs one step: `apply`, then `update` and `transition` of each active state,
             /// outermost first, then the moves that they requested.
-            #[inline]
+            #[inline(always)]
             pub fn update(&mut self, context: &mut (#context)) -> __api::Outcome {
                 __hfsm::update(&mut self.parts, context)
             }
 
             /// Runs `apply`, gives the event to the active states, then makes the moves that they
             /// requested.
-            #[inline]
+            #[inline(always)]
             pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> __api::Outcome {
                 __hfsm::react(&mut self.parts, event, context)
             }

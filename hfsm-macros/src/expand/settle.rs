@@ -113,7 +113,7 @@ impl Expansion<'_> {
 
     fn switches(&self, region: At) -> TokenStream {
         match region {
-            None => quote!(m.store.regions.switches(__hfsm::TOP)),
+            None => quote!(m.store.regions.root_switches()),
             Some(region) => self.any_flag(Layout::switch_flags(region..region + 1)),
         }
     }

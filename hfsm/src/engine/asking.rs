@@ -59,7 +59,12 @@ impl<M: Machine> Asking<M> {
 
     #[inline]
     fn agree(&mut self, guard: usize) {
-        self.agreed.get_or_insert(Words::ZERO).insert(guard);
+        if self.agreed.is_none() {
+            self.agreed = Some(Words::ZERO);
+        }
+        if let Some(agreed) = &mut self.agreed {
+            agreed.insert(guard);
+        }
     }
 
     #[cold]

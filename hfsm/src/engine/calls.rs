@@ -1,7 +1,5 @@
 //! The calls that an owner makes.
 
-use core::mem;
-
 use super::dispatch::Dispatch;
 use super::settle::begin_switch;
 use super::turn::{follow_up, get_ready};
@@ -68,7 +66,7 @@ fn leave_all<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
     let guarded = OnPanic::<M, true>(parts);
     begin_switch(&mut guarded.0.store, &mut journey, TOP);
     M::leave_region(guarded.0, TOP, &journey, context);
-    mem::forget(guarded);
+    guarded.disarm();
 }
 
 /// Tells the observer where an owner's call begins and ends.

@@ -1,7 +1,5 @@
 //! Takes a machine to a saved configuration, with no guards.
 
-use core::mem;
-
 use super::calls::observed;
 use super::dispatch::Dispatch;
 use super::settle::begin_switch;
@@ -48,7 +46,7 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
         walk.begin(TOP);
         walk.leave(TOP);
     }
-    mem::forget(guarded);
+    guarded.disarm();
     parts.store.regions = target;
     entered && !is_silent
 }

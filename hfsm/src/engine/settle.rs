@@ -1,7 +1,5 @@
 //! Settling: guards are asked, and then regions switch.
 
-use core::mem;
-
 use super::asking::Asking;
 use super::unwind::OnPanic;
 use crate::rules::{Journey, Layout, Parts, Store};
@@ -30,12 +28,8 @@ pub fn settle<M: Layout, C: ?Sized>(
     let mut asking = Asking { agreed: None, refusals: 0, outcome: Outcome::NONE };
     let guarded = OnPanic::<M, false>(parts);
     // A pass of its own, before the loop, lets the optimiser see a flat machine's redirect through.
-    let mut again = true;
-    if M::IS_FLAT {
-        again = pass(guarded.0, &mut asking, context, ask);
-    }
-    while again {
-        again = pass(guarded.0, &mut asking, context, ask);
+    if !M::IS_FLAT || pass(guarded.0, &mut asking, context, ask) {
+        while pass(guarded.0, &mut asking, context, ask) {}
     }
     if Store::<M>::HAS_PAYLOADS {
         guarded.0.store.drop_superseded_payloads();
@@ -43,13 +37,13 @@ pub fn settle<M: Layout, C: ?Sized>(
     if Store::<M>::HAS_PLANS {
         guarded.0.store.retire_steps();
     }
-    mem::forget(guarded);
+    guarded.disarm();
 
     let before = parts.store.regions;
     let mut journey = Journey::new(&before);
     let guarded = OnPanic::<M, true>(parts);
     let changed = switch(guarded.0, &mut journey, context);
-    mem::forget(guarded);
+    guarded.disarm();
     parts.store.regions.finish();
     parts.store.end_moves();
     Settled {

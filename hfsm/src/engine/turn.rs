@@ -1,7 +1,5 @@
 //! One turn of the active states: they are visited, and their requests are settled.
 
-use core::mem;
-
 use super::complete::complete;
 use super::dispatch::Dispatch;
 use super::late::ask_late;
@@ -37,7 +35,7 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
     let guarded = OnPanic::<M, false>(parts);
     let stopped = visit(guarded.0, context);
     let reported = if M::COMPLETES { applied | complete(guarded.0, context) } else { applied };
-    mem::forget(guarded);
+    guarded.disarm();
     if !stopped && parts.store.regions.is_ready() {
         return reported;
     }
@@ -77,7 +75,7 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     if M::COMPLETES {
         outcome |= complete(guarded.0, context);
     }
-    mem::forget(guarded);
+    guarded.disarm();
     // Of all that an event can leave pending, only a `schedule` does not count as handling it.
     if !handled && parts.store.regions.is_ready() {
         return outcome;
@@ -95,7 +93,7 @@ fn late_turn<M: Dispatch<C>, C: ?Sized>(
     let guarded = OnPanic::<M, false>(parts);
     ask_late(guarded.0, &silenced, context);
     let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
-    mem::forget(guarded);
+    guarded.disarm();
     reported | M::settle_requests(parts, context)
 }
 

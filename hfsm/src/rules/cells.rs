@@ -18,7 +18,7 @@ pub trait Cells: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The active sub-state; none while the region is inactive.
     fn active(&self, region: usize) -> Child;
 
-    /// The same, for generated code, whose `region` is a constant that is in range.
+    /// The same, for a `region` that the compiler can see to be in range.
     fn current(&self, region: usize) -> Child;
 
     /// The same for an active region with two sub-states, where one bit tells: zero stands for the first.

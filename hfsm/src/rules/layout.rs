@@ -99,9 +99,12 @@ pub trait Tables: Layout {
     #[inline]
     #[allow(clippy::cast_possible_truncation, reason = "a machine has at most 10,000 ids")]
     fn node_at(region: usize, child: Child) -> Node {
-        let Some(row) = Self::REGIONS.get(region) else { return Node::ROOT };
+        if region >= Self::REGIONS.len() {
+            return Node::ROOT;
+        }
         let (leaf, mut inner) = (Node::leaf(region as u16, child as u16), region + 1);
-        while let Some(next) = Self::REGIONS.get(inner).filter(|_| inner < row.end()) {
+        while inner < Self::REGIONS[region].end() && inner < Self::REGIONS.len() {
+            let next = &Self::REGIONS[inner];
             if (next.head.region, next.head.child) == (leaf.region, leaf.child) {
                 return next.head;
             }

@@ -37,7 +37,7 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Whether the root is active.
-    #[inline]
+    #[inline(always)]
     pub fn is_entered(&self) -> bool {
         self.has(ENTERED)
     }
@@ -82,14 +82,16 @@ impl<M: Layout> Regions<M> {
         self.cells.remembered(region)
     }
 
-    /// The switch flag of `region`. The root is due to enter whenever it is not active.
-    #[inline(always)]
+    /// The switch flag of `region`.
+    #[inline]
     pub fn switches(&self, region: usize) -> bool {
-        if region == TOP {
-            self.flags.at(0) & (ENTERED | ROOT_REENTERS) != ENTERED
-        } else {
-            self.flags.contains(SWITCHES + region)
-        }
+        if region == TOP { self.root_switches() } else { self.flags.contains(SWITCHES + region) }
+    }
+
+    /// Whether the root is due to enter, which it is whenever it is not active.
+    #[inline(always)]
+    pub fn root_switches(&self) -> bool {
+        self.flags.at(0) & (ENTERED | ROOT_REENTERS) != ENTERED
     }
 
     /// Notes that the head whose regions start at `region` has silenced the states below it.

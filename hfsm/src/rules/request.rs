@@ -85,7 +85,7 @@ impl<M: Layout> Regions<M> {
     /// so that the one above has to choose too.
     #[inline(always)]
     pub fn choose(&mut self, region: usize, choice: u32) -> bool {
-        let active = self.cells.active(region);
+        let active = self.cells.current(region);
         if active == (choice >> MARK_BITS) as Child {
             return false;
         }

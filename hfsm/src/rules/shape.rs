@@ -97,7 +97,7 @@ impl Region {
         Self { head, end }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn end(&self) -> usize {
         self.end as usize
     }

@@ -77,7 +77,7 @@ macro_rules! words {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn contains(&self, bit: usize) -> bool {
                 const BITS: usize = $word::BITS as usize;
                 bit / BITS < N && self[bit / BITS] >> (bit % BITS) & 1 != 0
