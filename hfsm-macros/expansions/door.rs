@@ -287,7 +287,7 @@ const _: () = {
             asking: &mut __hfsm::Asking<Door>,
             context: &mut (House),
         ) -> ::core::primitive::bool {
-            if m.store.regions.switches(__hfsm::TOP) {
+            if m.store.regions.root_switches() {
                 if m.store.regions.is_entered() {
                     if __States::ask_leave_root(m, asking, context) {
                         return true;
@@ -321,7 +321,7 @@ const _: () = {
             context: &mut (House),
         ) -> ::core::primitive::bool {
             let mut changed = false;
-            if m.store.regions.switches(__hfsm::TOP) {
+            if m.store.regions.root_switches() {
                 __hfsm::begin_switch(&mut m.store, journey, __hfsm::TOP);
                 if m.store.regions.is_entered() {
                     __States::leave_root(m, journey, context);
@@ -1119,13 +1119,13 @@ const _: () = {
         }
         /// Runs one step: `apply`, then `update` and `transition` of each active state,
         /// outermost first, then the moves that they requested.
-        #[inline]
+        #[inline(always)]
         pub fn update(&mut self, context: &mut (House)) -> __api::Outcome {
             __hfsm::update(&mut self.parts, context)
         }
         /// Runs `apply`, gives the event to the active states, then makes the moves that they
         /// requested.
-        #[inline]
+        #[inline(always)]
         pub fn react(
             &mut self,
             event: &(Knock),
