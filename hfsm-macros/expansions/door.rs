@@ -321,24 +321,26 @@ const _: () = {
             context: &mut (House),
         ) -> ::core::primitive::bool {
             let mut changed = false;
-            if m.store.regions.root_switches() {
-                __hfsm::begin_switch(&mut m.store, journey, __hfsm::TOP);
-                if m.store.regions.is_entered() {
-                    __States::leave_root(m, journey, context);
-                }
-                __States::enter_root(m, journey, context);
-                changed = true;
-            } else {
-                if m.store.regions.flags[0] & 0x20 != 0 {
-                    __hfsm::begin_switch(&mut m.store, journey, 0);
-                    __States::leave_in_root_0(m, journey, context);
-                    __States::enter_in_root_0(m, journey, context);
+            {
+                if m.store.regions.root_switches() {
+                    __hfsm::begin_switch(&mut m.store, journey, __hfsm::TOP);
+                    if m.store.regions.is_entered() {
+                        __States::leave_root(m, journey, context);
+                    }
+                    __States::enter_root(m, journey, context);
                     changed = true;
-                } else if m.store.regions.flags[0] & 0x40 != 0 {
-                    __hfsm::begin_switch(&mut m.store, journey, 1);
-                    __States::leave_in_shut_2(m, journey, context);
-                    __States::enter_in_shut_2(m, journey, context);
-                    changed = true;
+                } else {
+                    if m.store.regions.flags[0] & 0x20 != 0 {
+                        __hfsm::begin_switch(&mut m.store, journey, 0);
+                        __States::leave_in_root_0(m, journey, context);
+                        __States::enter_in_root_0(m, journey, context);
+                        changed = true;
+                    } else if m.store.regions.flags[0] & 0x40 != 0 {
+                        __hfsm::begin_switch(&mut m.store, journey, 1);
+                        __States::leave_in_shut_2(m, journey, context);
+                        __States::enter_in_shut_2(m, journey, context);
+                        changed = true;
+                    }
                 }
             }
             changed

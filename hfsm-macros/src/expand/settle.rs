@@ -45,7 +45,8 @@ impl Expansion<'_> {
                 context: &mut (#context),
             ) -> ::core::primitive::bool {
                 let mut changed = false;
-                #switch
+                // Without the braces, one of clippy's lints would fire in the user's crate.
+                { #switch }
                 changed
             }
         }

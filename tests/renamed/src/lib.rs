@@ -2,7 +2,7 @@
 
 #![no_std]
 #![forbid(dead_code, unused_variables, unused_imports, unreachable_pub, private_interfaces)]
-#![deny(unused, unused_qualifications, nonstandard_style)]
+#![deny(clippy::nursery, unused, unused_qualifications, nonstandard_style)]
 
 use machines::prelude::*;
 
