@@ -147,7 +147,7 @@ impl<M: Behaviour, F: QueryFilter> fmt::Debug for Machines<'_, '_, M, F> {
 #[inline(always)]
 pub(crate) fn step<'a, M: Behaviour>(
     entity: Option<Entity>,
-    mut machine: Mut<'_, M>,
+    machine: Mut<'_, M>,
     components: QueryItem<'a, '_, ComponentsOf<M>>,
     resources: <ResourcesOf<M> as Resources>::Lent<'a>,
     frame: &'a Frame<'a>,
@@ -155,35 +155,28 @@ pub(crate) fn step<'a, M: Behaviour>(
 ) {
     let mut me =
         Me::new(entity.unwrap_or(Entity::PLACEHOLDER), components, resources, frame, queue);
-    let inner = machine.bypass_change_detection();
-    let outcome = inner.step(&mut me);
-    // Most steps do nothing, and one test passes over them.
-    if outcome != Outcome::NONE && conclude(inner, &mut me, outcome).changed() {
-        machine.set_changed();
-    }
+    drive(machine, &mut me, M::step);
 }
 
 /// Makes a call and acts on its outcome. The component counts as changed only if a state was entered.
+#[inline(always)]
 fn drive<M: Behaviour>(
     mut machine: Mut<'_, M>,
     me: &mut Me<'_, M::Needs>,
     call: impl FnOnce(&mut M, &mut Me<'_, M::Needs>) -> Outcome,
 ) {
     let outcome = call(machine.bypass_change_detection(), me);
-    if conclude(&*machine, me, outcome).changed() {
-        machine.set_changed();
+    // Most calls do nothing, and one test passes over them.
+    if outcome == Outcome::NONE {
+        return;
     }
-}
-
-#[inline(always)]
-fn conclude<M: Behaviour>(machine: &M, me: &mut Me<'_, M::Needs>, outcome: Outcome) -> Outcome {
     if outcome.changed() {
-        note_change(machine, me);
+        note_change(&*machine, me);
+        machine.set_changed();
     }
     if outcome.looped() || outcome.overflowed() {
         report_limit::<M>(me.entity(), outcome, &mut me.commands());
     }
-    outcome
 }
 
 #[inline(always)]
