@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitInt;
 
+use super::tables::word_width;
 use super::walks::Job;
 use super::{Expansion, number, region_number};
 use crate::layout::{At, Layout};
@@ -121,7 +122,7 @@ impl Expansion<'_> {
 
     /// Tests whether any of these flags is set.
     fn any_flag(&self, bits: Range<usize>) -> TokenStream {
-        let width = self.layout.flags().next_power_of_two().clamp(8, 32);
+        let width = word_width(self.layout.flags());
         let words = (bits.start / width..bits.end.div_ceil(width)).map(|word| {
             let own = bits.clone().filter(|bit| bit / width == word);
             let mask: u32 = own.map(|bit| 1 << (bit % width)).sum();

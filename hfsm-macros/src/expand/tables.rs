@@ -143,15 +143,20 @@ fn kind(kind: Kind) -> TokenStream {
     }
 }
 
-/// The smallest array that holds `bits` bits.
-pub(super) fn bit_array(bits: usize) -> TokenStream {
-    word_array(bits.min(32), bits.div_ceil(32))
+/// The width of the smallest word that holds `bits` bits, or else of the widest.
+pub(super) fn word_width(bits: usize) -> usize {
+    bits.next_power_of_two().clamp(8, 32)
 }
 
-/// An array of `length` words of at least `bits` bits.
+/// The smallest array that holds `bits` bits.
+pub(super) fn bit_array(bits: usize) -> TokenStream {
+    word_array(bits, bits.div_ceil(word_width(bits)))
+}
+
+/// An array of `length` words of the [`word_width`] for `bits`.
 pub(super) fn word_array(bits: usize, length: usize) -> TokenStream {
     // Even an empty array would raise the machine's alignment.
     let bits = if length == 0 { 0 } else { bits };
-    let (word, length) = (format_ident!("u{}", bits.next_power_of_two().max(8)), number(length));
+    let (word, length) = (format_ident!("u{}", word_width(bits)), number(length));
     quote!([::core::primitive::#word; #length])
 }

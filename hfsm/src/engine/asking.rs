@@ -59,6 +59,7 @@ impl<M: Machine> Asking<M> {
 
     #[inline]
     fn agree(&mut self, guard: usize) {
+        // In an unoptimised build, `get_or_insert` would copy the whole set several times.
         if self.agreed.is_none() {
             self.agreed = Some(Words::ZERO);
         }
