@@ -159,11 +159,11 @@ impl Game for Calculator {
     }
 
     fn press(&mut self, key: char) {
-        self.react(&key, &mut ());
+        _ = self.react(&key, &mut ());
     }
 
     fn step(&mut self) {
-        self.enter(&mut ());
+        _ = self.enter(&mut ());
     }
 
     fn status(&self) -> String {

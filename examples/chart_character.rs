@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             character.send(chart.event(name)?);
         }
         let mut effects = Vec::new();
-        character.update(&mut actions.with(&mut effects));
+        _ = character.update(&mut actions.with(&mut effects));
         let pose: Vec<_> = character.active_states().skip(1).map(hfsm::StateInfo::name).collect();
         writeln!(io::stdout(), "{deed:26}{:22}{}", pose.join(" "), effects.join(", "))?;
     }

@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for lumps in [2, 1] {
         writeln!(out, "You bring {lumps} ore.")?;
         quest.send_with(give_ore, lumps);
-        quest.update(&mut Stage);
+        _ = quest.update(&mut Stage);
     }
 
     writeln!(out, "You save the game, and load it another day.")?;
@@ -41,10 +41,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     writeln!(out, "You search for 25 seconds.")?;
     quest.advance(Duration::from_secs(25));
-    quest.update(&mut Stage);
+    _ = quest.update(&mut Stage);
 
     writeln!(out, "You bring the herb.")?;
-    quest.react(give_herb, &mut Stage);
+    _ = quest.react(give_herb, &mut Stage);
     let reward = quest.done_data().ok_or("the quest should be over")?;
     writeln!(out, "The gate opens. You earn {reward} gold.\n\n{quest}")?;
     Ok(())

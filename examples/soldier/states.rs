@@ -111,7 +111,7 @@ struct Investigate {
 impl State<Soldier> for Investigate {
     fn enter(&mut self, scope: &mut Scope<Soldier>, world: &mut World) {
         self.spot = scope.take_payload::<Self>().unwrap_or(world.position);
-        scope.plan::<Self>().clear().change_to::<Approach, Search>().expect("the plan is empty");
+        scope.plan::<Self>().change_to::<Approach, Search>().expect("the plan is empty");
     }
 
     fn succeeded(&mut self, control: &mut Control<Soldier>, _: &mut World) {

@@ -15,9 +15,9 @@ type Callback<C> = Box<dyn Fn(&mut ChartControl<'_>, &mut C) + Send + Sync>;
 /// let burn = actions.subscribe(Action::Stay(chart.state("Burning")?), |_, fuel| *fuel -= 1);
 ///
 /// let (mut fire, mut fuel) = (Instance::new(&chart), 10);
-/// fire.update(&mut actions.with(&mut fuel));
+/// _ = fire.update(&mut actions.with(&mut fuel));
 /// actions.unsubscribe(burn);
-/// fire.update(&mut actions.with(&mut fuel));
+/// _ = fire.update(&mut actions.with(&mut fuel));
 /// assert_eq!(fuel, 9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -16,7 +16,7 @@ use crate::{Chart, LoadError, load};
 ///         eprintln!("{error}");
 ///     }
 ///     guard.reload(file.chart(), &mut ());
-///     guard.update(&mut ());
+///     _ = guard.update(&mut ());
 /// }
 /// # Ok::<(), hfsm_chart::LoadError>(())
 /// ```

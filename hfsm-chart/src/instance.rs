@@ -89,12 +89,14 @@ impl Instance {
     /// Enters the instance if need be. A synchronous chart then makes one superstep. An SCXML chart
     /// takes each event that is due, in order, and all that follows from it.
     #[inline]
+    #[must_use = "only `overflowed` and `looped` tell that events were dropped"]
     pub fn update<H: Host + ?Sized>(&mut self, host: &mut H) -> Outcome {
         self.step(Call::Update, host)
     }
 
     /// [`send`](Self::send), then [`update`](Self::update).
     #[inline]
+    #[must_use = "only `overflowed` and `looped` tell that events were dropped"]
     pub fn react<H: Host + ?Sized>(&mut self, event: EventKey, host: &mut H) -> Outcome {
         self.send(event);
         self.step(Call::React, host)
@@ -171,14 +173,18 @@ impl Instance {
         }
     }
 
-    /// How far the clock must advance before an event is due: zero if one is pending now, and
-    /// `None` if none waits.
+    /// How long the owner may sleep before the next [`update`](Self::update): zero if an event is
+    /// pending or SCXML data has been [`set`](Self::set), and `None` if nothing waits. A synchronous
+    /// chart's conditions are not looked at.
     #[must_use]
     pub fn next_due(&self) -> Option<Duration> {
         let Some(session) = &self.memory.session else {
             let pending = self.memory.bits.first_in(self.chart.0.layout.events.clone());
             return pending.map(|_| Duration::ZERO);
         };
+        if session.has_new_data && self.is_entered() && !self.is_done() {
+            return Some(Duration::ZERO);
+        }
         session.queue.front().map(|(due, _)| due.saturating_sub(session.clock))
     }
 

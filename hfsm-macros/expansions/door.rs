@@ -3,7 +3,9 @@ struct Door {
 }
 const _: () = {
     use ::hfsm as __api;
-    use ::hfsm::__private::{self as __hfsm, Cells as _, NoMixins as _};
+    use ::hfsm::__private::{
+        self as __hfsm, Cells as _, NoMixins as _, TellsNothing as _,
+    };
     #[derive()]
     pub struct __States {
         open_1: Open,
@@ -61,6 +63,7 @@ const _: () = {
         const IS_TINY: ::core::primitive::bool = true;
         type Reports = [::core::primitive::u8; 0];
         type Report = [::core::primitive::u8; 0];
+        type Awaited = [::core::primitive::u8; 0];
         type Weights = [::core::primitive::u8; 0];
         type Caller = [::core::primitive::u8; 0];
         type Watcher = ();
@@ -163,6 +166,103 @@ const _: () = {
             context: &mut (House),
         ) -> __api::Outcome {
             __States::settle(m, context).outcome
+        }
+        const MIXED: ::core::primitive::bool = __States::MIXED_ROOT
+            | __States::MIXED_IN_ROOT_0 | __States::MIXED_IN_SHUT_2;
+        #[inline]
+        fn poll_regions(
+            m: &mut __hfsm::Parts<Self>,
+            round: &mut __hfsm::Round,
+            context: &mut (House),
+        ) {
+            if __States::MIXED_ROOT && m.store.regions.active(__hfsm::TOP) != 0 {
+                __States::mixins_root(
+                    m,
+                    m.store.regions.active(__hfsm::TOP),
+                    __hfsm::PollTimers(round, __hfsm::TOP),
+                    context,
+                );
+            }
+            if __States::MIXED_IN_ROOT_0 && m.store.regions.active(0) != 0 {
+                __States::mixins_in_root_0(
+                    m,
+                    m.store.regions.active(0),
+                    __hfsm::PollTimers(round, 0),
+                    context,
+                );
+            }
+            if __States::MIXED_IN_SHUT_2 && m.store.regions.active(1) != 0 {
+                __States::mixins_in_shut_2(
+                    m,
+                    m.store.regions.active(1),
+                    __hfsm::PollTimers(round, 1),
+                    context,
+                );
+            }
+        }
+        #[inline]
+        fn earliest_deadline(
+            m: &__hfsm::Parts<Self>,
+            context: &(House),
+        ) -> ::core::option::Option<::core::primitive::u128> {
+            let (regions, states) = (&m.store.regions, &m.states);
+            __hfsm::earliest::<
+                House,
+            >(|deadlines| {
+                match regions.active(__hfsm::TOP) {
+                    _ => {}
+                }
+                match regions.active(0) {
+                    1 => {
+                        <Open as __api::State<
+                            Door,
+                            House,
+                        >>::__deadlines(
+                            &states.open_1,
+                            <__hfsm::Tells<Open, Door, House>>::DEADLINES,
+                            deadlines,
+                            context,
+                        )
+                    }
+                    2 => {
+                        <Shut as __api::State<
+                            Door,
+                            House,
+                        >>::__deadlines(
+                            &states.shut_2,
+                            <__hfsm::Tells<Shut, Door, House>>::DEADLINES,
+                            deadlines,
+                            context,
+                        )
+                    }
+                    _ => {}
+                }
+                match regions.active(1) {
+                    1 => {
+                        <Unlocked as __api::State<
+                            Door,
+                            House,
+                        >>::__deadlines(
+                            &states.unlocked_3,
+                            <__hfsm::Tells<Unlocked, Door, House>>::DEADLINES,
+                            deadlines,
+                            context,
+                        )
+                    }
+                    2 => {
+                        <Locked as __api::State<
+                            Door,
+                            House,
+                        >>::__deadlines(
+                            &states.locked_4,
+                            <__hfsm::Tells<Locked, Door, House>>::DEADLINES,
+                            deadlines,
+                            context,
+                        )
+                    }
+                    _ => {}
+                }
+            })
         }
         fn leave_region(
             m: &mut __hfsm::Parts<Self>,
@@ -789,24 +889,7 @@ const _: () = {
                 .current_of_two(1);
             {
                 if __States::MIXED_IN_SHUT_2 {
-                    if __States::MIXED_IN_SHUT_2 {
-                        __States::mixins_in_shut_2(m, child, __hfsm::PreUpdate, context)
-                    }
-                    let scope = &mut __hfsm::scope(&mut m.store, ());
-                    match child {
-                        0 | 1 => {
-                            <Unlocked as __api::State<
-                                Door,
-                                House,
-                            >>::update(&mut m.states.unlocked_3, scope, context)
-                        }
-                        _ => {
-                            <Locked as __api::State<
-                                Door,
-                                House,
-                            >>::update(&mut m.states.locked_4, scope, context)
-                        }
-                    };
+                    __States::update_in_shut_2(m, context);
                 }
                 let updates = !__States::MIXED_IN_SHUT_2;
                 {
@@ -1125,8 +1208,8 @@ const _: () = {
         pub fn update(&mut self, context: &mut (House)) -> __api::Outcome {
             __hfsm::update(&mut self.parts, context)
         }
-        /// Runs `apply`, gives the event to the active states, then makes the moves that they
-        /// requested.
+        /// Runs `apply`, fires the timers that are overdue, gives the event to the states that are
+        /// active then, and makes the moves that they requested.
         #[inline(always)]
         pub fn react(
             &mut self,

@@ -14,6 +14,7 @@ mod parse;
 mod splice;
 mod subtree;
 mod types;
+mod unmarked;
 mod validate;
 
 use proc_macro::TokenStream;

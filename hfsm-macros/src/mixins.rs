@@ -2,22 +2,19 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, Data, DeriveInput, Error, Member, Meta, Path, Result, Type, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Member, Meta, Path, Result, parse_quote};
 
-use crate::library;
-
-/// Adding a name here would reject programs that compile today.
-const OWN_MIXINS: [&str; 4] = ["MinDuration", "Timed", "Timeout", "Tracked"];
+use crate::{library, unmarked};
 
 pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
-    let (library, fields) = (library_of(item)?, marked_fields(item)?);
+    let (library, Fields { marked: fields, unmarked }) = (library_of(item)?, fields_of(item)?);
     let name = &item.ident;
     let (own_parameters, arguments, own_bounds) = item.generics.split_for_impl();
 
     let mut generics = item.generics.clone();
     generics.params.push(parse_quote!(__M: #library::Machine));
     generics.params.push(parse_quote!(__C: ?::core::marker::Sized));
-    for (_, ty) in &fields {
+    for (_, Field { ty, .. }) in &fields {
         generics.make_where_clause().predicates.push(parse_quote!(#ty: #library::Mixin<__M, __C>));
     }
     let (parameters, _, bounds) = generics.split_for_impl();
@@ -34,6 +31,9 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
         forward(&library, &quote!(__ask_leave), &quote!(Guard), &forwards),
         forward(&library, &quote!(post_leave), &quote!(Scope), &backwards),
     ];
+    let checks = unmarked::checks(&library, &unmarked);
+    let marked: Vec<_> = fields.iter().map(|&(_, field)| field).collect();
+    let hidden = unmarked::hidden_parameters(&item.generics, &marked, &unmarked);
     Ok(quote! {
         #[automatically_derived]
         impl #parameters #library::Mixin<__M, __C> for #name #arguments #bounds {
@@ -49,6 +49,16 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
                 #(#library::Mixin::<__M, __C>::pre_react(&mut self.#forwards, event, handle, context);)*
             }
 
+            #[inline]
+            fn pre_deadlines(&self, deadlines: &mut #library::Deadlines<__C>, context: &__C) {
+                #(#library::Mixin::<__M, __C>::pre_deadlines(&self.#forwards, deadlines, context);)*
+            }
+
+            #[inline]
+            fn poll_timers(&mut self, poll: &mut #library::TimerPoll<'_, __M>, context: &__C) {
+                #(#library::Mixin::<__M, __C>::poll_timers(&mut self.#forwards, poll, context);)*
+            }
+
             fn save_timers(&self, timers: &mut #library::TimerWriter<'_, '_>, context: &__C) {
                 #(#library::Mixin::<__M, __C>::save_timers(&self.#forwards, timers, context);)*
             }
@@ -60,7 +70,10 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
 
         impl #own_parameters #name #arguments #own_bounds {
             #[doc(hidden)]
-            pub const __HFSM_MIXINS: #library::__private::Mixed = #library::__private::Mixed;
+            pub const __HFSM_MIXINS: #library::__private::Mixed = {
+                #checks
+                #library::__private::Mixed(#hidden)
+            };
         }
     })
 }
@@ -99,46 +112,35 @@ fn library_of(item: &DeriveInput) -> Result<Path> {
     Ok(library::or_default(given))
 }
 
-fn marked_fields(item: &DeriveInput) -> Result<Vec<(Member, &Type)>> {
+/// All fields but those that are skipped.
+#[derive(Default)]
+struct Fields<'a> {
+    marked: Vec<(Member, &'a Field)>,
+    unmarked: Vec<&'a Field>,
+}
+
+fn fields_of(item: &DeriveInput) -> Result<Fields<'_>> {
     let Data::Struct(data) = &item.data else {
         let message = "only a struct can have mixins: make the state a struct with this as a field";
         return Err(Error::new_spanned(&item.ident, message));
     };
-    let mut fields = Vec::new();
+    let mut fields = Fields::default();
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
         let mut marks = marks(&field.attrs);
         let Some(mark) = marks.next() else {
-            reject_forgotten_mark(&field.ty)?;
+            fields.unmarked.push(field);
             continue;
         };
         if let Some(second) = marks.next() {
             return Err(Error::new_spanned(second, "this field is marked twice: remove one"));
         }
         match &mark.meta {
-            Meta::Path(_) => fields.push((member, &field.ty)),
+            Meta::Path(_) => fields.marked.push((member, field)),
             Meta::List(list) if list.tokens.to_string() == "skip" => {}
             _ => return Err(Error::new_spanned(mark, "write `#[mixin]` or `#[mixin(skip)]`")),
         }
     }
     Ok(fields)
-}
-
-/// An unmarked timer would never run. A macro sees only names, so `skip` is the way out.
-fn reject_forgotten_mark(ty: &Type) -> Result<()> {
-    let name = match ty {
-        Type::Group(group) => return reject_forgotten_mark(&group.elem),
-        Type::Path(path) => path.path.segments.last().map(|last| &last.ident),
-        _ => None,
-    };
-    match name.filter(|name| OWN_MIXINS.iter().any(|mixin| name == mixin)) {
-        Some(name) => {
-            let message = format!(
-                "this `{name}` would never run: mark the field `#[mixin]`, or `#[mixin(skip)]` if that is meant"
-            );
-            Err(Error::new_spanned(ty, message))
-        }
-        None => Ok(()),
-    }
 }
 
 fn marks(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {

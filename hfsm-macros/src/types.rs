@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Generics, Lifetime, Result, Type};
+use syn::{Error, GenericArgument, Generics, Lifetime, PathArguments, Result, Type};
 
 /// Brackets nested deeper than this would overflow the parser's stack.
 const MAX_BRACKET_DEPTH: usize = 64;
@@ -67,6 +67,36 @@ pub fn mentions(ty: &Type, generics: &Generics) -> bool {
         })
     }
     search(ty.to_token_stream(), generics)
+}
+
+/// The generic arguments of the last part of a path, without the lifetimes. A constant with a bare name
+/// parses as a type.
+pub fn arguments(ty: &Type) -> Vec<Option<&Type>> {
+    let Type::Path(path) = ungroup(ty) else { return Vec::new() };
+    let Some(PathArguments::AngleBracketed(list)) =
+        path.path.segments.last().map(|last| &last.arguments)
+    else {
+        return Vec::new();
+    };
+    let arguments = list.args.iter().filter_map(|argument| match argument {
+        GenericArgument::Lifetime(_) => None,
+        GenericArgument::Type(ty) => Some(Some(ungroup(ty))),
+        _ => Some(None),
+    });
+    arguments.collect()
+}
+
+/// The last name in a path, without its arguments.
+pub fn name(ty: &Type) -> Option<String> {
+    let Type::Path(path) = ungroup(ty) else { return None };
+    Some(path.path.segments.last()?.ident.to_string())
+}
+
+/// Whether a generic argument is spelt as a type is, and not in capitals as a constant is.
+pub fn is_surely_type(argument: &Type) -> bool {
+    let is_camel =
+        |name: String| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    name(argument).is_some_and(is_camel) || !arguments(argument).is_empty()
 }
 
 /// Replaces each `'_` and each bare `&` by what `fresh` gives.

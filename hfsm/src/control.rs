@@ -100,7 +100,8 @@ impl<M: Machine> Control<'_, M> {
     ///
     /// Before the machine settles, the region above takes the next step of its
     /// [`Plan`](crate::Plan), or else its head gets [`succeeded`](crate::State::succeeded). An
-    /// orthogonal region waits until all its branches have succeeded.
+    /// orthogonal region waits until all its branches have succeeded. If a guard refuses the move that
+    /// follows, the region hears of the success again in each later `update` and `react`.
     #[inline]
     pub fn succeed(&mut self)
     where

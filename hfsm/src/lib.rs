@@ -62,6 +62,7 @@ mod choice;
 mod control;
 #[cfg(feature = "crowd")]
 pub mod crowd;
+mod deadlines;
 #[cfg(feature = "debug")]
 pub mod debug;
 mod engine;
@@ -84,7 +85,9 @@ mod scope;
 mod snapshot;
 mod state;
 mod time;
+mod timer_poll;
 mod tree;
+mod unmarked;
 
 pub use abilities::{
     Below, CanComplete, CanRaise, CanRandomize, CanSchedule, CanUtilize, Has, HasPayload, HasPlan,
@@ -93,6 +96,7 @@ pub use abilities::{
 pub use cadence::{Cadence, Phase};
 pub use choice::{Choice, Dice, Select};
 pub use control::Control;
+pub use deadlines::Deadlines;
 pub use guard::Guard;
 #[doc = include_str!("derive_mixins.md")]
 pub use hfsm_macros::Mixins;
@@ -102,7 +106,9 @@ pub use hfsm_macros::machine;
 pub use hfsm_macros::subtree;
 pub use machine::Machine;
 pub use mixin::Mixin;
-pub use mixins::{Continuing, MinDuration, OnResume, Restarting, Timed, Timeout, Tracked};
+pub use mixins::{
+    Continuing, GoTo, Interval, MinDuration, OnResume, Raise, Restarting, Timed, Timeout, Tracked,
+};
 #[cfg(feature = "defmt")]
 pub use observer::DefmtObserver;
 #[cfg(feature = "log")]
@@ -123,7 +129,8 @@ pub use snapshot::{
     CompactSnapshot, Restore, SnapshotError, SnapshotKind, StateNames, TimerReader, TimerWriter,
 };
 pub use state::State;
-pub use time::{Clock, Instant};
+pub use time::{Clock, Instant, Span};
+pub use timer_poll::TimerPoll;
 pub use tree::{Kind, StateId, StateInfo, Tree};
 
 /// What a module that declares a machine or writes states needs.
@@ -145,17 +152,25 @@ pub mod __private {
 
     pub use crate::abilities::{InComposite, StateOf};
     pub use crate::control::Said;
+    pub use crate::deadlines::earliest;
     pub use crate::engine::exports::*;
     pub use crate::guard::Answer;
     pub use crate::machine::{
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
     };
-    pub use crate::mixin::{Mixed, NoMixins};
+    pub use crate::mixin::{Mixed, NoMixins, Tells, TellsNothing};
     pub use crate::observer::records;
     pub use crate::owner::*;
     pub use crate::rules::{Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, passed_up};
     pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;
+    pub use crate::timer_poll::Round;
     pub use crate::tree::{Node as TreeNode, node, tree};
+    pub use crate::unmarked::{Argument, Field, can_hold, unmarked};
+
+    /// The traits of those checks. A glob import of them is used whichever one a lookup finds.
+    pub mod lookup {
+        pub use crate::unmarked::{AnyMixin as _, NoMixin as _, OwnMixin as _, Unwrapped as _};
+    }
 }

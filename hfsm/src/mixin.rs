@@ -1,4 +1,6 @@
-use crate::{Control, Guard, Machine, Scope, TimerReader, TimerWriter};
+use core::marker::PhantomData;
+
+use crate::{Control, Deadlines, Guard, Machine, Scope, TimerPoll, TimerReader, TimerWriter};
 
 /// Behaviour that states share: a field with hooks of its own.
 ///
@@ -6,6 +8,8 @@ use crate::{Control, Guard, Machine, Scope, TimerReader, TimerWriter};
 /// hooks run before the state's callback, in field order; `post_leave` runs after it, in reverse.
 /// The state's callback always runs. What a mixin requests, consumes or cancels counts as the
 /// state's own.
+///
+/// To build a mixin from timers, derive `Mixins` on it, which passes every hook on to them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a mixin for `{M}`",
     note = "implement `Mixin` for `{Self}`, derive `Mixins` on it, or remove `#[mixin]`"
@@ -43,6 +47,15 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// Runs after [`State::leave`](crate::State::leave).
     #[inline]
     fn post_leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
+
+    /// Runs before [`State::deadlines`](crate::State::deadlines), and has the same job.
+    #[inline]
+    fn pre_deadlines(&self, deadlines: &mut Deadlines<C>, context: &C) {}
+
+    /// Runs before each `update` and each event, and whenever the machine settles. A mixin that holds
+    /// timers passes it on to them. Without it they fire in `update` only, and in the order of the fields.
+    #[inline]
+    fn poll_timers(&mut self, poll: &mut TimerPoll<'_, M>, context: &C) {}
 
     /// Runs when a full snapshot is taken. A mixin that holds timers and passes the other hooks on to
     /// them passes this one on too, or they are not rebased on the clock at a restore.
@@ -83,9 +96,32 @@ pub trait MixinsOf<S, M: Machine, C: ?Sized> {
     fn of_ref(state: &S) -> &Self::Hooks;
 }
 
-/// Marks a state that derives `Mixins`.
+/// The `pre_deadlines` of a state `S`.
+pub type Tell<S, C> = fn(&S, &mut Deadlines<C>, &C);
+
+/// Finds that function. For a state that is no mixin the constant is that of [`TellsNothing`].
+///
+/// The marker would do, but then a mixin whose bounds fail would give its error twice.
+#[derive(Debug)]
+pub struct Tells<S, M, C: ?Sized>(PhantomData<S>, PhantomData<M>, PhantomData<C>);
+
+impl<S: Mixin<M, C>, M: Machine, C: ?Sized> Tells<S, M, C> {
+    /// The function.
+    pub const DEADLINES: Tell<S, C> = S::pre_deadlines;
+}
+
+/// What [`Tells`] falls back on.
+pub trait TellsNothing<S, C: ?Sized> {
+    /// A function that does nothing.
+    const DEADLINES: Tell<S, C> = |_, _, _| {};
+}
+
+impl<S, M, C: ?Sized> TellsNothing<S, C> for Tells<S, M, C> {}
+
+/// Marks a state that derives `Mixins`. It has a bit for each generic parameter that only unmarked fields
+/// hold.
 #[derive(Clone, Copy, Debug)]
-pub struct Mixed;
+pub struct Mixed(pub u64);
 
 impl Mixed {
     /// Whether the state has mixins.
@@ -93,6 +129,12 @@ impl Mixed {
     #[must_use]
     pub const fn any(self) -> bool {
         true
+    }
+
+    /// Whether no hook reaches the generic argument at `index`.
+    #[must_use]
+    pub const fn hides(self, index: u32) -> bool {
+        index < u64::BITS && self.0 >> index & 1 == 1
     }
 }
 
@@ -106,6 +148,13 @@ impl Plain {
     #[must_use]
     pub const fn any(self) -> bool {
         false
+    }
+
+    /// Whether no hook reaches a generic argument.
+    #[allow(clippy::unused_self, reason = "as above")]
+    #[must_use]
+    pub const fn hides(self, _: u32) -> bool {
+        true
     }
 }
 

@@ -22,10 +22,11 @@ pub struct PlanStep {
 ///
 /// When a sub-state [succeeds](crate::Control::succeed), the first step that starts at it is
 /// requested. If there is none, the head is told instead. A step leaves the plan once its move is
-/// made: one that a guard refuses, or another move supersedes, waits for the next success.
+/// made. One that a guard refuses is requested again in each later `update` and `react`, while the
+/// sub-state stays.
 ///
-/// Nothing else removes steps. A plan survives failure, leaving and resuming, so a head that plans
-/// in `enter` should [`clear`](Self::clear) first, unless it [is resumed](crate::Scope::is_resume).
+/// A plan survives failure, and its head's leaving and [resuming](crate::Scope::is_resume). A head that
+/// enters afresh has only the steps that were added since it last left.
 pub struct Plan<'a, M: Machine, Head> {
     /// The steps come first, and the free slots after them.
     slots: &'a mut [Option<Step<M::Payload>>],
@@ -160,8 +161,7 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         let Some(slot) = self.slots.iter_mut().find(|slot| slot.is_none()) else {
             return Err(PlanFull { capacity: self.capacity(), payload: value });
         };
-        let (origin, target, payload) = (From::ID, <M as Has<To>>::ID, wrap(value));
-        *slot = Some(Step { origin, kind, target, payload, taken: false, lent: false });
+        *slot = Some(Step::new(From::ID, kind, <M as Has<To>>::ID, wrap(value)));
         Ok(self)
     }
 

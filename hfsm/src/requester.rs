@@ -1,7 +1,7 @@
 //! What the owner, a `Control` and a `Guard` have in common.
 
 use crate::rules::{Node, Store, in_composite};
-use crate::{Has, Machine, Request, StateId};
+use crate::{Has, HasPayload, Machine, Request, StateId};
 
 /// Something that can make requests. Its functions take no `self`, so that a bound on `Requests` adds
 /// no method to a user's type.
@@ -29,6 +29,18 @@ pub trait Requester<M: Machine> {
     fn request_id(this: &mut Self, kind: Request, target: StateId) {
         let from = Self::prepare(this, true);
         Self::store(this).request(kind, target, Self::OVERRULES, from);
+    }
+
+    /// Requests a move that enters `S`, even if that is active, and takes `payload` there.
+    #[inline]
+    fn request_with<S>(this: &mut Self, kind: Request, payload: M::Value)
+    where
+        M: HasPayload<S>,
+    {
+        let from = Self::prepare(this, true);
+        let store = Self::store(this);
+        store.request_entry(kind, M::ID, Self::OVERRULES, from);
+        *M::__slot_mut(&mut store.payloads) = Some(payload);
     }
 
     /// Schedules the state `S`.

@@ -10,35 +10,33 @@ pub trait Requests<M: Machine>: Requester<M> {
     /// Like `change_to`, with a payload that [`Scope::payload`](crate::Scope::payload) gives to the
     /// guards and the entering states.
     ///
-    /// The payload is dropped when the request is replaced or refused, or else when the machine has
-    /// settled. An active `S` is not entered by this request, so it does not see the payload.
+    /// An active `S` leaves and enters again, so that it gets the payload. That is dropped when the
+    /// request is replaced or refused, or else when the machine has settled.
     #[inline]
     fn change_to_with<S>(&mut self, payload: M::Value)
     where
         M: HasPayload<S>,
     {
-        Self::request_state::<S, { Request::ChangeTo as u8 }>(self);
-        *M::__slot_mut(&mut Requester::store(self).payloads) = Some(payload);
+        Self::request_with::<S>(self, Request::ChangeTo, payload);
     }
 
-    /// Like `reenter`, with a payload as for [`change_to_with`](Self::change_to_with).
+    /// The same as [`change_to_with`](Self::change_to_with).
     #[inline]
     fn reenter_with<S>(&mut self, payload: M::Value)
     where
         M: HasPayload<S>,
     {
-        Self::request_state::<S, { Request::Reenter as u8 }>(self);
-        *M::__slot_mut(&mut Requester::store(self).payloads) = Some(payload);
+        Self::request_with::<S>(self, Request::Reenter, payload);
     }
 
-    /// Like `resume`, with a payload as for [`change_to_with`](Self::change_to_with).
+    /// Like `resume`, with a payload as for [`change_to_with`](Self::change_to_with). An active `S` leaves,
+    /// and is resumed at the sub-states that it has.
     #[inline]
     fn resume_with<S>(&mut self, payload: M::Value)
     where
         M: HasPayload<S>,
     {
-        Self::request_state::<S, { Request::Resume as u8 }>(self);
-        *M::__slot_mut(&mut Requester::store(self).payloads) = Some(payload);
+        Self::request_with::<S>(self, Request::Resume, payload);
     }
 
     /// Like `change_to`, but every region from `S` down takes its first sub-state, whatever its kind.

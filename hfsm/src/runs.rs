@@ -1,5 +1,5 @@
 use crate::engine::{self, Dispatch};
-use crate::{CompactSnapshot, Machine, Outcome, Restore};
+use crate::{Clock, CompactSnapshot, Instant, Machine, Outcome, Restore, Span};
 
 /// A machine that runs with the context `C`.
 ///
@@ -27,17 +27,32 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
         engine::update(self.parts_mut(), context)
     }
 
-    /// Runs `apply`, gives the event to the active states, then makes the moves that they requested.
+    /// Runs `apply`, fires the timers that are overdue, gives the event to the states that are active
+    /// then, and makes the moves that they requested.
     #[inline]
     fn react(&mut self, event: &Self::Event<'_>, context: &mut C) -> Outcome {
         engine::react(self.parts_mut(), event, context)
     }
 
     /// Leaves every active state, without asking guards. Pending requests are dropped, as are events
-    /// that the leaving states raise. History and plans stay.
+    /// that the leaving states raise. History stays, and plans for a `resume`.
     #[inline]
     fn leave(&mut self, context: &mut C) {
         engine::leave(self.parts_mut(), context);
+    }
+
+    /// How long the owner may sleep before the next `update`, unless an event comes. `None` if nothing
+    /// waits for a time.
+    ///
+    /// It is the earliest of the active states' timers and [`deadlines`](crate::State::deadlines), and zero
+    /// while a request of the owner waits. A move that a guard has refused is due again when its
+    /// [`MinDuration`](crate::MinDuration) ends, or else after an event or another move.
+    #[doc(alias = "deadline", alias = "sleep")]
+    fn next_due(&self, context: &C) -> Option<Span<C>>
+    where
+        C: Clock<Instant: Instant>,
+    {
+        engine::next_due(self.parts(), context)
     }
 
     /// Takes on the active and remembered states of `snapshot`, and drops pending requests.

@@ -149,13 +149,30 @@ impl<M: Machine> Scope<'_, M> {
     /// Queues an event. The active states get it in this same call, once the machine has settled.
     ///
     /// Raised events are handled in order. One that finds the queue full is dropped, and the call's
-    /// outcome says [`overflowed`](crate::Outcome::overflowed).
+    /// outcome says [`overflowed`](crate::Outcome::overflowed); [`try_raise`](Self::try_raise) hands it
+    /// back instead.
     #[inline]
     pub fn raise<E>(&mut self, event: E)
     where
         M: CanRaise<E>,
     {
         self.store.queue.push(M::__queued(event));
+    }
+
+    /// Like [`raise`](Self::raise), but nothing is dropped.
+    ///
+    /// # Errors
+    /// If the queue is full. The error is the event, and the outcome is not `overflowed`.
+    #[inline]
+    pub fn try_raise<E>(&mut self, event: E) -> Result<(), E>
+    where
+        M: CanRaise<E>,
+    {
+        if self.store.queue.is_full() {
+            return Err(event);
+        }
+        self.raise(event);
+        Ok(())
     }
 
     /// The plan of the region of `Head`.

@@ -1,4 +1,5 @@
-use crate::{Control, Guard, Machine, Report, Scope};
+use crate::mixin::Tell;
+use crate::{Control, Deadlines, Guard, Machine, Report, Scope};
 
 /// The behaviour of one state of the machine `M`, with the context `C`.
 ///
@@ -77,6 +78,11 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
         0
     }
 
+    /// Tells [`Runs::next_due`](crate::Runs::next_due) when the state next needs an `update`, for a
+    /// deadline that it keeps in its own code. Its timers tell theirs.
+    #[inline]
+    fn deadlines(&self, deadlines: &mut Deadlines<C>, context: &C) {}
+
     /// One arm of a generated `match` thus serves both callbacks. And since a late `transition` comes
     /// this way too, the callback has one caller, into which even a build for size inlines it.
     #[doc(hidden)]
@@ -100,6 +106,16 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     fn __ask_leave(&mut self, guard: &mut Guard<'_, M>, context: &mut C) {
         self.leave_guard(guard, context);
         guard.has_called(<Self as State<M, C>>::leave_guard as *const ());
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __deadlines(&self, mixins: Tell<Self, C>, deadlines: &mut Deadlines<C>, context: &C)
+    where
+        Self: Sized,
+    {
+        mixins(self, deadlines, context);
+        self.deadlines(deadlines, context);
     }
 
     /// Adds this state's part to the answer of [`Runs::query`](crate::Runs::query).

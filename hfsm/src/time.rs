@@ -16,14 +16,18 @@ pub trait Clock {
     fn now(&self) -> Self::Instant;
 }
 
+/// A span of time on the clock `C`: its ticks, its seconds or a [`Duration`].
+pub type Span<C> = <<C as Clock>::Instant as Instant>::Duration;
+
 /// A point in time, from which durations can be measured.
 ///
 /// | Instant | Duration | Limit |
 /// |---|---|---|
-/// | `f32`, `f64` | the same | `f32` seconds resolve a millisecond for about two hours |
-/// | `u8` to `u128`, `usize` | the same | ticks may wrap; a span must be shorter than one wrap |
 /// | [`Duration`] since some start | `Duration` | |
 /// | `std::time::Instant`, with the `std` feature | `Duration` | |
+/// | `u8` to `u128`, `usize` | the same | ticks may wrap, if calls are at most 15/16 of a wrap apart; a timer stops counting at the largest number |
+/// | `f64` | the same | |
+/// | `f32` | the same | seconds resolve a millisecond for only two hours, and a sum of frame times drifts sooner |
 ///
 /// Implement it for a newtype to use another time source.
 #[diagnostic::on_unimplemented(
@@ -39,11 +43,30 @@ pub trait Instant: Copy {
     /// The empty span.
     const ZERO: Self::Duration;
 
+    /// For a clock that wraps: a span well short of one wrap, after which a timer takes a new start and
+    /// carries what it has counted. With `None`, the default, only a timer that has expired does so.
+    const RENEW_AFTER: Option<Self::Duration> = None;
+
     /// The time from `earlier` to `self`.
     fn since(self, earlier: Self) -> Self::Duration;
 
     /// The sum of two spans, saturating where it could overflow.
     fn sum(first: Self::Duration, second: Self::Duration) -> Self::Duration;
+
+    /// By how much `longer` exceeds `shorter`, which is not the longer of the two.
+    ///
+    /// The default finds it bit by bit, among the numbers of [`encode_duration`](Self::encode_duration).
+    /// Override it for speed, or if a longer span can have a smaller number.
+    fn difference(longer: Self::Duration, shorter: Self::Duration) -> Self::Duration {
+        let bits = u128::BITS - Self::encode_duration(longer).leading_zeros();
+        (0..bits).rev().fold(Self::ZERO, |found, bit| {
+            let span = Self::decode_duration(Self::encode_duration(found) | 1 << bit);
+            let fits = |&span: &_| {
+                shorter < longer && span <= longer && Self::sum(shorter, span) <= longer
+            };
+            span.filter(fits).unwrap_or(found)
+        })
+    }
 
     /// A span as a number, for snapshots. It must lose nothing, and mean the same in every run.
     fn encode_duration(duration: Self::Duration) -> u128;
@@ -71,10 +94,11 @@ pub trait Instant: Copy {
 
 /// Implements `Instant` for types that are their own duration.
 macro_rules! instants {
-    ($($instant:ty),+ => $zero:expr, $since:expr, $sum:expr, $encode:expr, $decode:expr) => {$(
+    ($($instant:ty),+ => $zero:expr, $renew:expr, $since:expr, $sum:expr, $encode:expr, $decode:expr) => {$(
         impl Instant for $instant {
             type Duration = Self;
             const ZERO: Self = $zero;
+            const RENEW_AFTER: Option<Self> = $renew;
 
             #[inline]
             fn since(self, earlier: Self) -> Self {
@@ -84,6 +108,11 @@ macro_rules! instants {
             #[inline]
             fn sum(first: Self, second: Self) -> Self {
                 $sum(first, second)
+            }
+
+            #[inline]
+            fn difference(longer: Self, shorter: Self) -> Self {
+                $since(longer, shorter)
             }
 
             #[allow(clippy::cast_lossless, reason = "`usize` has no `From`")]
@@ -106,9 +135,9 @@ macro_rules! instants {
     )+};
 }
 
-instants!(f32, f64 => 0.0, Sub::sub, Add::add, Self::to_bits, Self::from_bits);
-instants!(u8, u16, u32, u64, u128, usize => 0, Self::wrapping_sub, Self::saturating_add, identity, identity::<Self>);
-instants!(Duration => Self::ZERO, Self::saturating_sub, Self::saturating_add, |span: Self| span.as_nanos(), from_nanos);
+instants!(f32, f64 => 0.0, None, Sub::sub, Add::add, Self::to_bits, Self::from_bits);
+instants!(u8, u16, u32, u64, u128, usize => 0, Some(Self::MAX / 16), Self::wrapping_sub, Self::saturating_add, identity, identity::<Self>);
+instants!(Duration => Self::ZERO, None, Self::saturating_sub, Self::saturating_add, |span: Self| span.as_nanos(), from_nanos);
 
 fn from_nanos(nanos: u128) -> Option<Duration> {
     const SECOND: u128 = 1_000_000_000;
@@ -128,6 +157,11 @@ impl Instant for std::time::Instant {
     #[inline]
     fn sum(first: Duration, second: Duration) -> Duration {
         first.saturating_add(second)
+    }
+
+    #[inline]
+    fn difference(longer: Duration, shorter: Duration) -> Duration {
+        longer.saturating_sub(shorter)
     }
 
     fn encode_duration(duration: Duration) -> u128 {

@@ -166,6 +166,29 @@ fn tracked_counts_entries_and_updates() {
 }
 
 #[test]
+fn a_state_with_mixins_can_be_named_by_another_type() {
+    /// Has room for a `Counted`, but holds none.
+    #[derive(Default)]
+    struct Next<S>([u64; 4], std::marker::PhantomData<S>);
+
+    #[derive(Default, Mixins)]
+    struct Counted(#[mixin] Tracked, Next<Plain<'S'>>);
+
+    type Alias = Counted;
+
+    #[hfsm::machine]
+    type Fsm = CompositeRoot<Counted, Next<Alias>>;
+
+    impl State<Fsm> for Counted {}
+    impl State<Fsm> for Next<Counted> {}
+
+    let mut fsm = Fsm::default();
+    fsm.enter(&mut ());
+    let Counted(tracked, next) = fsm.state();
+    assert_eq!((tracked.entries(), next.0), (1, [0; 4]));
+}
+
+#[test]
 fn a_skipped_field_gets_no_hooks() {
     #[derive(Default, Mixins)]
     struct Both(#[mixin] Tracked, #[mixin(skip)] Tracked);

@@ -23,7 +23,8 @@ all_have!([Error, Send, Sync, Copy, Eq] for
 all_have!([Debug, Send, Sync, Copy, Eq, Hash] for
     Cadence, Call, Callback, CompactSnapshot<Flat>, EntityId, Kind, Limits, LogObserver, Outcome,
     Phase, PlanStep, Recent<1>, Report, Request, Restore, SnapshotKind, StateId, StateInfo<'static>,
-    StepReport, Switch, TracingObserver, Tracked, MinDuration<u32>, Timed<u32>, Timeout<u32, Rc<u8>>);
+    StepReport, Switch, TracingObserver, Tracked, MinDuration<u32>, Timed<u32>, Timeout<u32, Rc<u8>>,
+    Interval<u32, GoTo<Rc<u8>>>, Interval<u32, Raise<u8>>);
 
 all_have!([Debug, Send, Sync, Copy, PartialEq] for
     MinDuration<f32>, Record<'static>, StateNames, Timed<f32>, Timeout<f32, Rc<u8>>, Tree<'static>);

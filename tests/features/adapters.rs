@@ -14,11 +14,11 @@ type Fsm<T: Observer> = CompositeRoot<A, B>;
 /// Makes one move, in which the queue overflows.
 fn run(observer: impl Observer) -> String {
     let (mut fsm, mut script) = (Fsm::new(observer), Script::new());
-    fsm.enter(&mut script);
+    _ = fsm.enter(&mut script);
     notes();
     script.on_enter("B", |scope| (0..2).for_each(|_| scope.raise(())));
     fsm.change_to::<B>();
-    fsm.apply(&mut script);
+    _ = fsm.apply(&mut script);
     notes()
 }
 

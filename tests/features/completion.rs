@@ -113,3 +113,49 @@ fn a_branch_that_starts_over_below_a_resumed_region_has_not_succeeded() {
     assert_eq!(finish(&mut fsm, "Y"), "");
     assert_eq!(finish(&mut fsm, "X1"), "ok:X ok:O ok:P");
 }
+
+#[test]
+fn a_branch_that_is_reset_no_longer_counts() {
+    let resets: [fn(&mut Split); 4] =
+        [Split::change_to::<O>, Split::change_to::<X>, Split::restart::<O>, |fsm| {
+            fsm.request(Request::ChangeTo, hfsm::StateId::ROOT).unwrap();
+        }];
+    for reset in resets {
+        let (mut fsm, _) = start!(Split, X2);
+        finish(&mut fsm, "X2");
+        reset(&mut fsm);
+        assert_eq!([finish(&mut fsm, "Y1"), finish(&mut fsm, "X1")], ["ok:Y", "ok:X ok:O"]);
+    }
+}
+
+#[test]
+fn nor_does_one_that_succeeds_as_another_resets_it() {
+    let (mut fsm, mut script) = start!(Split, X2);
+    script.on_react("X2", |control| control.succeed());
+    script.on_react("Y1", |control| control.change_to::<O>());
+    fsm.react(&(), &mut script);
+    assert_eq!(finish(&mut fsm, "Y1"), "ok:Y");
+}
+
+#[test]
+fn a_success_outlasts_a_move_in_its_branch_and_a_reset_that_does_not_happen() {
+    let others: [fn(&mut Split, &mut Script<Split>); 4] = [
+        |fsm, _| fsm.change_to::<X1>(),
+        |fsm, _| fsm.change_to::<Y>(),
+        |fsm, _| {
+            fsm.change_to::<O>();
+            fsm.resume::<O>();
+        },
+        |fsm, script| {
+            fsm.change_to::<O>();
+            script.on_leave_guard("X2", |guard| guard.cancel());
+        },
+    ];
+    for other in others {
+        let (mut fsm, mut script) = start!(Split, X2);
+        finish(&mut fsm, "X2");
+        other(&mut fsm, &mut script);
+        fsm.apply(&mut script);
+        assert_eq!(finish(&mut fsm, "Y1"), "ok:Y ok:O");
+    }
+}

@@ -79,10 +79,10 @@ fn every_option_works_together_and_nothing_allocates() {
     let counted = allocation_counter::measure(|| {
         let (mut fsm, frame) = (new(), &mut Frame(&mut 0));
         fsm.plan::<Job>().change_to_with::<Fetch, Carry<String>>(&load).unwrap();
-        fsm.update(frame);
+        _ = fsm.update(frame);
         fsm.query(&mut Answer(&mut text), frame);
         fsm.randomize::<Job>();
-        fsm.apply(frame);
+        _ = fsm.apply(frame);
         let recent = fsm.observer().display(Fsm::<String>::TREE);
         write!(text, " {}\n{recent}", fsm.state::<Job>().0).unwrap();
     });
@@ -105,7 +105,7 @@ fn a_copy_has_its_own_plans_and_payloads() {
     assert_eq!(copy, *original);
     copy.plan::<Job>().clear();
     assert_ne!(copy, *original);
-    copy.apply(&mut Frame(&mut 0));
+    _ = copy.apply(&mut Frame(&mut 0));
     assert_eq!(copy.state::<Carry<u8>>().0, Some(&7));
 }
 

@@ -31,7 +31,7 @@ fn an_event_raised_on_entry_is_handled_before_the_step() {
     let (mut fsm, mut script) = (Fsm::default(), Script::new());
     script.on_enter("A", |scope| scope.raise(1));
     script.on_react("A", |control| control.change_to::<B>());
-    fsm.update(&mut script);
+    _ = fsm.update(&mut script);
     assert_eq!(script.calls(), "?A +A r:A ?B -A +B u:B t:B");
 }
 
@@ -66,7 +66,7 @@ fn events_raised_while_the_machine_leaves_are_dropped() {
     let (mut fsm, mut script) = start!(Fsm);
     script.on_leave("A", |scope| scope.raise(1));
     fsm.leave(&mut script);
-    fsm.react(&0, &mut script);
+    _ = fsm.react(&0, &mut script);
     assert_eq!(notes(), "0");
 }
 
@@ -81,4 +81,12 @@ fn with_parent_first_a_head_keeps_an_event_from_its_own_sub_states_only() {
     script.on_react("X", |control| control.consume());
     assert_eq!(flags(fsm.react(&(), &mut script)), "handled");
     assert_eq!(script.calls(), "r:O r:X r:Y r:Y1");
+}
+
+#[test]
+fn try_raise_hands_back_the_event_that_does_not_fit() {
+    let (mut fsm, mut script) = start!(Fsm);
+    script.on_update("A", |scope| note([1, 2, 3].map(|event| scope.try_raise(event))));
+    assert_eq!(flags(fsm.update(&mut script)), "");
+    assert_eq!(notes(), "[Ok(()), Ok(()), Err(3)] 1 2");
 }

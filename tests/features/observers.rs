@@ -39,7 +39,7 @@ fn the_observer_sees_requests_refusals_choices_and_switches() {
     lines(&mut fsm);
     script.on_transition("A", |control| control.change_to::<P>());
     script.on_substitute("P", |guard| guard.change_to::<Q>());
-    fsm.update(&mut script);
+    _ = fsm.update(&mut script);
     assert_eq!(
         lines(&mut fsm),
         "begin update; update A; transition A; A requests change_to P; leave_guard A; \
@@ -56,7 +56,7 @@ fn the_observer_sees_the_owners_requests_and_a_leave_guards_cancel() {
     script.on_leave_guard("A", |guard| guard.cancel());
     fsm.schedule::<P2>();
     fsm.resume::<P>();
-    fsm.apply(&mut script);
+    _ = fsm.apply(&mut script);
     assert_eq!(
         lines(&mut fsm),
         "the owner requests schedule P2; the owner requests resume P; begin apply; \
@@ -72,7 +72,7 @@ fn the_observer_sees_reports_steps_and_follow_ups_at_any_depth() {
     script.on_react("P1", |control| control.succeed());
     script.on_enter("P2", |scope| scope.raise(()));
     script.on_react("P2", |control| control.fail());
-    fsm.react(&(), &mut script);
+    _ = fsm.react(&(), &mut script);
     assert_eq!(
         lines(&mut fsm),
         "begin react; react P1; P1 succeeds; P requests change_to P2; leave_guard P1; \

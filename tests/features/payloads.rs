@@ -118,11 +118,59 @@ fn a_cancel_a_loop_a_leave_and_a_drop_each_release_the_payload() {
 }
 
 #[test]
-fn an_active_target_is_not_entered_and_its_payload_is_dropped() {
-    let ((mut fsm, mut script), payload) = (start!(Fsm, B), Rc::new(7));
-    fsm.change_to_with::<B>(payload.clone());
-    fsm.apply(&mut script);
-    assert!(is_dropped(&payload) && script.calls().is_empty());
+fn an_active_target_is_entered_again_to_get_its_payload() {
+    let requests: [(fn(&mut Fsm), _, _); 2] = [
+        (|fsm| fsm.change_to_with::<P>(Rc::new(7)), "-P2 -P +P +P1", "(Some(7), false)"),
+        (|fsm| fsm.resume_with::<P>(Rc::new(7)), "-P2 -P +P +P2", "(Some(7), true)"),
+    ];
+    for (request, moves, seen) in requests {
+        let (mut fsm, mut script) = start!(Fsm, P2);
+        script.on_enter("P", |scope| note((scope.payload::<P>(), scope.is_resume())));
+        request(&mut fsm);
+        fsm.apply(&mut script);
+        assert_eq!((script.moves(), notes()), (moves.into(), seen.into()));
+    }
+}
+
+#[test]
+fn so_it_is_for_a_state_and_a_guard() {
+    let (mut fsm, mut script) = start!(Fsm, B);
+    script.on_enter("B", |scope| note(scope.payload::<B>()));
+    script.on_react("B", |control| control.change_to_with::<B>(Rc::new(1)));
+    script.on_transition("B", |control| control.change_to::<A>());
+    script.on_substitute("A", |guard| guard.change_to_with::<B>(Rc::new(2)));
+    fsm.react(&0, &mut script);
+    fsm.update(&mut script);
+    assert_eq!((script.moves(), notes()), ("-B +B -B +B".into(), "Some(1) Some(2)".into()));
+}
+
+#[test]
+fn and_for_a_branch_or_the_root() {
+    #[hfsm::machine(context = Script<Lanes>, payloads(O: u8, X: u8))]
+    type Lanes = Orthogonal<O, Composite<X, X1, X2>, Y>;
+
+    let requests: [(fn(&mut Lanes), _, _); 4] = [
+        (|fsm| fsm.resume_with::<X>(1), "-X2 -X +X +X2", "(Some(1), None, true)"),
+        (|fsm| fsm.change_to_with::<X>(2), "-X2 -X +X +X1", "(Some(2), None, false)"),
+        (|fsm| fsm.resume_with::<O>(3), "-X2 -X -Y -O +O +X +X2 +Y", "(None, Some(3), true)"),
+        (
+            |fsm| {
+                fsm.resume::<O>();
+                fsm.reenter::<X>();
+            },
+            "-X2 -X +X +X1",
+            "(None, None, false)",
+        ),
+    ];
+    for (request, moves, seen) in requests {
+        let (mut fsm, mut script) = start!(Lanes, X2);
+        script.on_enter("X", |scope| {
+            note((scope.payload::<X>(), scope.payload::<O>(), scope.is_resume()));
+        });
+        request(&mut fsm);
+        fsm.apply(&mut script);
+        assert_eq!((script.moves(), notes()), (moves.into(), seen.into()));
+    }
 }
 
 #[test]

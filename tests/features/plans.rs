@@ -143,3 +143,77 @@ fn a_plan_shows_its_steps_in_order() {
     let steps: Vec<_> = plan.steps().map(|step| (step.from, step.kind, step.to)).collect();
     assert_eq!(steps, [(p, Request::ChangeTo, q), (q, Request::Resume, p)]);
 }
+
+/// `P` appends a step in each fresh `enter`, and has been left for `Q` with that step untaken.
+fn interrupted() -> (Fsm, Script<Fsm>) {
+    let (mut fsm, mut script) = start!(Fsm, Q);
+    script.on_enter("P", |scope| {
+        if !scope.is_resume() {
+            scope.plan::<P>().change_to::<A, B>().unwrap();
+        }
+    });
+    for request in [Fsm::change_to::<P>, Fsm::change_to::<Q>] {
+        request(&mut fsm);
+        fsm.apply(&mut script);
+    }
+    (fsm, script)
+}
+
+fn targets(fsm: &mut Fsm) -> String {
+    let names = fsm
+        .plan::<P>()
+        .steps()
+        .map(|step| Fsm::TREE.get(step.to).unwrap().name())
+        .collect::<Vec<_>>();
+    names.join(" ")
+}
+
+#[test]
+fn a_fresh_entry_keeps_only_the_steps_added_since_the_head_left_and_a_resume_all() {
+    let returns: [(fn(&mut Fsm), _); 2] = [(Fsm::change_to::<P>, "C B"), (Fsm::resume::<P>, "B C")];
+    for (come_back, steps) in returns {
+        let (mut fsm, mut script) = interrupted();
+        fsm.plan::<P>().change_to::<B, C>().unwrap();
+        come_back(&mut fsm);
+        fsm.apply(&mut script);
+        assert_eq!(targets(&mut fsm), steps);
+        fsm.reenter::<P>();
+        fsm.apply(&mut script);
+        assert_eq!(targets(&mut fsm), "B");
+    }
+}
+
+#[test]
+fn a_head_sees_its_steps_in_leave_and_can_plan_there_for_its_next_entry() {
+    let (mut fsm, mut script) = interrupted();
+    script.on_leave("P", |scope| {
+        note(scope.plan::<P>().len());
+        scope.plan::<P>().change_to::<B, C>().unwrap();
+    });
+    fsm.resume::<P>();
+    fsm.apply(&mut script);
+    fsm.reenter::<P>();
+    fsm.apply(&mut script);
+    assert_eq!((notes(), targets(&mut fsm)), ("1".into(), "C B".into()));
+}
+
+#[test]
+fn a_head_that_is_entered_anew_after_a_panic_has_no_old_steps() {
+    let (mut fsm, mut script) = interrupted();
+    let mut once = true;
+    script.on_enter("A", move |_| assert!(!std::mem::take(&mut once)));
+    fsm.change_to::<P>();
+    let enters = std::panic::AssertUnwindSafe(|| fsm.apply(&mut script));
+    assert!(std::panic::catch_unwind(enters).is_err());
+    fsm.enter(&mut script);
+    assert_eq!(targets(&mut fsm), "B");
+}
+
+#[test]
+fn a_step_with_a_payload_enters_an_active_target() {
+    let (mut fsm, mut script) = start!(Fsm, B);
+    fsm.plan::<P>().change_to_with::<B, B>(Rc::new(7)).unwrap();
+    script.on_enter("B", |scope| note(scope.payload::<B>()));
+    assert_eq!(finish(&mut fsm, &mut script, "B"), "r:B ?B -B +B");
+    assert_eq!((notes(), fsm.plan::<P>().len()), ("Some(7)".into(), 0));
+}

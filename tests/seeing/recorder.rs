@@ -60,7 +60,7 @@ fn memory_stays_within_the_limit() {
     let heap = allocation_counter::measure(|| {
         for turn in 0..5000 {
             instance.send_named(&format!("event{turn}"));
-            instance.update(&mut host);
+            _ = instance.update(&mut host);
         }
     });
     assert!((50_000..100_000).contains(&heap.bytes_current), "{heap:?}");

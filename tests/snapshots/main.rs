@@ -4,6 +4,7 @@ mod compact;
 mod declarations;
 mod errors;
 mod full;
+mod implied;
 mod properties;
 mod samples;
 mod soldier;

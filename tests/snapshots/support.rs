@@ -64,7 +64,7 @@ macro_rules! at {
         let mut fsm = <$machine>::default();
         $(
             fsm.change_to::<$state>();
-            fsm.update(&mut Log::default());
+            _ = fsm.update(&mut Log::default());
         )+
         fsm
     }};

@@ -23,6 +23,8 @@ pub struct Script<M: Machine> {
     pub ranks: HashMap<&'static str, i32>,
     /// What every roll gives.
     pub roll: u32,
+    /// What the clock reads.
+    pub now: u16,
     calls: RefCell<Vec<String>>,
     on_scope: Vec<(String, Box<OnScope<M>>)>,
     on_control: Vec<(String, Box<OnControl<M>>)>,
@@ -35,6 +37,7 @@ impl<M: Machine> Script<M> {
             scores: HashMap::new(),
             ranks: HashMap::new(),
             roll: 0,
+            now: 0,
             calls: RefCell::default(),
             on_scope: vec![],
             on_control: vec![],
@@ -61,7 +64,13 @@ impl<M: Machine> Script<M> {
 
     /// Drops every action, and the trace so far.
     pub fn reset(&mut self) {
-        *self = Self::new();
+        *self = Self { now: self.now, ..Self::new() };
+    }
+
+    /// Sets the clock.
+    pub fn at(&mut self, now: u16) -> &mut Self {
+        self.now = now;
+        self
     }
 }
 
@@ -96,6 +105,14 @@ impl<M: Machine> Dice for Script<M> {
     }
 }
 
+impl<M: Machine> Clock for Script<M> {
+    type Instant = u16;
+
+    fn now(&self) -> u16 {
+        self.now
+    }
+}
+
 /// A state with the default of every callback.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Plain<const TAG: u16>;
@@ -106,78 +123,79 @@ impl<M: Machine, C, const TAG: u16> State<M, C> for Plain<TAG> {}
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Probe<const TAG: u16>;
 
-impl<const TAG: u16> Probe<TAG> {
-    fn call<M: Has<Self>, H, F: FnMut(&mut H) + ?Sized>(
-        mark: &str,
-        handle: &mut H,
-        calls: &mut Vec<String>,
-        actions: &mut [(String, Box<F>)],
-    ) -> bool {
-        run(&format!("{mark}{}", Self::name::<M>()), handle, calls, actions)
-    }
+/// The same, with the mixins `X` and `Y`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Mixins)]
+pub struct Mixing<const TAG: u16, X, Y = Tracked>(#[mixin] pub X, #[mixin] pub Y);
 
-    fn name<M: Has<Self>>() -> &'static str {
-        M::TREE.get(M::ID).unwrap().name()
-    }
+fn name<M: Has<S>, S>(_: &S) -> &'static str {
+    M::TREE.get(M::ID).unwrap().name()
 }
 
 /// Tells whether there was an action.
 fn run<H, F: FnMut(&mut H) + ?Sized>(
-    call: &str,
+    [mark, name]: [&str; 2],
     handle: &mut H,
     calls: &mut Vec<String>,
     actions: &mut [(String, Box<F>)],
 ) -> bool {
-    calls.push(call.to_owned());
+    let call = format!("{mark}{name}");
+    calls.push(call.clone());
     let mut acted = false;
-    for (_, act) in actions.iter_mut().filter(|(when, _)| when == call) {
+    for (_, act) in actions.iter_mut().filter(|(when, _)| *when == call) {
         acted = true;
         act(handle);
     }
     acted
 }
 
-impl<M: Has<Self>, const TAG: u16> State<M, Script<M>> for Probe<TAG> {
-    fn substitute(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("?", guard, script.calls.get_mut(), &mut script.on_guard);
-    }
-    fn enter(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("+", scope, script.calls.get_mut(), &mut script.on_scope);
-    }
-    fn update(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("u:", scope, script.calls.get_mut(), &mut script.on_scope);
-    }
-    fn transition(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("t:", control, script.calls.get_mut(), &mut script.on_control);
-    }
-    fn react(&mut self, _: &M::Event<'_>, control: &mut Control<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("r:", control, script.calls.get_mut(), &mut script.on_control);
-    }
-    fn leave(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("-", scope, script.calls.get_mut(), &mut script.on_scope);
-    }
-    fn leave_guard(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
-        Self::call::<M, _, _>("!", guard, script.calls.get_mut(), &mut script.on_guard);
-    }
-    fn succeeded(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
-        if !Self::call::<M, _, _>("ok:", control, script.calls.get_mut(), &mut script.on_control) {
-            Plain::<0>.succeeded(control, script);
+macro_rules! scripted {
+    ($state:ident $($mixin:ident)*) => {
+        impl<M: Has<Self>, const TAG: u16, $($mixin),*> State<M, Script<M>> for $state<TAG, $($mixin),*> {
+            fn substitute(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
+                run(["?", name::<M, _>(self)], guard, script.calls.get_mut(), &mut script.on_guard);
+            }
+            fn enter(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
+                run(["+", name::<M, _>(self)], scope, script.calls.get_mut(), &mut script.on_scope);
+            }
+            fn update(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
+                run(["u:", name::<M, _>(self)], scope, script.calls.get_mut(), &mut script.on_scope);
+            }
+            fn transition(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
+                run(["t:", name::<M, _>(self)], control, script.calls.get_mut(), &mut script.on_control);
+            }
+            fn react(&mut self, _: &M::Event<'_>, control: &mut Control<M>, script: &mut Script<M>) {
+                run(["r:", name::<M, _>(self)], control, script.calls.get_mut(), &mut script.on_control);
+            }
+            fn leave(&mut self, scope: &mut Scope<M>, script: &mut Script<M>) {
+                run(["-", name::<M, _>(self)], scope, script.calls.get_mut(), &mut script.on_scope);
+            }
+            fn leave_guard(&mut self, guard: &mut Guard<M>, script: &mut Script<M>) {
+                run(["!", name::<M, _>(self)], guard, script.calls.get_mut(), &mut script.on_guard);
+            }
+            fn succeeded(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
+                if !run(["ok:", name::<M, _>(self)], control, script.calls.get_mut(), &mut script.on_control) {
+                    Plain::<0>.succeeded(control, script);
+                }
+            }
+            fn failed(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
+                if !run(["no:", name::<M, _>(self)], control, script.calls.get_mut(), &mut script.on_control) {
+                    Plain::<0>.failed(control, script);
+                }
+            }
+            fn score(&self, _: &Scope<M>, script: &Script<M>) -> f32 {
+                script.calls.borrow_mut().push(format!("s:{}", name::<M, _>(self)));
+                script.scores.get(name::<M, _>(self)).copied().unwrap_or(1.0)
+            }
+            fn rank(&self, _: &Scope<M>, script: &Script<M>) -> i32 {
+                script.calls.borrow_mut().push(format!("k:{}", name::<M, _>(self)));
+                script.ranks.get(name::<M, _>(self)).copied().unwrap_or(0)
+            }
         }
-    }
-    fn failed(&mut self, control: &mut Control<M>, script: &mut Script<M>) {
-        if !Self::call::<M, _, _>("no:", control, script.calls.get_mut(), &mut script.on_control) {
-            Plain::<0>.failed(control, script);
-        }
-    }
-    fn score(&self, _: &Scope<M>, script: &Script<M>) -> f32 {
-        script.calls.borrow_mut().push(format!("s:{}", Self::name::<M>()));
-        script.scores.get(Self::name::<M>()).copied().unwrap_or(1.0)
-    }
-    fn rank(&self, _: &Scope<M>, script: &Script<M>) -> i32 {
-        script.calls.borrow_mut().push(format!("k:{}", Self::name::<M>()));
-        script.ranks.get(Self::name::<M>()).copied().unwrap_or(0)
-    }
+    };
 }
+
+scripted!(Probe);
+scripted!(Mixing First Second);
 
 macro_rules! probes {
     ($($name:ident $tag:literal)*) => { $(pub type $name = Probe<$tag>;)* };
@@ -193,9 +211,9 @@ macro_rules! start {
         let (mut fsm, mut script) = (<$machine>::default(), $crate::support::Script::new());
         $(
             fsm.change_to::<$state>();
-            fsm.apply(&mut script);
+            _ = fsm.apply(&mut script);
         )*
-        fsm.enter(&mut script);
+        _ = fsm.enter(&mut script);
         script.reset();
         (fsm, script)
     }};

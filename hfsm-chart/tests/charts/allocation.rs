@@ -17,7 +17,7 @@ fn a_synchronous_step_allocates_nothing() {
         for frame in 0..200_u8 {
             instance.set(speed, frame % 9);
             instance.set(grounded, frame % 7 > 1);
-            instance.react(
+            _ = instance.react(
                 events[usize::from(frame) % events.len()].0,
                 &mut actions.with(&mut landings),
             );
@@ -45,7 +45,7 @@ fn an_scxml_step_without_strings_allocates_nothing_once_warm() {
     let mut play = |seconds| {
         for _ in 0..seconds {
             instance.advance(Duration::from_secs(1));
-            instance.update(&mut ());
+            _ = instance.update(&mut ());
         }
     };
     play(4);

@@ -26,7 +26,7 @@ fn an_observer_sees_a_step_of_either_dialect() {
     for (chart, stay) in [(door(), "update Door; "), (scxml(DOOR), "")] {
         let (mut instance, mut lines) = (Instance::new(&chart), Lines::default());
         instance.enter(&mut ()).unwrap();
-        instance.react(chart.event("push").unwrap(), &mut ().observed_by(&mut lines));
+        _ = instance.react(chart.event("push").unwrap(), &mut ().observed_by(&mut lines));
         assert_eq!(
             lines.0.join("; "),
             format!(
@@ -61,10 +61,10 @@ fn an_event_from_an_action_belongs_to_the_next_step() {
     actions.subscribe(opened, |_, count| *count += 1);
 
     let (mut instance, mut count) = (Instance::new(&chart).with_step_limit(5), 0);
-    instance.react(push, &mut actions.with(&mut count));
+    _ = instance.react(push, &mut actions.with(&mut count));
     assert_eq!((&*leaves(&instance), count), ("Shut", 1));
     assert!(actions.unsubscribe(spring) && !actions.unsubscribe(spring));
-    instance.react(push, &mut actions.with(&mut count));
+    _ = instance.react(push, &mut actions.with(&mut count));
     assert_eq!((&*leaves(&instance), count), ("Open", 2));
 }
 
@@ -74,10 +74,10 @@ fn an_action_can_step_another_instance() {
     let push = chart.event("push").unwrap();
     let mut actions = Actions::<Instance>::new();
     actions.subscribe(Action::Leave(chart.state("Shut").unwrap()), move |_, inner| {
-        inner.react(push, &mut ());
+        _ = inner.react(push, &mut ());
     });
     let (mut outer, mut inner) = (Instance::new(&chart), Instance::new(&scxml(DOOR)));
-    outer.react(push, &mut actions.with(&mut inner));
+    _ = outer.react(push, &mut actions.with(&mut inner));
     assert_eq!([leaves(&outer), leaves(&inner)], ["Open", "Open"]);
 }
 
@@ -124,7 +124,7 @@ fn a_cadence_gathers_events_into_one_step() {
             cadence.event(now);
         }
         if cadence.due(Phase::Frame, now) {
-            instance.update(&mut ());
+            _ = instance.update(&mut ());
             steps.push((second, leaves(&instance)));
         }
     }
@@ -179,6 +179,6 @@ fn an_execution_error_tells_its_place() {
     let faulty =
         chart("<scxml><state><onentry>\n  <log expr='nothing'/></onentry></state></scxml>");
     let mut places = Places(Vec::new());
-    Instance::new(&faulty).update(&mut places);
+    _ = Instance::new(&faulty).update(&mut places);
     assert_eq!(places.0, ["test.xml:2:3"]);
 }

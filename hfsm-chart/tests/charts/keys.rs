@@ -56,6 +56,6 @@ fn the_host_and_its_actions_send_by_name() {
     });
     let mut instance = Instance::new(&chart);
     instance.send_named_with("hit.hard", 2);
-    instance.update(&mut actions.with(&mut ()));
+    _ = instance.update(&mut actions.with(&mut ()));
     assert_eq!(leaves(&instance), "D");
 }

@@ -133,8 +133,8 @@ fn check_random_charts(is_scxml: bool) {
                 let mut twin = Instance::new(&chart).with_step_limit(2);
                 twin.restore(&instance.snapshot().unwrap(), Restore::Silent, &mut ()).unwrap();
                 assert_eq!(twin.snapshot(), instance.snapshot(), "{xml}");
-                twin.update(&mut ());
-                instance.update(&mut ledger);
+                _ = twin.update(&mut ());
+                _ = instance.update(&mut ledger);
                 assert_eq!(twin.snapshot(), instance.snapshot(), "{xml}");
             } else if step == 20 {
                 // The same names in a quite different tree.
@@ -179,9 +179,9 @@ fn try_file(bytes: &[u8]) -> bool {
     let mut instance = Instance::new(&chart);
     for (event, _) in chart.events() {
         instance.advance(Duration::from_secs(7));
-        instance.react(event, &mut ());
+        _ = instance.react(event, &mut ());
     }
-    instance.update(&mut ());
+    _ = instance.update(&mut ());
     assert!(is_legal(&instance), "{}", String::from_utf8_lossy(bytes));
     true
 }

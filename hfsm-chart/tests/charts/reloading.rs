@@ -31,7 +31,7 @@ fn states_properties_and_keys_survive_a_reload() {
     assert_eq!(actions, "-(gone) +P +Beside");
     assert!(player.instance.is_active(first.state("B2").unwrap()));
     assert!(!player.instance.is_active(first.state("B").unwrap()));
-    player.instance.react(first.event("go").unwrap(), &mut ());
+    _ = player.instance.react(first.event("go").unwrap(), &mut ());
     assert_eq!(leaves(&player.instance), "New");
 }
 

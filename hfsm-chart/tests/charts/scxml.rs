@@ -136,11 +136,24 @@ fn delayed_events_fire_at_their_own_times_unless_cancelled() {
 }
 
 #[test]
+fn data_that_the_host_has_set_is_due_at_once() {
+    let chart = scxml(
+        "<datamodel><data id='open' expr='false'/></datamodel>
+         <state><transition cond='open' target='B'/></state><state id='B'/>",
+    );
+    let mut instance = Player::start(&chart).instance;
+    assert_eq!(instance.next_due(), None);
+    instance.set(chart.property("open").unwrap(), true);
+    assert_eq!(instance.next_due(), Some(Duration::ZERO));
+    assert!(instance.update(&mut ()).changed() && instance.next_due().is_none());
+}
+
+#[test]
 fn the_first_delays_count_from_the_start() {
     let chart = scxml("<state><onentry><send event='e' delay='5s'/></onentry></state>");
     let due_after_a_frame = |mut instance: Instance| {
         instance.advance(Duration::from_secs(1));
-        instance.update(&mut ());
+        _ = instance.update(&mut ());
         instance.next_due().unwrap().as_secs()
     };
     assert_eq!(
@@ -198,10 +211,10 @@ fn the_host_overrides_first_values_and_wakes_eventless_transitions() {
     );
     let (mut instance, n) = (Instance::new(&chart), chart.property("n").unwrap());
     instance.set(n, 0);
-    instance.update(&mut ());
+    _ = instance.update(&mut ());
     assert_eq!(leaves(&instance), "A");
     instance.set(n, 2);
-    instance.update(&mut ());
+    _ = instance.update(&mut ());
     assert_eq!(leaves(&instance), "B");
 }
 

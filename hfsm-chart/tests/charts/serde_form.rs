@@ -25,7 +25,7 @@ fn the_bytes_give_the_states_and_the_seed_gives_the_step_limit() {
     let seed = Instance::new(&stairs).with_step_limit(2);
     let mut loaded = load(seed, &saved_on_first_floor(&stairs)).unwrap();
     assert_eq!(leaves(&loaded), "First");
-    loaded.update(&mut ());
+    _ = loaded.update(&mut ());
     assert_eq!(leaves(&loaded), "Attic");
 }
 

@@ -98,7 +98,7 @@ fn generated_events_drive_a_superstep_and_wait_at_its_limit() {
     let mut instance = Instance::new(&chart).with_step_limit(2);
     assert!(instance.react(chart.event("go").unwrap(), &mut ()).changed());
     assert_eq!(leaves(&instance), "C");
-    instance.update(&mut ());
+    _ = instance.update(&mut ());
     assert_eq!(leaves(&instance), "D");
     assert!(!instance.update(&mut ()).changed());
 }

@@ -12,6 +12,8 @@ impl Expansion<'_> {
         let options = &machine.options;
         let reports = bit_array(if machine.completes() { machine.nodes.len() } else { 0 });
         let report = word_array(8, machine.completes().into());
+        let awaited =
+            word_array(16, if machine.completes() { self.layout.regions.len() + 1 } else { 0 });
         let widest = machine.nodes.iter().map(|node| node.children.len()).max().unwrap_or(0);
         let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
         let caller = word_array(16, usize::from(options.observer.is_some()));
@@ -37,6 +39,7 @@ impl Expansion<'_> {
         quote! {
             type Reports = #reports;
             type Report = #report;
+            type Awaited = #awaited;
             type Weights = #weights;
             type Caller = #caller;
             type Watcher = #observer;
@@ -73,7 +76,7 @@ impl Expansion<'_> {
         }
     }
 
-    fn plan_heads(&self) -> Vec<usize> {
+    pub(super) fn plan_heads(&self) -> Vec<usize> {
         self.ids(self.machine.options.plans().iter().map(|plan| &plan.head))
     }
 

@@ -45,7 +45,8 @@ impl Expansion<'_> {
             .map_or_else(|| quote!(()), |ty| value(format_ident!("observer"), ty));
         let marker = self.is_generic().then(|| quote!(of: ::core::marker::PhantomData));
         let states = quote!(__States { #(#fields: #values,)* #marker });
-        let body = quote!(Self { parts: __hfsm::Parts::new(#states, #observer) });
+        let checks = self.generic_wrapper_checks();
+        let body = quote!(#checks Self { parts: __hfsm::Parts::new(#states, #observer) });
         let buildable = &generics.where_clause;
 
         if machine.options.constructor.is_none() {

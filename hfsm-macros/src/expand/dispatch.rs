@@ -46,7 +46,7 @@ impl Expansion<'_> {
             }
         });
         let (by_region, select) = (self.by_region(), self.select());
-        let hint = self.turn_hint();
+        let (hint, timers) = (self.turn_hint(), self.timers());
         let (settle, region_walks) = (self.settle(), [self.walks(), self.climbs()]);
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
@@ -68,6 +68,7 @@ impl Expansion<'_> {
                     #walks::settle(m, context).outcome
                 }
 
+                #timers
                 #by_region
                 #select
                 #roll

@@ -34,16 +34,22 @@ impl Expansion<'_> {
 
     fn calls(&self) -> TokenStream {
         let Self { context, event, .. } = self;
+        let drops_events = self.machine.options.queue.map(|_| {
+            quote!(#[must_use = "only `overflowed` and `looped` tell that raised events were dropped"])
+        })
+        .unwrap_or_default();
         quote! {
             /// Enters the machine, at the requested states if there are any. Does nothing if it is
             /// already entered.
             #[inline]
+            #drops_events
             pub fn enter(&mut self, context: &mut (#context)) -> __api::Outcome {
                 __api::Runs::enter(self, context)
             }
 
             /// Enters the machine if need be, and settles the owner's requests.
             #[inline]
+            #drops_events
             pub fn apply(&mut self, context: &mut (#context)) -> __api::Outcome {
                 __api::Runs::apply(self, context)
             }
@@ -51,13 +57,15 @@ impl Expansion<'_> {
             /// Runs one step: `apply`, then `update` and `transition` of each active state,
             /// outermost first, then the moves that they requested.
             #[inline(always)]
+            #drops_events
             pub fn update(&mut self, context: &mut (#context)) -> __api::Outcome {
                 __hfsm::update(&mut self.parts, context)
             }
 
-            /// Runs `apply`, gives the event to the active states, then makes the moves that they
-            /// requested.
+            /// Runs `apply`, fires the timers that are overdue, gives the event to the states that are
+            /// active then, and makes the moves that they requested.
             #[inline(always)]
+            #drops_events
             pub fn react(&mut self, event: &(#event), context: &mut (#context)) -> __api::Outcome {
                 __hfsm::react(&mut self.parts, event, context)
             }

@@ -13,7 +13,9 @@ mod settle;
 mod snapshot;
 mod states;
 mod tables;
+mod timers;
 mod walks;
+mod wrappers;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -40,6 +42,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
         expansion.constructor(),
         expansion.methods(),
         expansion.snapshot(),
+        expansion.wrapper_checks(),
     ];
     quote! {
         #(#attributes)*
@@ -49,7 +52,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
 
         const _: () = {
             use #library as __api;
-            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _};
+            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _, TellsNothing as _};
             #(#items)*
         };
     }

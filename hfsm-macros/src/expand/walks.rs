@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::calls::{Among, Callback};
-use super::{Expansion, number, region_number};
+use super::{Expansion, number, region_number, state_id};
 use crate::layout::At;
 
 /// What a walk does with the states that it reaches.
@@ -163,7 +163,15 @@ impl Expansion<'_> {
         let call = |callback| self.call(callback, among);
         match job {
             Job::Step => {
-                let (update, transition) = (call(Callback::Update), call(Callback::Transition));
+                // For a leaf that is all that the walk does, and a second `match` would slow the build.
+                let is_leaf = self.layout.places[among.ids[0]].regions.is_empty();
+                let update = if is_leaf && self.needs(Job::Update, among.region) {
+                    let walk = self.walk(Job::Update, among.region);
+                    quote!({ #walk; })
+                } else {
+                    call(Callback::Update)
+                };
+                let transition = call(Callback::Transition);
                 // Mixins and an observer come between the two callbacks, which then take a `match` each.
                 let (walks, mixed) = (&self.walks, self.has_mixins(among.region));
                 let apart = if self.machine.options.observer.is_some() {
@@ -194,6 +202,7 @@ impl Expansion<'_> {
             return quote!({ #below });
         }
         let own = self.own(job, Among { region, ids: &[id] });
+        let (head, has_plan) = (state_id(id), self.plan_heads().contains(&id));
         match job {
             Job::Step => {
                 let first = number(self.layout.places[id].below.start);
@@ -203,7 +212,9 @@ impl Expansion<'_> {
             Job::React if self.machine.options.parent_first.is_some() => quote!((#own) || #below),
             Job::React | Job::AskLeave => quote!(#below || #own),
             Job::AskEnter => quote!(#own || #below),
+            Job::Leave if has_plan => quote!({ #below m.store.leave_plan(#head); #own }),
             Job::Leave => quote!({ #below #own }),
+            Job::Enter if has_plan => quote!({ m.store.enter_plan(#head, entry); #own; #below }),
             Job::Update | Job::Query | Job::Enter => quote!({ #own; #below }),
         }
     }

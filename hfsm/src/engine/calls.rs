@@ -2,10 +2,12 @@
 
 use super::dispatch::Dispatch;
 use super::settle::begin_switch;
-use super::turn::{follow_up, get_ready};
+use super::timers::{fire_timers, poll_timers};
+use super::turn::{follow_up, get_ready, tell_again};
 use super::unwind::OnPanic;
 use crate::rules::{FollowUps, Journey, Layout, Parts, TOP, Words};
-use crate::{Call, Outcome, Record};
+use crate::timer_poll::Pass;
+use crate::{Call, Clock, Instant, Outcome, Record, Span};
 
 #[inline]
 pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
@@ -16,19 +18,20 @@ pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -
 
 #[inline]
 pub fn apply<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    observed(parts, Call::Apply, |parts| {
-        if parts.store.regions.is_ready() { Outcome::NONE } else { get_ready(parts, context) }
-    })
+    observed(parts, Call::Apply, |parts| make_ready(parts, context))
 }
 
 /// The body of `update`.
 #[inline(always)]
 pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    if !M::OBSERVED && !M::Queue::EXISTS {
+    if const { is_plain::<M, C>() } {
         return M::take_update(parts, context);
     }
     observed(parts, Call::Update, |parts| {
-        M::take_update(parts, context) | follow_up(parts, context)
+        parts.store.reports.refused.0 = Words::ZERO;
+        let outcome =
+            if M::MIXED { update_timed(parts, context) } else { M::take_update(parts, context) };
+        outcome | follow_up(parts, context) | tell_again(parts, context)
     })
 }
 
@@ -39,18 +42,66 @@ pub fn react<M: Dispatch<C>, C: ?Sized>(
     event: &M::Event<'_>,
     context: &mut C,
 ) -> Outcome {
-    if !M::OBSERVED && !M::Queue::EXISTS {
+    if const { is_plain::<M, C>() } {
         return M::take_event(parts, event, context);
     }
     observed(parts, Call::React, |parts| {
-        M::take_event(parts, event, context) | follow_up(parts, context)
+        let overdue = if M::MIXED { catch_up(parts, context) } else { Outcome::NONE };
+        parts.store.reports.refused.0 = Words::ZERO;
+        let outcome = overdue | M::take_event(parts, event, context) | follow_up(parts, context);
+        outcome | tell_again(parts, context)
     })
+}
+
+/// Whether a call is one turn and nothing else.
+const fn is_plain<M: Dispatch<C>, C: ?Sized>() -> bool {
+    !M::OBSERVED && !M::Queue::EXISTS && !M::COMPLETES && !M::MIXED
+}
+
+#[inline]
+fn make_ready<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    if parts.store.regions.is_ready() { Outcome::NONE } else { get_ready(parts, context) }
+}
+
+/// The turn of an `update`, in which only the earliest timers fire. The others follow.
+#[inline]
+fn update_timed<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    let ready = make_ready(parts, context);
+    let any_overdue = poll_timers(parts, Pass::BeforeUpdate, 0, context).any_overdue;
+    let outcome = ready | M::take_update(parts, context);
+    if any_overdue { outcome | fire_timers(parts, Pass::AfterUpdate, context).0 } else { outcome }
+}
+
+/// Makes the moves whose time has come, which an `update` before the event would have made.
+#[inline]
+fn catch_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    let ready = make_ready(parts, context);
+    let (fired, released) = fire_timers(parts, Pass::BeforeEvent, context);
+    let outcome = ready | fired | follow_up(parts, context);
+    if !released {
+        return outcome;
+    }
+    parts.store.reports.refused.0 = Words::ZERO;
+    outcome | tell_again(parts, context)
+}
+
+/// The body of `next_due`.
+pub fn next_due<M: Dispatch<C>, C: Clock<Instant: Instant> + ?Sized>(
+    parts: &Parts<M>,
+    context: &C,
+) -> Option<Span<C>> {
+    let store = &parts.store;
+    if store.regions.is_requested() || !store.queue.is_empty() || store.reports.any_untried() {
+        return Some(C::Instant::ZERO);
+    }
+    M::earliest_deadline(parts, context).and_then(C::Instant::decode_duration)
 }
 
 #[inline]
 pub fn leave<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) {
     observed(parts, Call::Leave, |parts| {
         parts.store.drop_requests();
+        parts.store.drop_results();
         if parts.store.regions.is_entered() {
             leave_all(parts, context);
         }

@@ -1,17 +1,23 @@
 //! Carries reports of success and failure upwards: to a plan, else to the head.
 
 use super::dispatch::Dispatch;
-use crate::rules::{FIRST, Parts, Tables, Words};
+use crate::rules::{Parts, Store, Tables, Words};
 use crate::{Outcome, Report, StateId};
 
 /// Acts on this turn's reports. The outcome tells what reached the top.
 #[inline]
 pub fn complete<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    if !parts.store.has_reports() {
-        return Outcome::NONE;
-    }
-    let report = report_of(parts, StateId::ROOT, context);
-    parts.store.clear_reports();
+    if parts.store.reports.any_new() { climb(parts, false, context) } else { Outcome::NONE }
+}
+
+/// Acts on this turn's reports, and with `again` on the kept results.
+pub fn climb<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    again: bool,
+    context: &mut C,
+) -> Outcome {
+    let report = report_of(parts, StateId::ROOT, again, context);
+    parts.store.reports.clear_new();
     match report {
         Some(Report::Success) => Outcome::SUCCEEDED,
         Some(Report::Failure) => Outcome::FAILED,
@@ -23,51 +29,52 @@ pub fn complete<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C
 fn report_of<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     id: StateId,
+    again: bool,
     context: &mut C,
 ) -> Option<Report> {
-    if let Some(report) = result_below(parts, id, context) {
+    let result = result_below(parts, id, again, context);
+    if let Some(result) = result.or_else(|| parts.store.kept_result(id).filter(|_| again)) {
+        parts.store.begin_result(id, result);
         if M::NAMED_TREE.at(id).is_headless() {
-            return Some(report);
+            parts.store.end_result(id);
+            return Some(result);
         }
         let (region, child) = (M::node(id).region(), M::node(id).child());
-        match report {
+        match result {
             Report::Success => M::call_succeeded(parts, region, child, context),
             Report::Failure => M::call_failed(parts, region, child, context),
         };
+        parts.store.end_result(id);
     }
-    parts.store.report_of(id)
+    parts.store.take_report(id, again)
 }
 
 /// Works out the result of the region of `head` from the reports in it, innermost first.
 fn result_below<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     head: StateId,
+    again: bool,
     context: &mut C,
 ) -> Option<Report> {
-    let (regions, mut result) = (M::regions_of(M::node(head)), None);
-    for region in regions.clone() {
+    let mut result = None;
+    for region in M::regions_of(M::node(head)) {
         let id = M::sub_state(region, parts.store.regions.active(region));
-        match report_of(parts, id, context) {
+        match report_of(parts, id, again, context) {
             Some(Report::Success) if !parts.store.take_step(head, id) => {
                 result.get_or_insert(Report::Success);
-                parts.store.finished.assign(id.index(), M::is_branch(region));
+                parts.store.reports.finished.assign(id.index(), M::is_branch(region));
             }
             Some(Report::Failure) => {
                 result = Some(Report::Failure);
-                parts.store.finished.remove(id.index());
+                if M::is_branch(region) {
+                    parts.store.unfinish(region);
+                }
             }
             _ => {}
         }
     }
-    if result == Some(Report::Success) {
-        let finished = &mut parts.store.finished;
-        let branches = regions.filter(|&region| M::is_branch(region));
-        let branches = branches.map(|branch| M::sub_state(branch, FIRST).index());
-        if !branches.clone().all(|id| finished.contains(id)) {
-            return None;
-        }
-        // A head that stays active waits for all its branches again.
-        branches.for_each(|id| finished.remove(id));
-    }
-    result
+    let is_finished = |id| parts.store.reports.finished.contains(id);
+    result.filter(|&result| {
+        result == Report::Failure || Store::<M>::branches_of(head).all(is_finished)
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::hooks::Hook;
 use crate::rules::{Child, FIRST, Journey, Parts};
+use crate::timer_poll::Round;
 use crate::{Machine, Observer, Outcome, Record};
 
 /// The part of a machine that depends on its context `C`.
@@ -10,6 +11,9 @@ use crate::{Machine, Observer, Outcome, Record};
 /// machine's own crate, where its callbacks can be inlined, whichever crate calls them.
 #[allow(unused_variables)]
 pub trait Dispatch<C: ?Sized>: Machine {
+    /// Whether any state has mixins, and so may have timers.
+    const MIXED: bool;
+
     /// Calls `update_turn` with the generated walks.
     fn take_update(parts: &mut Parts<Self>, context: &mut C) -> Outcome;
 
@@ -37,8 +41,8 @@ pub trait Dispatch<C: ?Sized>: Machine {
         context: &mut C,
     );
 
-    /// Runs `hook` on the mixins of the sub-state `child` of `region`. The next five reach a state in
-    /// the same way.
+    /// Runs `hook` on the mixins of the sub-state `child` of `region`. Those below that take a `child` reach
+    /// a state in the same way.
     fn run_hook<H: Hook<Self>>(
         parts: &mut Parts<Self>,
         region: usize,
@@ -46,6 +50,12 @@ pub trait Dispatch<C: ?Sized>: Machine {
         hook: H,
         context: &mut C,
     ) -> H::Output;
+
+    /// Calls `poll_timers` on the mixins of each active state, in declaration order.
+    fn poll_regions(parts: &mut Parts<Self>, round: &mut Round, context: &mut C);
+
+    /// Calls `deadlines` on each active state and its mixins, and gives the earliest, encoded.
+    fn earliest_deadline(parts: &Parts<Self>, context: &C) -> Option<u128>;
 
     /// Calls `transition`, and tells whether the state silences those below it.
     fn call_transition(

@@ -6,7 +6,8 @@ use crate::guard::Answer;
 use crate::mixin::MixinsOf;
 use crate::rules::{Journey, NOWHERE, Store};
 use crate::snapshot::TimerReader;
-use crate::{Machine, Mixin};
+use crate::timer_poll::Round;
+use crate::{Machine, Mixin, TimerPoll};
 
 /// One hook, ready to run on the mixins of whichever state a generated `match` picks.
 pub trait Hook<M: Machine>: Sized {
@@ -100,6 +101,13 @@ hook!(PreTransition => Said<M::Report> = Said::NOTHING, |PreTransition, store, h
     let mut control = control(store, heads, Said::NOTHING);
     mixins.pre_transition(&mut control, context);
     control.said
+});
+
+/// `poll_timers`, in the region that it names.
+pub struct PollTimers<'r>(pub &'r mut Round, pub usize);
+
+hook!(PollTimers<'_> => () = (), |PollTimers(round, region), store, _, mixins, context| {
+    mixins.poll_timers(&mut TimerPoll { store, round, region }, context);
 });
 
 /// `pre_react`.

@@ -6,7 +6,7 @@
 //!
 //! 1. `asking`, `handles`, `hooks` and `dispatch`: how one callback is run, and what the macro implements.
 //! 2. `choose`, `complete` and `late`: the rare walks.
-//! 3. `unwind`, `settle`, `turn` and `calls`: from one settling up to a whole call.
+//! 3. `unwind`, `timers`, `settle`, `turn` and `calls`: from one settling up to a whole call.
 //! 4. `restore`.
 
 mod asking;
@@ -19,10 +19,11 @@ mod hooks;
 mod late;
 mod restore;
 mod settle;
+mod timers;
 mod turn;
 mod unwind;
 
-pub use calls::{apply, enter, leave, react, update};
+pub use calls::{apply, enter, leave, next_due, react, update};
 pub use dispatch::Dispatch;
 pub use restore::{go_to, restoring};
 
@@ -34,7 +35,7 @@ pub mod exports {
     pub use super::dispatch::{Dispatch, notify};
     pub use super::handles::{announce, control, guard, moving, scope, stops};
     pub use super::hooks::{Hook, PostLeave, PreEnter, PreLeaveGuard, PreReact};
-    pub use super::hooks::{PreSubstitute, PreTransition, PreUpdate, Visit};
+    pub use super::hooks::{PollTimers, PreSubstitute, PreTransition, PreUpdate, Visit};
     pub use super::settle::{Settled, begin_switch, settle};
     pub use super::turn::{next_follow_up, react_turn, update_turn};
 }

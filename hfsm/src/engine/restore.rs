@@ -12,6 +12,7 @@ use crate::{Call, Outcome, Restore};
 pub fn restoring<M: Layout>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M>) -> bool) {
     observed(parts, Call::Restore, |parts| {
         parts.store.drop_requests();
+        parts.store.drop_results();
         let changed = body(parts);
         parts.store.queue.reset();
         Outcome::CHANGED.when(changed)
@@ -92,6 +93,7 @@ impl<M: Dispatch<C>, C: ?Sized> Walk<'_, M, C> {
         }
         let child = self.journey.before.active(region);
         M::regions_of(M::node(M::sub_state(region, child))).for_each(|inner| self.leave(inner));
+        self.parts.store.leave_plan(M::sub_state(region, child));
         M::run_hook(self.parts, region, child, TimerReader(TimerSource::Stop), self.context);
     }
 
@@ -103,6 +105,8 @@ impl<M: Dispatch<C>, C: ?Sized> Walk<'_, M, C> {
             self.parts.store.enter_branch(region, &self.journey);
         }
         let child = self.journey.before.next(region);
+        // No `enter` plans anew, so the head keeps what it has.
+        self.parts.store.take_up_plan(M::sub_state(region, child), true);
         M::run_hook(self.parts, region, child, TimerReader(TimerSource::Start), self.context);
         M::regions_of(M::node(M::sub_state(region, child))).for_each(|inner| self.enter(inner));
     }

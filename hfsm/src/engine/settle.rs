@@ -1,8 +1,11 @@
 //! Settling: guards are asked, and then regions switch.
 
 use super::asking::Asking;
+use super::dispatch::Dispatch;
+use super::timers::poll_timers;
 use super::unwind::OnPanic;
 use crate::rules::{Journey, Layout, Parts, Store};
+use crate::timer_poll::Pass;
 use crate::{Outcome, Record};
 
 /// How a settling ended.
@@ -19,7 +22,7 @@ pub struct Settled {
 /// `ask` goes through the guards until one does anything, and tells whether one did. That may change
 /// any move, so it then starts from the top. `switch` tells whether any state entered.
 #[inline(always)]
-pub fn settle<M: Layout, C: ?Sized>(
+pub fn settle<M: Dispatch<C>, C: ?Sized>(
     parts: &mut Parts<M>,
     context: &mut C,
     ask: fn(&mut Parts<M>, &mut Asking<M>, &mut C) -> bool,
@@ -34,8 +37,11 @@ pub fn settle<M: Layout, C: ?Sized>(
     if Store::<M>::HAS_PAYLOADS {
         guarded.0.store.drop_superseded_payloads();
     }
-    if Store::<M>::HAS_PLANS {
-        guarded.0.store.retire_steps();
+    if M::COMPLETES {
+        guarded.0.store.judge_reports(asking.refusals > 0);
+    }
+    if M::MIXED {
+        poll_timers(guarded.0, Pass::Verdict, asking.refusals, context);
     }
     guarded.disarm();
 

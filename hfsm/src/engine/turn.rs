@@ -1,6 +1,6 @@
 //! One turn of the active states: they are visited, and their requests are settled.
 
-use super::complete::complete;
+use super::complete::{climb, complete};
 use super::dispatch::Dispatch;
 use super::late::ask_late;
 use super::settle::Settled;
@@ -25,7 +25,8 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
     }
 
     let mut applied = Outcome::NONE;
-    if !parts.store.regions.is_ready() {
+    // A machine with mixins has been made ready for its timers.
+    if !M::MIXED && !parts.store.regions.is_ready() {
         // In place, the settling of a flat machine folds into the owner's request.
         if !M::IS_FLAT {
             return unready(parts, context);
@@ -64,7 +65,7 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     }
 
     let mut outcome = Outcome::NONE;
-    if !parts.store.regions.is_ready() {
+    if !M::MIXED && !parts.store.regions.is_ready() {
         if !M::IS_FLAT {
             return unready(parts, event, context);
         }
@@ -95,6 +96,19 @@ fn late_turn<M: Dispatch<C>, C: ?Sized>(
     let reported = if M::COMPLETES { complete(guarded.0, context) } else { Outcome::NONE };
     guarded.disarm();
     reported | M::settle_requests(parts, context)
+}
+
+/// Tells the kept results again, unless they have just been refused. It is a turn of its own, so that a
+/// move which is refused each time cannot replace one that a state asks for.
+#[inline]
+pub fn tell_again<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
+    if !parts.store.reports.any_untried() {
+        return Outcome::NONE;
+    }
+    let guarded = OnPanic::<M, false>(parts);
+    let reported = climb(guarded.0, true, context);
+    guarded.disarm();
+    reported | get_ready(parts, context)
 }
 
 /// Enters the machine if need be, and settles the owner's requests.

@@ -23,7 +23,7 @@ impl<M: Layout, const SWITCHING: bool> Drop for OnPanic<'_, M, SWITCHING> {
     fn drop(&mut self) {
         let store = &mut self.0.store;
         if SWITCHING {
-            store.regions.deactivate();
+            store.deactivate();
         }
         store.drop_requests();
     }

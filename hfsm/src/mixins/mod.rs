@@ -1,12 +1,18 @@
-//! The built-in mixins.
+//! The built-in mixins. `Timed` counts, `Countdown` adds a limit, and the other timers hold one of those.
 
+mod action;
+mod countdown;
+mod interval;
 mod min_duration;
 #[cfg(feature = "serde")]
 mod serialize;
+mod stage;
 mod timed;
 mod timeout;
 mod tracked;
 
+pub use action::{GoTo, Raise};
+pub use interval::Interval;
 pub use min_duration::MinDuration;
 pub use timed::{Continuing, OnResume, Restarting, Timed};
 pub use timeout::Timeout;

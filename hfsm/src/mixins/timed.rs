@@ -1,7 +1,8 @@
 use core::marker::PhantomData;
 
+use super::stage::Stage;
 use crate::snapshot::{Malformed, Reader, TimerSource};
-use crate::{Clock, Instant, Machine, Mixin, Scope, TimerReader, TimerWriter};
+use crate::{Clock, Instant, Machine, Mixin, Scope, TimerPoll, TimerReader, TimerWriter};
 
 /// What a timer does when its state is resumed: [`Restarting`] or [`Continuing`].
 ///
@@ -36,21 +37,27 @@ impl sealed::Policy for Continuing {
 
 /// A mixin that measures the time in a state, by the context's [`Clock`].
 ///
-/// `I` is the clock's instant. Write `Timed<f32, Continuing>` for a timer that survives a pause.
+/// `I` is the clock's instant. Write `Timed<f64, Continuing>` for a timer that survives a pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timed<I: Instant, R: OnResume = Restarting> {
-    /// `None` while the state is inactive.
-    pub(super) running_since: Option<I>,
-    /// The time that had passed before `running_since`.
+    run: Run<I>,
+    /// The time that had passed before the start.
     pub(super) carried: I::Duration,
-    pub(super) on_resume: PhantomData<R>,
+    on_resume: PhantomData<R>,
+}
+
+/// An `Option` of the start, whose padding holds the stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Run<I> {
+    Stopped(Stage),
+    Since(Stage, I),
 }
 
 impl<I: Instant, R: OnResume> Timed<I, R> {
     /// A timer that starts when its state is entered.
     #[must_use]
     pub const fn new() -> Self {
-        Self { running_since: None, carried: I::ZERO, on_resume: PhantomData }
+        Self { run: Run::Stopped(Stage::New), carried: I::ZERO, on_resume: PhantomData }
     }
 
     /// The time in the state. While the state is inactive, the time that it had when it left.
@@ -61,30 +68,88 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
     }
 
     /// Counts from zero again, without leaving the state.
+    ///
+    /// # Panics
+    /// With debug assertions, if the timer has never been started: its state has not been entered yet, or
+    /// does not run its mixins.
     #[inline]
+    #[track_caller]
     pub fn restart<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) {
-        self.running_since = self.running_since.map(|_| clock.now());
-        self.carried = I::ZERO;
+        self.assert_started();
+        *self = Self::of(self.start().map(|_| clock.now()), I::ZERO);
     }
 
-    // All timers share these two. A copy for each would be a tenth of a small firmware's machine.
-    #[inline(never)]
-    fn elapsed_at(&self, now: I) -> I::Duration {
-        match self.running_since {
-            Some(start) => I::sum(self.carried, now.since(start)),
-            None => self.carried,
+    #[inline]
+    #[track_caller]
+    pub(super) fn assert_started(&self) {
+        debug_assert!(
+            !matches!(self.stage(), Stage::New),
+            "this timer has never been started, so changing it does nothing: derive `Mixins` on its state \
+             and mark the field `#[mixin]`, or wait until the state has been entered"
+        );
+    }
+
+    /// A timer that has `carried`, and counts on from `start` if there is one.
+    #[inline]
+    pub(super) fn of(start: Option<I>, carried: I::Duration) -> Self {
+        let run =
+            start.map_or(Run::Stopped(Stage::Counting), |start| Run::Since(Stage::Counting, start));
+        Self { run, carried, on_resume: PhantomData }
+    }
+
+    /// `None` while the state is inactive.
+    #[inline]
+    pub(super) fn start(&self) -> Option<I> {
+        match self.run {
+            Run::Stopped(_) => None,
+            Run::Since(_, start) => Some(start),
         }
     }
 
+    #[inline]
+    pub(super) fn stage(&self) -> Stage {
+        let (Run::Stopped(stage) | Run::Since(stage, _)) = self.run;
+        stage
+    }
+
+    #[inline]
+    pub(super) fn set_stage(&mut self, new: Stage) {
+        let (Run::Stopped(stage) | Run::Since(stage, _)) = &mut self.run;
+        *stage = new;
+    }
+
+    // All timers share this. A copy for each would be a tenth of a small firmware's machine.
     #[inline(never)]
-    fn stop(&mut self, now: I) {
-        (self.running_since, self.carried) = (None, self.elapsed_at(now));
+    pub(super) fn elapsed_at(&self, now: I) -> I::Duration {
+        self.start().map_or(self.carried, |start| I::sum(self.carried, now.since(start)))
+    }
+
+    /// Gives the elapsed time of a running timer. If the clock may wrap, or `is_final` says so of that
+    /// time, it is carried and the timer takes a new start, so that no wrap can take it away.
+    #[inline]
+    pub(super) fn renew(
+        &mut self,
+        now: I,
+        is_final: impl FnOnce(I::Duration) -> bool,
+    ) -> Option<I::Duration> {
+        let Run::Since(_, start) = &mut self.run else { return None };
+        let span = now.since(*start);
+        let elapsed = I::sum(self.carried, span);
+        if is_final(elapsed) | I::RENEW_AFTER.is_some_and(|longest| span >= longest) {
+            (*start, self.carried) = (now, elapsed);
+        }
+        Some(elapsed)
+    }
+
+    #[inline]
+    pub(super) fn stop(&mut self, now: I) {
+        *self = Self::of(None, self.elapsed_at(now));
     }
 
     /// Takes a saved timer, and makes it read at `now` what it read at the save.
     fn rebased(reader: &mut Reader<'_>, now: I) -> Result<Self, Malformed> {
         let elapsed = reader.duration::<I>()?;
-        let (running_since, carried) = match reader.byte()? {
+        let (start, carried) = match reader.byte()? {
             STOPPED => (None, elapsed),
             RUNNING => (Some(now), elapsed),
             RUNNING_SINCE => {
@@ -99,7 +164,7 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
             }
             _ => return Err(Malformed),
         };
-        Ok(Self { running_since, carried, on_resume: PhantomData })
+        Ok(Self::of(start, carried))
     }
 }
 
@@ -123,9 +188,14 @@ where
 {
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
-        self.running_since = Some(clock.now());
-        if !(R::CONTINUES && scope.is_resume()) {
-            self.carried = I::ZERO;
+        let carried = if R::CONTINUES && scope.is_resume() { self.carried } else { I::ZERO };
+        *self = Self::of(Some(clock.now()), carried);
+    }
+
+    #[inline]
+    fn poll_timers(&mut self, poll: &mut TimerPoll<'_, M>, clock: &C) {
+        if I::RENEW_AFTER.is_some() && poll.round.pass.is_first() {
+            self.renew(clock.now(), |_| false);
         }
     }
 
@@ -135,8 +205,11 @@ where
     }
 
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
+        if self.stage().is_off() {
+            timers.refuse("a timer that is cancelled, or has fired while its state stays");
+        }
         timers.duration::<I>(self.elapsed(clock));
-        match self.running_since.map(|start| start.encode().zip(clock.now().encode())) {
+        match self.start().map(|start| start.encode().zip(clock.now().encode())) {
             None => timers.0.byte(STOPPED),
             Some(None) => timers.0.byte(RUNNING),
             Some(Some((start, now))) => {
@@ -150,7 +223,7 @@ where
 
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
         match timers.0 {
-            TimerSource::Start => (self.running_since, self.carried) = (Some(clock.now()), I::ZERO),
+            TimerSource::Start => *self = Self::of(Some(clock.now()), I::ZERO),
             TimerSource::Stop => self.stop(clock.now()),
             TimerSource::Saved(_) => {
                 if let Some(saved) = timers.take(|reader| Self::rebased(reader, clock.now())) {

@@ -79,7 +79,7 @@ impl<'a, M: Layout> Journey<'a, M> {
     pub(crate) fn resumes(&self, mut region: usize) -> bool {
         while M::is_branch(region) {
             if region == self.region {
-                return false;
+                return Regions::<M>::RESUMES_BRANCHES && self.before.resumes(region);
             }
             region = M::REGIONS[region].head.region();
         }

@@ -56,6 +56,9 @@ impl<M: Stored> Store<M> {
         if known & HAS_MARKS != 0 {
             self.mark::<KIND>(StateId::new(target));
         }
+        if M::COMPLETES {
+            self.note_request(StateId::new(target), false);
+        }
         if M::OBSERVED {
             self.tell(const { Request::from_number(KIND) }, StateId::new(target), self.caller());
         }

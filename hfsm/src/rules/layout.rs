@@ -26,6 +26,8 @@ pub trait Layout: Sized {
     type Reports: Words;
     /// One word for what a state reports, likewise.
     type Report: Words;
+    /// A `u16` for each region and one more, likewise.
+    type Awaited: Words;
     /// A word for each sub-state of the widest region, if regions can choose at random.
     type Weights: Words;
     /// One word for the id of the state being called, if there is an observer.
@@ -92,7 +94,13 @@ pub trait Tables: Layout {
     /// The row of `id`, which must be in the tree.
     #[inline]
     fn node(id: StateId) -> Node {
-        if id.index() < Self::NODES.len() { Self::NODES[id.index()] } else { Self::NODES[0] }
+        *Self::node_ref(id)
+    }
+
+    /// The same in place, where a microcontroller would copy it.
+    #[inline]
+    fn node_ref(id: StateId) -> &'static Node {
+        if id.index() < Self::NODES.len() { &Self::NODES[id.index()] } else { &Self::NODES[0] }
     }
 
     /// The row of the sub-state `child` of `region`. It needs only the small table of regions.
@@ -122,12 +130,6 @@ pub trait Tables: Layout {
             next = &Self::REGIONS.get(node.region())?.head;
             Some(node)
         })
-    }
-
-    /// Whether the state `id` is `above` or lies below it.
-    #[inline]
-    fn contains(above: StateId, id: StateId) -> bool {
-        above == id || Self::regions_below(Self::node(above)).contains(&Self::node(id).region())
     }
 
     /// The regions below `node`, at any depth.

@@ -2,10 +2,10 @@
 //!
 //! Each module imports only from those listed before it:
 //!
-//! 1. `words`, `shape`, `cells`, `queue`, `slots` and `layout`: storage, and the tables of a tree.
+//! 1. `words`, `shape`, `cells`, `queue`, `slots`, `reports` and `layout`: storage, and the tables of a tree.
 //! 2. `flags`, `choice` and `regions`: the one struct that says where a machine is and is going.
-//! 3. `pending`, `request`, `forecast`, `veto` and `configuration`: the rules on that struct.
-//! 4. `store`, `payloads`, `requesting` and `plans`: the same with what the options add.
+//! 3. `pending`, `request`, `forecast`, `veto`, `verdict` and `configuration`: the rules on that struct.
+//! 4. `store`, `payloads`, `results`, `requesting`, `plans` and `settling`: the same with what the options add.
 //! 5. `parts` and `known`: the whole machine, and a state's request as generated code climbs it.
 
 mod cells;
@@ -23,11 +23,15 @@ mod pending;
 mod plans;
 mod queue;
 mod regions;
+mod reports;
 mod request;
 mod requesting;
+mod results;
+mod settling;
 mod shape;
 mod slots;
 mod store;
+mod verdict;
 mod veto;
 mod words;
 
@@ -44,4 +48,5 @@ pub use regions::Regions;
 pub use shape::{Child, FIRST, NONE, NOWHERE, Node, Region, Strategy, TOP};
 pub use slots::{NoPayload, Payloads, Step, Steps};
 pub use store::Store;
+pub use verdict::Move;
 pub use words::Words;

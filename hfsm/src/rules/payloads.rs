@@ -3,6 +3,7 @@
 use super::forecast::Forecast;
 use super::layout::{Layout, Tables};
 use super::regions::Regions;
+use super::shape::Node;
 use super::slots::{Payloads, Steps};
 use super::store::Store;
 use crate::StateId;
@@ -12,13 +13,14 @@ impl<M: Layout> Store<M> {
 
     /// Lets go of each payload whose target no request leads to any more, or lies at or below
     /// `replaced`.
-    pub(crate) fn prune_payloads(&mut self, replaced: Option<StateId>) {
+    pub(crate) fn prune_payloads(&mut self, replaced: Option<&Node>) {
         self.release_payloads(&|regions, target| {
-            M::path(&M::node(target)).any(|node| {
+            let is_replaced = |node: &Node| replaced.is_some_and(|above| above == node);
+            M::path(M::node_ref(target)).any(|node| {
                 let (region, child) = (node.region(), node.child());
                 let strays = regions.active(region) != child && regions.named(region) != child;
-                strays && !M::is_branch(region)
-            }) || replaced.is_some_and(|above| M::contains(above, target))
+                strays && !M::is_branch(region) || is_replaced(node)
+            }) || is_replaced(&Node::ROOT)
         });
     }
 

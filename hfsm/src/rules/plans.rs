@@ -1,14 +1,14 @@
-//! When a plan's steps are taken and removed, and when a branch's success is forgotten.
+//! When a plan's steps are taken and removed.
 
 use core::ops::Range;
 
 use super::forecast::{Forecast, Journey};
 use super::layout::{Layout, Tables};
-use super::shape::FIRST;
 use super::slots::{Payloads, Step, Steps};
 use super::store::Store;
+use super::verdict::Move;
 use super::words::Words;
-use crate::{Record, Report, Request, StateId};
+use crate::StateId;
 
 /// The part of the machine's steps that belongs to `head`; empty if it has no plan.
 pub fn steps_of<M: Layout>(head: StateId) -> Range<usize> {
@@ -18,47 +18,6 @@ pub fn steps_of<M: Layout>(head: StateId) -> Range<usize> {
 impl<M: Layout> Store<M> {
     pub(crate) const HAS_PLANS: bool = !M::PLANS.is_empty();
 
-    /// Notes how the work of the state `id` ended, in place of what it said earlier in this turn.
-    pub(crate) fn report(&mut self, id: StateId, report: Report) {
-        self.succeeded.assign(id.index(), report == Report::Success);
-        self.failed.assign(id.index(), report == Report::Failure);
-        self.observe(|info| Record::Report { by: info(id), report });
-    }
-
-    pub(crate) fn report_of(&self, id: StateId) -> Option<Report> {
-        if self.succeeded.contains(id.index()) {
-            Some(Report::Success)
-        } else {
-            self.failed.contains(id.index()).then_some(Report::Failure)
-        }
-    }
-
-    #[inline]
-    pub(crate) fn has_reports(&self) -> bool {
-        self.succeeded != Words::ZERO || self.failed != Words::ZERO
-    }
-
-    #[inline]
-    pub(crate) fn clear_reports(&mut self) {
-        (self.succeeded, self.failed) = (Words::ZERO, Words::ZERO);
-    }
-
-    /// Drops what has been requested and reported since the machine last settled.
-    pub(crate) fn drop_requests(&mut self) {
-        self.regions.drop_requests();
-        self.clear_reports();
-        self.caller = Words::ZERO;
-        self.end_moves();
-    }
-
-    /// What follows too many refusals.
-    #[cold]
-    #[inline]
-    pub(crate) fn give_up(&mut self) {
-        self.regions.give_up();
-        self.clear_payloads();
-    }
-
     /// Requests the first step in the plan of `head` that starts at `origin`. Tells if there is one.
     pub(crate) fn take_step(&mut self, head: StateId, origin: StateId) -> bool {
         let is_next = |&index: &usize| {
@@ -66,58 +25,67 @@ impl<M: Layout> Store<M> {
         };
         let Some(index) = steps_of::<M>(head).find(is_next) else { return false };
         let Some(mut step) = self.steps.slots_mut()[index].take() else { return false };
-        self.request(step.kind, step.target, false, Some(head));
-        (step.taken, step.lent) = (true, step.payload.is_some());
         if let Some(payload) = step.payload.take() {
+            self.request_entry(step.kind, step.target, false, Some(head));
             self.payloads.put(payload);
+            step.lent = true;
+        } else {
+            self.request(step.kind, step.target, false, Some(head));
         }
+        step.taken = Some(self.regions.move_to(step.target).enters);
         self.steps.slots_mut()[index] = Some(step);
+        self.regions.note_unusual();
         true
     }
 
-    /// Removes from the plans each step that was taken and is about to reach its target. One that a
-    /// guard refused, or another move superseded, stays.
-    pub(crate) fn retire_steps(&mut self) {
+    /// Removes each step that was taken and is about to reach its target. For one whose move is not
+    /// made, the success of its origin is kept.
+    pub(super) fn judge_steps(&mut self, refused: bool) {
         for (_, plan) in M::PLANS {
             for index in plan.clone().rev() {
-                let Some(Step { taken: true, kind, target, .. }) = self.steps.slots()[index] else {
+                let Some(Step { taken: Some(enters), origin, target, .. }) =
+                    self.steps.slots()[index]
+                else {
                     continue;
                 };
-                let forecast = self.regions.forecast(M::node(target));
-                if forecast == Forecast::Enters
-                    || (forecast == Forecast::Stays && kind != Request::Reenter)
-                {
-                    let rest = &mut self.steps.slots_mut()[index..plan.end];
-                    rest[0] = None;
-                    rest.rotate_left(1);
+                if !self.regions.grants(Move { target, enters }, refused) {
+                    self.reports.kept_origins.insert(origin.index());
+                    self.reports.refused.0.insert(origin.index());
+                } else if self.regions.forecast(M::node(target)) != Forecast::Absent {
+                    self.remove_step(index..plan.end);
                 }
             }
         }
     }
 
-    /// Forgets all that belonged to requests which are now settled or abandoned.
-    #[inline(always)]
-    pub(crate) fn end_moves(&mut self) {
-        if Self::HAS_PAYLOADS {
-            self.clear_payloads();
+    /// Notes that `head` leaves, with the steps that its plan now has.
+    pub fn leave_plan(&mut self, head: StateId) {
+        for step in self.steps.slots_mut()[steps_of::<M>(head)].iter_mut().flatten() {
+            step.left_over = true;
         }
-        if Self::HAS_PLANS {
-            for step in self.steps.slots_mut().iter_mut().flatten() {
-                (step.taken, step.lent) = (false, false);
+    }
+
+    /// Notes that `head` enters on this `journey`.
+    #[inline]
+    pub fn enter_plan(&mut self, head: StateId, journey: &Journey<'_, M>) {
+        self.take_up_plan(head, journey.resumes(M::node(head).region()));
+    }
+
+    /// Makes the steps that `head` left behind its own again if it `resumes`, and else removes them.
+    pub(crate) fn take_up_plan(&mut self, head: StateId, resumes: bool) {
+        let plan = steps_of::<M>(head);
+        for index in plan.clone().rev() {
+            let Some(step) = &mut self.steps.slots_mut()[index] else { continue };
+            if core::mem::take(&mut step.left_over) && !resumes {
+                self.remove_step(index..plan.end);
             }
         }
     }
 
-    /// Makes a branch active. It keeps its success only if it goes on where it left off.
-    #[inline]
-    pub fn enter_branch(&mut self, branch: usize, journey: &Journey<'_, M>) {
-        self.regions.enter_only(branch);
-        if M::COMPLETES {
-            let id = M::sub_state(branch, FIRST);
-            let mut composite = M::regions_of(M::node(id)).filter(|&inner| !M::is_branch(inner));
-            if !journey.resumes(branch) || composite.any(|inner| !self.regions.resumes(inner)) {
-                self.finished.remove(id.index());
-            }
-        }
+    /// Removes the first of `slots`, and closes the gap.
+    fn remove_step(&mut self, slots: Range<usize>) {
+        let slots = &mut self.steps.slots_mut()[slots];
+        slots[0] = None;
+        slots.rotate_left(1);
     }
 }

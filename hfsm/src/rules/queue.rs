@@ -18,6 +18,9 @@ pub trait FollowUps {
     /// Whether no event is waiting.
     fn is_empty(&self) -> bool;
 
+    /// Whether there is no room for another.
+    fn is_full(&self) -> bool;
+
     /// Drops all events, and tells whether the queue has overflowed since it was last reset.
     fn reset(&mut self) -> bool;
 }
@@ -35,6 +38,10 @@ impl FollowUps for () {
 
     #[inline]
     fn is_empty(&self) -> bool {
+        true
+    }
+
+    fn is_full(&self) -> bool {
         true
     }
 
@@ -59,7 +66,7 @@ impl<E, const N: usize> FollowUps for Queue<E, N> {
         Self { events: [const { None }; N], front: 0, length: 0, overflowed: false };
 
     fn push(&mut self, event: E) {
-        if usize::from(self.length) == N {
+        if self.is_full() {
             self.overflowed = true;
         } else {
             self.events[usize::from(self.front + self.length) % N] = Some(event);
@@ -81,8 +88,14 @@ impl<E, const N: usize> FollowUps for Queue<E, N> {
         self.length == 0
     }
 
+    #[inline]
+    fn is_full(&self) -> bool {
+        usize::from(self.length) == N
+    }
+
     fn reset(&mut self) -> bool {
-        while self.pop().is_some() {}
+        self.events.fill_with(|| None);
+        (self.front, self.length) = (0, 0);
         core::mem::take(&mut self.overflowed)
     }
 }

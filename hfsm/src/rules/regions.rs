@@ -43,7 +43,7 @@ impl<M: Layout> Regions<M> {
     }
 
     /// Between calls, whether the owner has made a request.
-    #[cfg(feature = "serde")]
+    #[inline]
     pub fn is_requested(&self) -> bool {
         self.has(UNUSUAL)
     }
@@ -86,6 +86,17 @@ impl<M: Layout> Regions<M> {
     #[inline]
     pub fn switches(&self, region: usize) -> bool {
         if region == TOP { self.root_switches() } else { self.flags.contains(SWITCHES + region) }
+    }
+
+    /// Whether any region switches.
+    #[inline]
+    pub fn any_switches(&self) -> bool {
+        let width = 8 * size_of::<M::Flags>() / M::Flags::LENGTH;
+        // The bits of the word `at` that come before `flag`.
+        let before = |flag: usize, at| (1_u64 << flag.saturating_sub(at * width).min(width)) - 1;
+        let switches = |at| before(SWITCHES + M::REGIONS.len(), at) & !before(SWITCHES, at);
+        self.root_switches()
+            || (0..M::Flags::LENGTH).any(|at| u64::from(self.flags.word(at)) & switches(at) != 0)
     }
 
     /// Whether the root is due to enter, which it is whenever it is not active.

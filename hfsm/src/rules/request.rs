@@ -26,6 +26,9 @@ pub const fn has_marks<M: Layout>(kind: Request, target: StateId) -> bool {
 }
 
 impl<M: Layout> Regions<M> {
+    /// Whether a branch can enter again as a resumed state, which takes a request with a payload.
+    pub(super) const RESUMES_BRANCHES: bool = !M::PAYLOAD_TARGETS.is_empty();
+
     /// Notes a request for `target` of any kind but `Schedule`.
     #[inline]
     pub fn request(&mut self, kind: Request, target: Node, overrules: bool) {
@@ -145,7 +148,17 @@ impl<M: Layout> Regions<M> {
         if region == TOP {
             self.raise(ROOT_REENTERS);
         } else {
-            self.set_choice(region, self.choices.word(region) | REENTER);
+            // A branch can have the mark from a `resume` of its orthogonal, which is not meant for this.
+            let stale = if Self::RESUMES_BRANCHES && M::is_branch(region) { RESUME } else { 0 };
+            self.set_choice(region, self.choices.word(region) & !stale | REENTER);
+        }
+    }
+
+    /// Marks the active `node` to leave and enter again, as a resumed state.
+    pub fn resume_anew(&mut self, node: Node) {
+        self.reenter(node.region());
+        if self.next(node.region()) == node.child() {
+            self.set_pending(node.region(), Pending::Child { child: node.child(), resumes: true });
         }
     }
 

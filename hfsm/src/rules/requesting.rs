@@ -17,9 +17,31 @@ impl<M: Layout> Store<M> {
     ) {
         self.regions.request(kind, M::node(target), overrules);
         if Self::HAS_PAYLOADS {
-            self.prune_payloads(Some(target));
+            self.prune_payloads(Some(M::node_ref(target)));
+        }
+        if M::COMPLETES {
+            self.note_request(target, overrules);
         }
         self.tell(kind, target, from);
+    }
+
+    /// The same for a request with a payload, which only a state that enters can get.
+    #[inline]
+    pub(crate) fn request_entry(
+        &mut self,
+        kind: Request,
+        target: StateId,
+        overrules: bool,
+        from: Option<StateId>,
+    ) {
+        let node = M::node(target);
+        let is_active = self.regions.active(node.region()) == node.child();
+        // To an inactive target the two kinds are the same, and only an observer can tell them apart.
+        let reenters = kind == Request::ChangeTo && (is_active || !M::OBSERVED);
+        self.request(if reenters { Request::Reenter } else { kind }, target, overrules, from);
+        if kind == Request::Resume && is_active {
+            self.regions.resume_anew(node);
+        }
     }
 
     /// Makes the composite that holds `branch` remember it. `target` lies at or below it.

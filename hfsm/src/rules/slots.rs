@@ -43,10 +43,19 @@ pub struct Step<P> {
     pub(crate) kind: Request,
     pub(crate) target: StateId,
     pub(crate) payload: Option<P>,
-    /// The step has been requested, and the machine has not settled yet.
-    pub(crate) taken: bool,
+    /// The step has been requested, and the machine has not settled yet. It holds whether the target is
+    /// meant to enter.
+    pub(crate) taken: Option<bool>,
     /// Its payload is in the target's slot.
     pub(crate) lent: bool,
+    /// It was in the plan when the head last left, and so goes unless the head is resumed.
+    pub(crate) left_over: bool,
+}
+
+impl<P> Step<P> {
+    pub(crate) fn new(origin: StateId, kind: Request, target: StateId, payload: Option<P>) -> Self {
+        Self { origin, kind, target, payload, taken: None, lent: false, left_over: false }
+    }
 }
 
 /// The steps of all plans, one plan after another.

@@ -5,6 +5,7 @@ use core::fmt;
 use super::layout::Layout;
 use super::queue::FollowUps;
 use super::regions::Regions;
+use super::reports::Reports;
 use super::slots::{Payloads, Steps};
 use super::words::Words;
 use crate::{Record, StateId, StateInfo};
@@ -16,11 +17,7 @@ use crate::{Record, StateId, StateInfo};
 #[repr(C)]
 pub struct Store<M: Layout> {
     pub regions: Regions<M>,
-    /// The states that have reported success in this turn, and those that have reported failure.
-    pub(crate) succeeded: M::Reports,
-    pub(crate) failed: M::Reports,
-    /// The orthogonal branches that have succeeded and wait for the others.
-    pub(crate) finished: M::Reports,
+    pub(crate) reports: Reports<M::Reports, M::Awaited>,
     /// The state being called, if there is an observer.
     pub(crate) caller: M::Caller,
     pub(crate) queue: M::Queue,
@@ -33,9 +30,7 @@ impl<M: Layout> Store<M> {
     pub(crate) const fn new(observer: M::Watcher) -> Self {
         Self {
             regions: Regions::NEW,
-            succeeded: Words::ZERO,
-            failed: Words::ZERO,
-            finished: Words::ZERO,
+            reports: Reports::NONE,
             payloads: Payloads::EMPTY,
             steps: Steps::EMPTY,
             queue: FollowUps::EMPTY,

@@ -15,6 +15,13 @@ pub enum SnapshotError {
     TooLarge,
     /// The data or payload of this state failed to serialise.
     CannotSave(StateNames),
+    /// The machine is in a passing condition that the format has no room for.
+    CannotHold {
+        /// The condition, in words.
+        what: &'static str,
+        /// The state that is in it.
+        state: StateNames,
+    },
     /// The bytes do not start as a snapshot does.
     NotASnapshot,
     /// The format has this version, which this release cannot read.
@@ -52,6 +59,10 @@ impl SnapshotError {
     pub(crate) fn lacks(option: &'static str, state: crate::StateInfo<'_>) -> Self {
         Self::OptionDiffers { option, state: StateNames::of(state.name()) }
     }
+
+    pub(crate) fn cannot_hold(what: &'static str, state: crate::StateInfo<'_>) -> Self {
+        Self::CannotHold { what, state: StateNames::of(state.name()) }
+    }
 }
 
 impl fmt::Display for SnapshotError {
@@ -62,6 +73,9 @@ impl fmt::Display for SnapshotError {
             }
             Self::TooLarge => f.write_str("the snapshot would be longer than 4 GiB"),
             Self::CannotSave(state) => write!(f, "the data of {state} cannot be serialised"),
+            Self::CannotHold { what, state } => {
+                write!(f, "a snapshot cannot hold {what}, as {state} has now")
+            }
             Self::NotASnapshot => f.write_str("these bytes are not a snapshot"),
             Self::UnknownVersion(found) => {
                 write!(f, "the snapshot has format version {found}; this release reads {VERSION}")

@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use super::checksum::fingerprint;
 use super::data::SavedData;
 use super::position::Position;
-use super::{Mapping, Reader, Restore, SnapshotError, SnapshotKind, Writer, plans, states};
+use super::{
+    Mapping, Reader, Restore, SnapshotError, SnapshotKind, Writer, implied, plans, states,
+};
 use crate::Runs;
 use crate::engine;
 use crate::rules::Steps;
@@ -24,7 +26,8 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
     /// Writes a snapshot at the start of `buffer`, and gives that part. Nothing is allocated.
     ///
     /// # Errors
-    /// If the buffer is too small, with the length needed, or if a state fails to serialise.
+    /// If the buffer is too small, with the length needed, if a state fails to serialise, or if the
+    /// format [cannot hold](SnapshotError::CannotHold) the machine as it is.
     fn snapshot_into<'b>(
         &self,
         buffer: &'b mut [u8],
@@ -37,7 +40,8 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
     /// A snapshot in a new vector. It needs the feature `alloc` or `std`.
     ///
     /// # Errors
-    /// If a state fails to serialise.
+    /// If a state fails to serialise, or the format [cannot hold](SnapshotError::CannotHold) the machine
+    /// as it is.
     #[cfg(feature = "alloc")]
     fn snapshot(&self, context: &C) -> Result<Vec<u8>, SnapshotError> {
         let mut bytes = Vec::new();
@@ -91,13 +95,14 @@ fn write<M: SavedData<C>, C: ?Sized>(
 /// Appends one machine with no header and no names. Any number can follow one [`Writer::names`].
 ///
 /// # Errors
-/// If a state fails to serialise.
+/// If a state fails to serialise, or the format cannot hold the machine as it is.
 pub fn encode_machine<M: SavedData<C>, C: ?Sized>(
     machine: &M,
     writer: &mut Writer<'_>,
     context: &C,
 ) -> Result<(), SnapshotError> {
     let parts = machine.parts();
+    implied::check(&parts.store)?;
     Position::encode(&parts.store, writer);
     plans::encode::<M, C>(&parts.store, writer)?;
     states::encode::<M, C>(&parts.states, writer, context)
@@ -127,7 +132,11 @@ impl<'a, M: SavedData<C>, C: ?Sized> Decoded<'a, M, C> {
         let (mut flags, mut staged) = (M::MARKS, M::STAGED);
         let position = Position::decode(reader, &mapping, flags.as_mut())?;
         let payloads = plans::decode_payloads::<M, C>(reader.block()?, &mapping)?;
-        let steps = plans::decode_steps::<M, C>(reader.block()?, &mapping)?;
+        let steps = plans::decode_steps::<M, C>(
+            reader.block()?,
+            &mapping,
+            position.configuration.regions(),
+        )?;
         let states = reader.clone();
         states::decode::<M, C>(&mut staged, reader, &mapping, context)?;
         Ok(Self { position, payloads, steps, staged, mapping, states })

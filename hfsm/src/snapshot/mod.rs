@@ -1,7 +1,7 @@
 //! Saves a machine as bytes and restores it. `docs/snapshots.md` gives the format.
 //!
 //! `bytes`, `envelope`, `names` and `sets` know only a [`Tree`](crate::Tree), so that other kinds of
-//! snapshot can be built from them. `position` and `plans` read a typed machine's storage.
+//! snapshot can be built from them. `position`, `plans` and `implied` read a typed machine's storage.
 
 mod bytes;
 mod checksum;
@@ -12,6 +12,8 @@ mod envelope;
 mod error;
 #[cfg(feature = "serde")]
 mod full;
+#[cfg(feature = "serde")]
+mod implied;
 mod names;
 #[cfg(feature = "serde")]
 mod plans;

@@ -1,8 +1,8 @@
 //! The payloads of the owner's requests, and the steps of plans with theirs.
 
 use super::data::{Data, PayloadErrand, SavedData};
-use super::{Malformed, Mapping, Reader, SnapshotError, StateNames, Writer};
-use crate::rules::{Payloads, Step, Steps, Store, steps_of};
+use super::{Malformed, Mapping, Reader, SnapshotError, StateNames, Writer, implied};
+use crate::rules::{Payloads, Regions, Step, Steps, Store, steps_of};
 use crate::{HasPayload, Machine, Request, StateId, StateInfo};
 
 /// The kinds of step. Each is saved as its index here.
@@ -56,6 +56,7 @@ pub fn decode_payloads<M: SavedData<C>, C: ?Sized>(
 pub fn decode_steps<M: SavedData<C>, C: ?Sized>(
     mut block: Reader<'_>,
     mapping: &Mapping<'_>,
+    regions: &Regions<M>,
 ) -> Result<M::Steps, SnapshotError> {
     let mut steps = M::Steps::EMPTY;
     while !block.is_empty() {
@@ -73,8 +74,8 @@ pub fn decode_steps<M: SavedData<C>, C: ?Sized>(
             .iter_mut()
             .find(|slot| slot.is_none())
             .ok_or_else(|| SnapshotError::lacks("plans", head))?;
-        let (origin, target) = (origin.id(), target.id());
-        *slot = Some(Step { origin, kind, target, payload, taken: false, lent: false });
+        let left_over = implied::has_left(regions, head.id());
+        *slot = Some(Step { left_over, ..Step::new(origin.id(), kind, target.id(), payload) });
     }
     Ok(steps)
 }

@@ -1,7 +1,7 @@
 //! What a full snapshot holds of the engine's own bits. The bytes speak of states and regions, so that
 //! they outlast a change of layout.
 
-use super::{Malformed, Mapping, Reader, Writer};
+use super::{Malformed, Mapping, Reader, Writer, implied};
 use crate::rules::{Configuration, FIRST, NONE, Pending, Regions, Rule, Store, TOP, Tables, Words};
 use crate::{Kind, Machine, SnapshotError, StateId, StateInfo};
 
@@ -20,6 +20,8 @@ pub struct Position<M: Machine> {
     /// The same, with the owner's requests.
     regions: Regions<M>,
     finished: M::Reports,
+    /// The composites that have been asked to choose anew.
+    resets: M::Reports,
 }
 
 impl<M: Machine> Position<M> {
@@ -29,11 +31,12 @@ impl<M: Machine> Position<M> {
         writer.set(M::TREE, |id| regions.remembered(M::node(id).region()) == M::node(id).child());
         writer.block(|finished| {
             let ids = M::TREE.iter().map(StateInfo::id);
-            ids.filter(|id| store.finished.contains(id.index())).for_each(|id| finished.id(id));
+            ids.filter(|id| store.reports.finished.contains(id.index()))
+                .for_each(|id| finished.id(id));
         });
         writer.byte(regions.is_requested().into());
         if regions.is_requested() {
-            writer.block(|choices| encode_choices(regions, choices));
+            writer.block(|choices| encode_choices(store, choices));
             writer.set(M::TREE, |id| {
                 regions.is_active_id(id) && regions.reenters(M::node(id).region())
             });
@@ -56,23 +59,29 @@ impl<M: Machine> Position<M> {
             }
             finished.insert(branch.id().index());
         }
-        let mut regions = *configuration.regions();
+        let (mut regions, mut resets) = (*configuration.regions(), M::Reports::ZERO);
         if reader.flag()? {
             regions.note_unusual();
             let mut choices = reader.block()?;
             while !choices.is_empty() {
-                decode_choice(&mut regions, choices.byte()?, mapping.state(&mut choices)?)?;
+                let (code, state) = (choices.byte()?, mapping.state(&mut choices)?);
+                decode_choice(&mut regions, code, state)?;
+                if code >= CHOOSES_ITSELF {
+                    resets.insert(M::node(state.id()).below());
+                }
             }
             for state in mapping.set(reader)? {
                 Malformed::unless(regions.is_active_id(state.id()))?;
                 regions.reenter(M::node(state.id()).region());
             }
         }
-        Ok(Self { configuration, regions, finished })
+        Ok(Self { configuration, regions, finished, resets })
     }
 
     pub fn install(&self, store: &mut Store<M>) {
-        (store.regions, store.finished) = (self.regions, self.finished);
+        (store.regions, store.reports.finished) = (self.regions, self.finished);
+        store.reports.resets.0 = self.resets;
+        implied::restore(store);
     }
 }
 
@@ -101,12 +110,20 @@ fn decode_configuration<M: Machine>(
     Ok(configuration.sealed())
 }
 
-fn encode_choices<M: Machine>(regions: &Regions<M>, writer: &mut Writer<'_>) {
+fn encode_choices<M: Machine>(store: &Store<M>, writer: &mut Writer<'_>) {
+    let (regions, reports) = (&store.regions, &store.reports);
     if regions.resumes(TOP) {
         writer.byte(RESUMES_AT);
         writer.id(StateId::ROOT);
     }
     for region in M::composites() {
+        // A later choice replaces this one, as it did. That there was one tells a branch which starts over
+        // from one that only moves, and so keeps its success.
+        let is_reset = reports.finished != Words::ZERO && reports.resets.0.contains(region);
+        if is_reset && !matches!(regions.pending(region), Pending::Open(_)) {
+            writer.byte(CHOOSES_ITSELF);
+            writer.id(M::head_of(region));
+        }
         let (code, id) = match regions.pending(region) {
             Pending::Child { child: NONE, resumes: false } => continue,
             Pending::Child { child: NONE, resumes: true } => (RESUMES, M::head_of(region)),

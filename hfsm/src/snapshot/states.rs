@@ -12,9 +12,15 @@ pub fn encode<M: SavedData<C>, C: ?Sized>(
     writer: &mut Writer<'_>,
     context: &C,
 ) -> Result<(), SnapshotError> {
-    let unsaved =
-        M::TREE.iter().find(|state| !M::for_state(state.id(), Encode(states, writer, context)));
-    unsaved.map_or(Ok(()), |state| Err(SnapshotError::CannotSave(StateNames::of(state.name()))))
+    M::TREE.iter().try_for_each(|state| {
+        let mut refused = None;
+        let encoded = M::for_state(state.id(), Encode(states, writer, &mut refused, context));
+        match refused {
+            Some(what) => Err(SnapshotError::cannot_hold(what, state)),
+            None if encoded => Ok(()),
+            None => Err(SnapshotError::CannotSave(StateNames::of(state.name()))),
+        }
+    })
 }
 
 /// Takes what [`encode`] wrote.
@@ -48,7 +54,12 @@ pub fn swap<M: SavedData<C>, C: ?Sized>(states: &mut M::States, staged: &mut M::
     }
 }
 
-struct Encode<'a, 'b, States, C: ?Sized>(&'a States, &'a mut Writer<'b>, &'a C);
+struct Encode<'a, 'b, States, C: ?Sized>(
+    &'a States,
+    &'a mut Writer<'b>,
+    &'a mut Option<&'static str>,
+    &'a C,
+);
 struct Decode<'a, 'b, Staged, C: ?Sized>(&'a mut Staged, &'a mut Reader<'b>, &'a C);
 struct ResetTimers<'a, 'b, States, C: ?Sized>(&'a mut States, &'a mut Reader<'b>, &'a C);
 struct Swap<'a, States, Staged>(&'a mut States, &'a mut Staged);
@@ -71,12 +82,14 @@ macro_rules! errand {
     };
 }
 
-errand!(Encode<'_, '_, M::States, C>, |Encode(states, writer, context), _| {
+errand!(Encode<'_, '_, M::States, C>, |Encode(states, writer, refused, context), _| {
     let state = M::__state(states);
     let encoded = writer.data(state);
     writer.block(|timers| {
         if X::ANY {
-            X::of_ref(state).save_timers(&mut TimerWriter(timers), context);
+            let mut timers = TimerWriter(timers, None);
+            X::of_ref(state).save_timers(&mut timers, context);
+            *refused = timers.1;
         }
     });
     encoded

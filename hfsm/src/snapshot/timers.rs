@@ -6,9 +6,17 @@ use super::{Malformed, Reader, Writer};
 use crate::Instant;
 
 /// Where [`Mixin::save_timers`](crate::Mixin::save_timers) writes. Pass it on to each timer.
-pub struct TimerWriter<'a, 'b>(pub(crate) &'a mut Writer<'b>);
+pub struct TimerWriter<'a, 'b>(
+    pub(crate) &'a mut Writer<'b>,
+    /// What the format cannot hold of these timers.
+    pub(crate) Option<&'static str>,
+);
 
 impl TimerWriter<'_, '_> {
+    pub(crate) fn refuse(&mut self, what: &'static str) {
+        self.1 = Some(what);
+    }
+
     pub(crate) fn duration<I: Instant>(&mut self, duration: I::Duration) {
         self.0.number(I::encode_duration(duration));
     }

@@ -32,6 +32,7 @@ pages! {
     porting: "docs/porting.md",
     rules: "docs/rules.md",
     snapshots: "docs/snapshots.md",
+    time: "docs/time.md",
     tutorial: "docs/tutorial.md",
 }
 

@@ -67,7 +67,7 @@ impl<M: Machine, C, const SIDE: u8> State<M, C> for Counting<SIDE> {}
 fn machines_sub_trees_and_mixins_run() {
     let (mut plain, mut full) = (Plain::default(), Full::default());
     plain.update(&mut ());
-    full.update(&mut Always);
+    _ = full.update(&mut Always);
     assert!(plain.is_active::<Rest<0>>() && full.is_active::<Rest<2>>());
     assert_eq!(full.state::<Counting<1>>().0.total_updates(), 1);
 }

@@ -30,12 +30,12 @@ fn the_constants_drive_the_chart_and_its_reloads() {
     for chart in [door::chart(), &door::chart().reload(edited).unwrap()] {
         let mut instance = hfsm_chart::Instance::new(chart);
         instance.set(properties::IS_LOCKED, true);
-        instance.react(events::HANDLE_TURN, &mut ());
+        _ = instance.react(events::HANDLE_TURN, &mut ());
         assert!(instance.is_active(states::SHUT_TIGHT));
         instance.set(properties::IS_LOCKED, false);
-        instance.react(events::HANDLE_TURN, &mut ());
+        _ = instance.react(events::HANDLE_TURN, &mut ());
         assert!(instance.is_active(states::_1));
-        instance.react(events::SAY_HI, &mut ());
+        _ = instance.react(events::SAY_HI, &mut ());
         assert!(instance.is_active(states::GEÖFFNET));
     }
 }

@@ -1,0 +1,317 @@
+//! A timer with a limit: all that `Timeout`, `Interval` and `MinDuration` have in common.
+//!
+//! The longer functions are not inlined, so that all timers of a machine share them.
+
+use super::stage::Stage;
+use crate::rules::{Move, Store};
+use crate::snapshot::{Reader, TimerSource};
+use crate::timer_poll::Pass;
+use crate::{Clock, Deadlines, Instant, Machine, Mixin, OnResume, Request, StateId};
+use crate::{Timed, TimerPoll, TimerReader, TimerWriter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Countdown<I: Instant, R: OnResume> {
+    pub timer: Timed<I, R>,
+    /// The limit that each fresh entry starts with.
+    pub usual: I::Duration,
+    pub limit: I::Duration,
+}
+
+impl<I: Instant, R: OnResume> Countdown<I, R> {
+    pub const fn new(limit: I::Duration) -> Self {
+        Self { timer: Timed::new(), usual: limit, limit }
+    }
+
+    pub fn remaining(&self, now: I) -> Option<I::Duration> {
+        let elapsed = self.timer.elapsed_at(now);
+        let left = if elapsed < self.limit { I::difference(self.limit, elapsed) } else { I::ZERO };
+        (!self.timer.stage().is_off()).then_some(left)
+    }
+
+    #[track_caller]
+    pub fn set_limit(&mut self, limit: I::Duration) {
+        self.timer.assert_started();
+        self.limit = limit;
+        if !self.timer.stage().is_off() {
+            self.timer.set_stage(Stage::Counting);
+        }
+    }
+
+    #[track_caller]
+    pub fn cancel(&mut self) {
+        self.timer.assert_started();
+        if R::CONTINUES || self.timer.start().is_some() {
+            self.timer.set_stage(Stage::Cancelled);
+        }
+    }
+
+    #[inline(never)]
+    pub fn enter<C: Clock<Instant = I> + ?Sized>(&mut self, resumes: bool, clock: &C) {
+        if R::CONTINUES && resumes {
+            self.go_on(Some(clock.now()), self.timer.carried);
+        } else {
+            (self.timer, self.limit) = (Timed::of(Some(clock.now()), I::ZERO), self.usual);
+        }
+    }
+
+    #[inline(never)]
+    pub fn leave<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) {
+        // One that a mixin of the user's drives may never hear the verdict on its move.
+        if R::CONTINUES && matches!(self.timer.stage(), Stage::Fired | Stage::Asked) {
+            (self.timer, self.limit) = (Timed::of(None, I::ZERO), self.usual);
+        } else {
+            self.go_on(None, self.timer.elapsed_at(clock.now()));
+        }
+    }
+
+    /// Stops or starts the timer. One that continues stays cancelled.
+    #[inline]
+    fn go_on(&mut self, start: Option<I>, carried: I::Duration) {
+        let is_cancelled = R::CONTINUES && matches!(self.timer.stage(), Stage::Cancelled);
+        self.timer = Timed::of(start, carried);
+        if is_cancelled {
+            self.timer.set_stage(Stage::Cancelled);
+        }
+    }
+
+    /// How long ago the limit was reached, if it was. From then on it stays so, though the clock wraps.
+    #[inline(never)]
+    pub fn overdue<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) -> Option<I::Duration> {
+        let (limit, was_over) = (self.limit, self.timer.carried >= self.limit);
+        let elapsed = self.timer.renew(clock.now(), |elapsed| elapsed >= limit && !was_over)?;
+        (elapsed >= limit && !self.timer.stage().is_off()).then(|| I::difference(elapsed, limit))
+    }
+
+    /// In `pre_transition`, tells whether the timer is to fire now.
+    #[inline]
+    pub fn is_due<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) -> bool {
+        if let Stage::Behind = self.timer.stage() {
+            self.timer.set_stage(Stage::Outrun);
+            return false;
+        }
+        self.overdue(clock).is_some()
+    }
+
+    /// The `pre_transition` of a timer that requests `target`. Tells whether it has.
+    #[inline(never)]
+    pub fn transition<M: Machine, C: Clock<Instant = I> + ?Sized>(
+        &mut self,
+        store: &mut Store<M>,
+        target: StateId,
+        clock: &C,
+    ) -> bool {
+        let is_due = self.is_due(clock);
+        if is_due {
+            self.ask(store, target, Stage::Asked, store.caller());
+        }
+        is_due
+    }
+
+    #[inline(never)]
+    fn ask<M: Machine>(
+        &mut self,
+        store: &mut Store<M>,
+        target: StateId,
+        stage: Stage,
+        from: Option<StateId>,
+    ) {
+        self.timer.set_stage(stage);
+        store.request(Request::Reenter, target, false, from);
+    }
+
+    /// In `poll_timers`, tells whether the timer is to fire now. Only one that `moves` comes before others.
+    #[inline]
+    pub fn has_its_turn<M: Machine, C: Clock<Instant = I> + ?Sized>(
+        &mut self,
+        poll: &mut TimerPoll<'_, M>,
+        moves: bool,
+        clock: &C,
+    ) -> bool {
+        if !poll.round.pass.is_first() && !matches!(self.timer.stage(), Stage::Outrun) {
+            return false;
+        }
+        let Some(late) = self.overdue(clock) else { return false };
+        // An event at the very deadline is in time, unless an `update` has come first.
+        let is_event =
+            matches!((poll.round.pass, self.timer.stage()), (Pass::BeforeEvent, Stage::Counting));
+        if is_event && late <= I::ZERO {
+            return false;
+        }
+        let is_first = poll.comes_first::<I>(late, moves);
+        if poll.round.surveys {
+            return false;
+        }
+        let is_update = matches!(poll.round.pass, Pass::BeforeUpdate);
+        // Should a head silence the state, this is the last that the timer hears of the update.
+        self.timer.set_stage(match (is_update, is_first) {
+            (true, true) => Stage::Stalled,
+            (true, false) => Stage::Behind,
+            (false, _) => Stage::Outrun,
+        });
+        is_first && !is_update
+    }
+
+    /// The `poll_timers` of a timer that requests `target`.
+    #[inline(never)]
+    pub fn poll<M: Machine, C: Clock<Instant = I> + ?Sized>(
+        &mut self,
+        poll: &mut TimerPoll<'_, M>,
+        target: StateId,
+        clock: &C,
+    ) {
+        let stage = match poll.round.pass {
+            Pass::Verdict => return self.hear(poll, Some(target)),
+            Pass::BeforeEvent | Pass::StillBeforeEvent => Stage::AskedBeforeEvent,
+            Pass::BeforeUpdate | Pass::AfterUpdate => Stage::Asked,
+        };
+        if self.has_its_turn(poll, true, clock) {
+            poll.round.found.fired = true;
+            self.ask(poll.store, target, stage, M::OBSERVED.then(|| poll.state()));
+        }
+    }
+
+    /// Its part in a verdict. `target` is that of its move, if it has one.
+    #[inline]
+    pub fn hear<M: Machine>(&mut self, poll: &mut TimerPoll<'_, M>, target: Option<StateId>) {
+        let (stage, regions, round) = (self.timer.stage(), &poll.store.regions, &mut *poll.round);
+        let has_asked = matches!(stage, Stage::Asked | Stage::AskedBeforeEvent);
+        let is_concerned = has_asked || matches!(stage, Stage::Stalled | Stage::Behind);
+        round.found.any_overdue |= is_concerned;
+        if round.surveys || !is_concerned {
+            return;
+        }
+        let is_granted = |target| regions.grants(Move { target, enters: true }, round.refusals > 0);
+        // A `MinDuration` asks for an `update` at its end, and until then no event changes its mind.
+        let is_held = round.holds >= round.refusals.max(1);
+        if has_asked && target.is_some_and(is_granted) {
+            self.timer.set_stage(Stage::Fired);
+        } else if regions.any_switches() || matches!(stage, Stage::AskedBeforeEvent) && !is_held {
+            self.timer.set_stage(Stage::Counting);
+        } else if has_asked {
+            self.timer.set_stage(Stage::Stalled);
+        }
+    }
+
+    /// Tells when the timer is next due.
+    #[inline(never)]
+    pub fn tell<C: Clock<Instant = I> + ?Sized>(&self, deadlines: &mut Deadlines<C>, clock: &C) {
+        match (self.timer.stage(), self.timer.start().and_then(|_| self.remaining(clock.now()))) {
+            (_, None) | (Stage::Stalled | Stage::Behind | Stage::Ended, _) => {}
+            (_, Some(remaining)) => deadlines.after(remaining),
+        }
+    }
+
+    pub fn save<M: Machine, C: Clock<Instant = I> + ?Sized>(
+        &self,
+        timers: &mut TimerWriter<'_, '_>,
+        clock: &C,
+    ) {
+        Mixin::<M, C>::save_timers(&self.timer, timers, clock);
+        timers.duration::<I>(self.limit);
+    }
+
+    pub fn restore<M: Machine, C: Clock<Instant = I> + ?Sized>(
+        &mut self,
+        timers: &mut TimerReader<'_>,
+        clock: &C,
+    ) {
+        if let TimerSource::Stop = timers.0 {
+            return self.leave(clock);
+        }
+        Mixin::<M, C>::restore_timers(&mut self.timer, timers, clock);
+        self.limit = match timers.0 {
+            TimerSource::Start => self.usual,
+            _ => timers.take(Reader::duration::<I>).unwrap_or(self.limit),
+        };
+    }
+}
+
+/// The methods that every timer with a field `countdown` has.
+macro_rules! countdown_methods {
+    () => {
+        /// The time since the entry or the last [`restart`](Self::restart).
+        #[must_use]
+        #[inline]
+        pub fn elapsed<C: Clock<Instant = I> + ?Sized>(&self, clock: &C) -> I::Duration {
+            self.countdown.timer.elapsed(clock)
+        }
+
+        /// The time until the limit, and zero once that has passed. `None` if the timer is cancelled or
+        /// has fired. It stands still while the state is inactive.
+        #[must_use]
+        #[inline]
+        pub fn remaining<C: Clock<Instant = I> + ?Sized>(&self, clock: &C) -> Option<I::Duration> {
+            self.countdown.remaining(clock.now())
+        }
+
+        /// The present limit.
+        #[must_use]
+        #[inline]
+        pub const fn limit(&self) -> I::Duration {
+            self.countdown.limit
+        }
+
+        /// Gives the timer a new limit, towards which the time that has elapsed counts. The next fresh entry
+        /// has the usual one again.
+        ///
+        /// # Panics
+        /// As [`Timed::restart`](crate::Timed::restart) does.
+        #[inline]
+        #[track_caller]
+        pub fn set_limit(&mut self, limit: I::Duration) {
+            self.countdown.set_limit(limit);
+        }
+
+        /// Counts from zero again, up to `limit`, even if the timer is cancelled or has fired. The next fresh
+        /// entry has the usual limit again.
+        ///
+        /// # Panics
+        /// As [`Timed::restart`](crate::Timed::restart) does.
+        #[inline]
+        #[track_caller]
+        pub fn restart<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C, limit: I::Duration) {
+            self.countdown.timer.restart(clock);
+            self.countdown.limit = limit;
+        }
+    };
+}
+
+/// The standard traits of such a timer, with its `$action` if it has one. Derives would ask them of a
+/// target, which is only a name, and not of the duration.
+macro_rules! countdown_traits {
+    ($name:ident $(<$parameter:ident> acts by $action:ty)?, $($field:ident),+) => {
+        countdown_traits!(@impl $name [$($parameter)?] [$($action)?] Eq {});
+        countdown_traits!(@impl $name [$($parameter)?] [$($action)?] Copy {});
+        countdown_traits!(@impl $name [$($parameter)?] [$($action)?] Clone {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),+ }
+            }
+        });
+        countdown_traits!(@impl $name [$($parameter)?] [$($action)?] PartialEq {
+            fn eq(&self, other: &Self) -> bool {
+                $(self.$field == other.$field)&&+
+            }
+        });
+        countdown_traits!(@impl $name [$($parameter)?] [$($action)?] core::hash::Hash {
+            fn hash<H: core::hash::Hasher>(&self, hasher: &mut H) {
+                $(self.$field.hash(hasher);)+
+            }
+        });
+        countdown_traits!(@impl $name [$($parameter)?] [$($action)?] core::fmt::Debug {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))+.finish()
+            }
+        });
+    };
+    (@impl $name:ident [$($parameter:ident)?] [$($action:ty)?] $trait:path { $($body:tt)* }) => {
+        impl<I: Instant, $($parameter,)? R: OnResume> $trait for $name<I, $($parameter,)? R>
+        where
+            Countdown<I, R>: $trait,
+            $($action: $trait,)?
+        {
+            $($body)*
+        }
+    };
+}
+
+pub(super) use {countdown_methods, countdown_traits};
