@@ -64,7 +64,6 @@ impl State<Soldier> for Patrol {
             return;
         }
         let mut plan = scope.plan::<Self>();
-        plan.clear();
         for post in [20, 10] {
             plan.change_to_with::<Watch, March>(post).expect("the plan has room for two posts");
             plan.change_to::<March, Watch>().expect("the plan has room for two posts");
@@ -111,7 +110,7 @@ struct Investigate {
 impl State<Soldier> for Investigate {
     fn enter(&mut self, scope: &mut Scope<Soldier>, world: &mut World) {
         self.spot = scope.take_payload::<Self>().unwrap_or(world.position);
-        scope.plan::<Self>().change_to::<Approach, Search>().expect("the plan is empty");
+        scope.plan::<Self>().clear().change_to::<Approach, Search>().expect("the plan is empty");
     }
 
     fn succeeded(&mut self, control: &mut Control<Soldier>, _: &mut World) {

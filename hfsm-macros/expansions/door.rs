@@ -167,37 +167,47 @@ const _: () = {
         ) -> __api::Outcome {
             __States::settle(m, context).outcome
         }
-        const MIXED: ::core::primitive::bool = __States::MIXED_ROOT
-            | __States::MIXED_IN_ROOT_0 | __States::MIXED_IN_SHUT_2;
-        #[inline]
+        const POLLS: ::core::primitive::bool = __States::MIXINS_ROOT
+            | __States::MIXINS_IN_ROOT_0 | __States::MIXINS_IN_SHUT_2 > 1;
         fn poll_regions(
             m: &mut __hfsm::Parts<Self>,
             round: &mut __hfsm::Round,
             context: &mut (House),
         ) {
-            if __States::MIXED_ROOT && m.store.regions.active(__hfsm::TOP) != 0 {
-                __States::mixins_root(
-                    m,
-                    m.store.regions.active(__hfsm::TOP),
-                    __hfsm::PollTimers(round, __hfsm::TOP),
-                    context,
-                );
-            }
-            if __States::MIXED_IN_ROOT_0 && m.store.regions.active(0) != 0 {
-                __States::mixins_in_root_0(
-                    m,
-                    m.store.regions.active(0),
-                    __hfsm::PollTimers(round, 0),
-                    context,
-                );
-            }
-            if __States::MIXED_IN_SHUT_2 && m.store.regions.active(1) != 0 {
-                __States::mixins_in_shut_2(
-                    m,
-                    m.store.regions.active(1),
-                    __hfsm::PollTimers(round, 1),
-                    context,
-                );
+            if <Self as __hfsm::Dispatch<House>>::POLLS {
+                if __States::MIXINS_ROOT > 1 {
+                    let child = m.store.regions.active(__hfsm::TOP);
+                    if child != 0 {
+                        __States::mixins_root(
+                            m,
+                            child,
+                            __hfsm::PollTimers(round, __hfsm::TOP),
+                            context,
+                        );
+                    }
+                }
+                if __States::MIXINS_IN_ROOT_0 > 1 {
+                    let child = m.store.regions.cells.current(0);
+                    if child != 0 {
+                        __States::mixins_in_root_0(
+                            m,
+                            child,
+                            __hfsm::PollTimers(round, 0),
+                            context,
+                        );
+                    }
+                }
+                if __States::MIXINS_IN_SHUT_2 > 1 {
+                    let child = m.store.regions.cells.current(1);
+                    if child != 0 {
+                        __States::mixins_in_shut_2(
+                            m,
+                            child,
+                            __hfsm::PollTimers(round, 1),
+                            context,
+                        );
+                    }
+                }
             }
         }
         #[inline]
@@ -504,7 +514,8 @@ const _: () = {
                 __States::enter_in_root_0(m, journey, context);
             }
         }
-        const MIXED_ROOT: ::core::primitive::bool = false;
+        const MIXINS_ROOT: ::core::primitive::u8 = 0;
+        const MIXED_ROOT: ::core::primitive::bool = Self::MIXINS_ROOT != 0;
         fn mixins_root<__H: __hfsm::Hook<Door>>(
             m: &mut __hfsm::Parts<Door>,
             child: ::core::primitive::usize,
@@ -864,8 +875,9 @@ const _: () = {
                 }
             }
         }
-        const MIXED_IN_ROOT_0: ::core::primitive::bool = false
-            | <Open>::__HFSM_MIXINS.any() | <Shut>::__HFSM_MIXINS.any();
+        const MIXINS_IN_ROOT_0: ::core::primitive::u8 = 0 | <Open>::__HFSM_MIXINS.bits()
+            | <Shut>::__HFSM_MIXINS.bits();
+        const MIXED_IN_ROOT_0: ::core::primitive::bool = Self::MIXINS_IN_ROOT_0 != 0;
         fn mixins_in_root_0<__H: __hfsm::Hook<Door>>(
             m: &mut __hfsm::Parts<Door>,
             child: ::core::primitive::usize,
@@ -1143,8 +1155,9 @@ const _: () = {
                 };
             }
         }
-        const MIXED_IN_SHUT_2: ::core::primitive::bool = false
-            | <Unlocked>::__HFSM_MIXINS.any() | <Locked>::__HFSM_MIXINS.any();
+        const MIXINS_IN_SHUT_2: ::core::primitive::u8 = 0
+            | <Unlocked>::__HFSM_MIXINS.bits() | <Locked>::__HFSM_MIXINS.bits();
+        const MIXED_IN_SHUT_2: ::core::primitive::bool = Self::MIXINS_IN_SHUT_2 != 0;
         fn mixins_in_shut_2<__H: __hfsm::Hook<Door>>(
             m: &mut __hfsm::Parts<Door>,
             child: ::core::primitive::usize,

@@ -33,6 +33,7 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
     ];
     let checks = unmarked::checks(&library, &unmarked);
     let marked: Vec<_> = fields.iter().map(|&(_, field)| field).collect();
+    let types = marked.iter().map(|field| &field.ty);
     let hidden = unmarked::hidden_parameters(&item.generics, &marked, &unmarked);
     Ok(quote! {
         #[automatically_derived]
@@ -72,7 +73,14 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
             #[doc(hidden)]
             pub const __HFSM_MIXINS: #library::__private::Mixed = {
                 #checks
-                #library::__private::Mixed(#hidden)
+                #library::__private::Mixed { hidden: #hidden, polls: Self::__HFSM_POLLS }
+            };
+
+            #[doc(hidden)]
+            pub const __HFSM_POLLS: ::core::primitive::bool = {
+                use #library::__private::NoMixins as _;
+                // The first term uses the import, if no other does.
+                !<()>::__HFSM_POLLS #(| <#types>::__HFSM_POLLS)*
             };
         }
     })

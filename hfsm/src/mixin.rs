@@ -118,23 +118,26 @@ pub trait TellsNothing<S, C: ?Sized> {
 
 impl<S, M, C: ?Sized> TellsNothing<S, C> for Tells<S, M, C> {}
 
-/// Marks a state that derives `Mixins`. It has a bit for each generic parameter that only unmarked fields
-/// hold.
+/// Marks a state that derives `Mixins`.
 #[derive(Clone, Copy, Debug)]
-pub struct Mixed(pub u64);
+pub struct Mixed {
+    /// A bit for each generic parameter that only unmarked fields hold.
+    pub hidden: u64,
+    /// Whether any of its mixins may need `poll_timers`.
+    pub polls: bool,
+}
 
 impl Mixed {
-    /// Whether the state has mixins.
-    #[allow(clippy::unused_self, reason = "generated code has the value, and cannot name its type")]
+    /// Bit 0 for having mixins, and bit 1 for `polls`. A region joins those of its states.
     #[must_use]
-    pub const fn any(self) -> bool {
-        true
+    pub const fn bits(self) -> u8 {
+        1 | (self.polls as u8) << 1
     }
 
     /// Whether no hook reaches the generic argument at `index`.
     #[must_use]
     pub const fn hides(self, index: u32) -> bool {
-        index < u64::BITS && self.0 >> index & 1 == 1
+        index < u64::BITS && self.hidden >> index & 1 == 1
     }
 }
 
@@ -142,16 +145,15 @@ impl Mixed {
 #[derive(Clone, Copy, Debug)]
 pub struct Plain;
 
+#[allow(clippy::unused_self, reason = "generated code has the value, and cannot name its type")]
 impl Plain {
-    /// Whether the state has mixins.
-    #[allow(clippy::unused_self, reason = "generated code has the value, and cannot name its type")]
+    /// See [`Mixed::bits`].
     #[must_use]
-    pub const fn any(self) -> bool {
-        false
+    pub const fn bits(self) -> u8 {
+        0
     }
 
-    /// Whether no hook reaches a generic argument.
-    #[allow(clippy::unused_self, reason = "as above")]
+    /// See [`Mixed::hides`].
     #[must_use]
     pub const fn hides(self, _: u32) -> bool {
         true
@@ -163,6 +165,9 @@ impl Plain {
 pub trait NoMixins {
     /// The marker.
     const __HFSM_MIXINS: Plain = Plain;
+
+    /// Whether it may need `poll_timers` as a mixin. Those that are known not to shadow this.
+    const __HFSM_POLLS: bool = true;
 }
 
 impl<S> NoMixins for S {}

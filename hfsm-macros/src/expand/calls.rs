@@ -164,13 +164,18 @@ impl Expansion<'_> {
     }
 
     pub(super) fn has_mixins(&self, region: At) -> Ident {
-        format_ident!("{}", self.name("mixed", region).to_string().to_ascii_uppercase())
+        self.constant("mixed", region)
+    }
+
+    pub(super) fn constant(&self, name: &str, region: At) -> Ident {
+        format_ident!("{}", self.name(name, region).to_string().to_ascii_uppercase())
     }
 
     /// The one `match` of a region that reaches its states' mixins, for all their hooks.
     pub(super) fn mixins(&self, region: At) -> TokenStream {
         let Self { ty, named_context: context, .. } = self;
         let (any, name) = (self.has_mixins(region), self.name("mixins", region));
+        let bits = self.constant("mixins", region);
         let states = self.layout.children(region).iter().filter_map(|&id| self.state(id));
         let heads = self.borrow_heads(region);
         let arms = self.match_child(self.layout.children(region), |id| {
@@ -181,7 +186,8 @@ impl Expansion<'_> {
             }
         });
         quote! {
-            const #any: ::core::primitive::bool = false #(| <#states>::__HFSM_MIXINS.any())*;
+            const #bits: ::core::primitive::u8 = 0 #(| <#states>::__HFSM_MIXINS.bits())*;
+            const #any: ::core::primitive::bool = Self::#bits != 0;
 
             fn #name<__H: __hfsm::Hook<#ty>>(
                 m: &mut __hfsm::Parts<#ty>,

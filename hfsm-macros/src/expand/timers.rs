@@ -7,18 +7,19 @@ use super::{Expansion, number, region_number};
 use crate::layout::At;
 
 impl Expansion<'_> {
-    /// Their items of `Dispatch`. With `#[inline]` they are compiled only if a program needs them.
+    /// Their items of `Dispatch`. With `#[inline]` the second is compiled only if a program needs it.
     pub(super) fn timers(&self) -> TokenStream {
         let Self { named_context: context, walks, .. } = self;
-        let mixed = self.layout.all().map(|region| self.has_mixins(region));
+        let bits = self.layout.all().map(|region| self.constant("mixins", region));
         let polls = self.layout.all().map(|region| self.poll(region));
         let deadlines = self.layout.all().map(|region| self.deadlines(region));
         quote! {
-            const MIXED: ::core::primitive::bool = #(#walks::#mixed)|*;
+            const POLLS: ::core::primitive::bool = #(#walks::#bits)|* > 1;
 
-            #[inline]
             fn poll_regions(m: &mut __hfsm::Parts<Self>, round: &mut __hfsm::Round, context: &mut (#context)) {
-                #(#polls)*
+                if <Self as __hfsm::Dispatch<#context>>::POLLS {
+                    #(#polls)*
+                }
             }
 
             #[inline]
@@ -31,10 +32,15 @@ impl Expansion<'_> {
 
     fn poll(&self, region: At) -> TokenStream {
         let (walks, index) = (&self.walks, region_number(region));
-        let (mixed, mixins) = (self.has_mixins(region), self.name("mixins", region));
+        let (bits, mixins) = (self.constant("mixins", region), self.name("mixins", region));
+        let child =
+            if region.is_some() { quote!(cells.current(#index)) } else { quote!(active(#index)) };
         quote! {
-            if #walks::#mixed && m.store.regions.active(#index) != 0 {
-                #walks::#mixins(m, m.store.regions.active(#index), __hfsm::PollTimers(round, #index), context);
+            if #walks::#bits > 1 {
+                let child = m.store.regions.#child;
+                if child != 0 {
+                    #walks::#mixins(m, child, __hfsm::PollTimers(round, #index), context);
+                }
             }
         }
     }

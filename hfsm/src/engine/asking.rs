@@ -1,7 +1,7 @@
 //! Keeps count of what the guards have said in one settling.
 
 use crate::guard::Answer;
-use crate::rules::{Child, Layout, Store, Tables, Words};
+use crate::rules::{Child, Layout, Release, Store, Tables, Words};
 use crate::{Callback, Guard, Machine, Outcome, Record};
 
 /// What the guards have said so far.
@@ -102,7 +102,7 @@ impl<M: Machine> Asking<M> {
         if !agrees {
             self.refusals += 1;
             if Store::<M>::HAS_PAYLOADS {
-                store.prune_payloads(None);
+                store.release_payloads(Release::Strays(None));
             }
             store.observe(|info| Record::Refusal {
                 by: info(M::sub_state(region, child)),

@@ -2,7 +2,7 @@
 
 use super::dispatch::Dispatch;
 use super::settle::begin_switch;
-use super::timers::{fire_timers, poll_timers};
+use super::timers::{poll_timers, settle_timers};
 use super::turn::{follow_up, get_ready, tell_again};
 use super::unwind::OnPanic;
 use crate::rules::{FollowUps, Journey, Layout, Parts, TOP, Words};
@@ -30,7 +30,7 @@ pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) 
     observed(parts, Call::Update, |parts| {
         parts.store.reports.refused.0 = Words::ZERO;
         let outcome =
-            if M::MIXED { update_timed(parts, context) } else { M::take_update(parts, context) };
+            if M::POLLS { update_timed(parts, context) } else { M::take_update(parts, context) };
         outcome | follow_up(parts, context) | tell_again(parts, context)
     })
 }
@@ -46,7 +46,7 @@ pub fn react<M: Dispatch<C>, C: ?Sized>(
         return M::take_event(parts, event, context);
     }
     observed(parts, Call::React, |parts| {
-        let overdue = if M::MIXED { catch_up(parts, context) } else { Outcome::NONE };
+        let overdue = if M::POLLS { catch_up(parts, context) } else { Outcome::NONE };
         parts.store.reports.refused.0 = Words::ZERO;
         let outcome = overdue | M::take_event(parts, event, context) | follow_up(parts, context);
         outcome | tell_again(parts, context)
@@ -55,7 +55,7 @@ pub fn react<M: Dispatch<C>, C: ?Sized>(
 
 /// Whether a call is one turn and nothing else.
 const fn is_plain<M: Dispatch<C>, C: ?Sized>() -> bool {
-    !M::OBSERVED && !M::Queue::EXISTS && !M::COMPLETES && !M::MIXED
+    !M::OBSERVED && !M::Queue::EXISTS && !M::COMPLETES && !M::POLLS
 }
 
 #[inline]
@@ -69,16 +69,18 @@ fn update_timed<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C
     let ready = make_ready(parts, context);
     let any_overdue = poll_timers(parts, Pass::BeforeUpdate, 0, context).any_overdue;
     let outcome = ready | M::take_update(parts, context);
-    if any_overdue { outcome | fire_timers(parts, Pass::AfterUpdate, context).0 } else { outcome }
+    if any_overdue { outcome | settle_timers(parts, Pass::AfterUpdate, context) } else { outcome }
 }
 
 /// Makes the moves whose time has come, which an `update` before the event would have made.
 #[inline]
 fn catch_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
     let ready = make_ready(parts, context);
-    let (fired, released) = fire_timers(parts, Pass::BeforeEvent, context);
+    let found = poll_timers(parts, Pass::BeforeEvent, 0, context);
+    let fired =
+        if found.fired { settle_timers(parts, Pass::BeforeEvent, context) } else { Outcome::NONE };
     let outcome = ready | fired | follow_up(parts, context);
-    if !released {
+    if !found.released {
         return outcome;
     }
     parts.store.reports.refused.0 = Words::ZERO;

@@ -11,8 +11,8 @@ use crate::{Machine, Observer, Outcome, Record};
 /// machine's own crate, where its callbacks can be inlined, whichever crate calls them.
 #[allow(unused_variables)]
 pub trait Dispatch<C: ?Sized>: Machine {
-    /// Whether any state has mixins, and so may have timers.
-    const MIXED: bool;
+    /// Whether any state may have timers.
+    const POLLS: bool;
 
     /// Calls `update_turn` with the generated walks.
     fn take_update(parts: &mut Parts<Self>, context: &mut C) -> Outcome;

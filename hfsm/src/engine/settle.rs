@@ -4,7 +4,7 @@ use super::asking::Asking;
 use super::dispatch::Dispatch;
 use super::timers::poll_timers;
 use super::unwind::OnPanic;
-use crate::rules::{Journey, Layout, Parts, Store};
+use crate::rules::{Journey, Layout, Parts, Release, Store};
 use crate::timer_poll::Pass;
 use crate::{Outcome, Record};
 
@@ -35,12 +35,12 @@ pub fn settle<M: Dispatch<C>, C: ?Sized>(
         while pass(guarded.0, &mut asking, context, ask) {}
     }
     if Store::<M>::HAS_PAYLOADS {
-        guarded.0.store.drop_superseded_payloads();
+        guarded.0.store.release_payloads(Release::Superseded);
     }
     if M::COMPLETES {
         guarded.0.store.judge_reports(asking.refusals > 0);
     }
-    if M::MIXED {
+    if M::POLLS {
         poll_timers(guarded.0, Pass::Verdict, asking.refusals, context);
     }
     guarded.disarm();

@@ -25,8 +25,8 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
     }
 
     let mut applied = Outcome::NONE;
-    // A machine with mixins has been made ready for its timers.
-    if !M::MIXED && !parts.store.regions.is_ready() {
+    // A machine with timers has been made ready for them.
+    if !M::POLLS && !parts.store.regions.is_ready() {
         // In place, the settling of a flat machine folds into the owner's request.
         if !M::IS_FLAT {
             return unready(parts, context);
@@ -65,7 +65,7 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     }
 
     let mut outcome = Outcome::NONE;
-    if !M::MIXED && !parts.store.regions.is_ready() {
+    if !M::POLLS && !parts.store.regions.is_ready() {
         if !M::IS_FLAT {
             return unready(parts, event, context);
         }

@@ -1,6 +1,7 @@
 //! A timer with a limit: all that `Timeout`, `Interval` and `MinDuration` have in common.
 //!
-//! The longer functions are not inlined, so that all timers of a machine share them.
+//! The functions of every step have no `#[inline]`: a build for speed inlines them anyway, and in one for size
+//! all timers share them.
 
 use super::stage::Stage;
 use crate::rules::{Move, Store};
@@ -75,7 +76,6 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
     }
 
     /// How long ago the limit was reached, if it was. From then on it stays so, though the clock wraps.
-    #[inline(never)]
     pub fn overdue<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) -> Option<I::Duration> {
         let (limit, was_over) = (self.limit, self.timer.carried >= self.limit);
         let elapsed = self.timer.renew(clock.now(), |elapsed| elapsed >= limit && !was_over)?;
@@ -93,7 +93,6 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
     }
 
     /// The `pre_transition` of a timer that requests `target`. Tells whether it has.
-    #[inline(never)]
     pub fn transition<M: Machine, C: Clock<Instant = I> + ?Sized>(
         &mut self,
         store: &mut Store<M>,
@@ -119,18 +118,25 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
         store.request(Request::Reenter, target, false, from);
     }
 
-    /// In `poll_timers`, tells whether the timer is to fire now. Only one that `moves` comes before others.
+    /// How late the timer is, if it is overdue and takes part in `pass`.
     #[inline]
-    pub fn has_its_turn<M: Machine, C: Clock<Instant = I> + ?Sized>(
+    pub fn late_in<C: Clock<Instant = I> + ?Sized>(
+        &mut self,
+        pass: Pass,
+        clock: &C,
+    ) -> Option<I::Duration> {
+        let is_outrun = || pass != Pass::Verdict && matches!(self.timer.stage(), Stage::Outrun);
+        if pass.is_first() || is_outrun() { self.overdue(clock) } else { None }
+    }
+
+    /// Tells whether a timer that is so `late` is to fire now. Only one that `moves` comes before others.
+    #[inline]
+    pub fn has_its_turn<M: Machine>(
         &mut self,
         poll: &mut TimerPoll<'_, M>,
+        late: I::Duration,
         moves: bool,
-        clock: &C,
     ) -> bool {
-        if !poll.round.pass.is_first() && !matches!(self.timer.stage(), Stage::Outrun) {
-            return false;
-        }
-        let Some(late) = self.overdue(clock) else { return false };
         // An event at the very deadline is in time, unless an `update` has come first.
         let is_event =
             matches!((poll.round.pass, self.timer.stage()), (Pass::BeforeEvent, Stage::Counting));
@@ -152,37 +158,49 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
     }
 
     /// The `poll_timers` of a timer that requests `target`.
-    #[inline(never)]
     pub fn poll<M: Machine, C: Clock<Instant = I> + ?Sized>(
         &mut self,
         poll: &mut TimerPoll<'_, M>,
         target: StateId,
         clock: &C,
     ) {
-        let stage = match poll.round.pass {
-            Pass::Verdict => return self.hear(poll, Some(target)),
-            Pass::BeforeEvent | Pass::StillBeforeEvent => Stage::AskedBeforeEvent,
-            Pass::BeforeUpdate | Pass::AfterUpdate => Stage::Asked,
-        };
-        if self.has_its_turn(poll, true, clock) {
+        if let Some(late) = self.late_in(poll.round.pass, clock) {
+            self.contend(poll, target, late);
+        } else if poll.round.pass == Pass::Verdict && self.timer.stage().awaits_verdict() {
+            self.hear(poll, Some(target));
+        }
+    }
+
+    #[cold]
+    fn contend<M: Machine>(
+        &mut self,
+        poll: &mut TimerPoll<'_, M>,
+        target: StateId,
+        late: I::Duration,
+    ) {
+        if self.has_its_turn(poll, late, true) {
+            let stage = if poll.round.pass == Pass::AfterUpdate {
+                Stage::Asked
+            } else {
+                Stage::AskedBeforeEvent
+            };
             poll.round.found.fired = true;
             self.ask(poll.store, target, stage, M::OBSERVED.then(|| poll.state()));
         }
     }
 
     /// Its part in a verdict. `target` is that of its move, if it has one.
-    #[inline]
+    #[cold]
     pub fn hear<M: Machine>(&mut self, poll: &mut TimerPoll<'_, M>, target: Option<StateId>) {
         let (stage, regions, round) = (self.timer.stage(), &poll.store.regions, &mut *poll.round);
         let has_asked = matches!(stage, Stage::Asked | Stage::AskedBeforeEvent);
-        let is_concerned = has_asked || matches!(stage, Stage::Stalled | Stage::Behind);
-        round.found.any_overdue |= is_concerned;
-        if round.surveys || !is_concerned {
+        round.found.any_overdue = true;
+        if round.surveys {
             return;
         }
         let is_granted = |target| regions.grants(Move { target, enters: true }, round.refusals > 0);
         // A `MinDuration` asks for an `update` at its end, and until then no event changes its mind.
-        let is_held = round.holds >= round.refusals.max(1);
+        let is_held = round.holds >= round.refusals;
         if has_asked && target.is_some_and(is_granted) {
             self.timer.set_stage(Stage::Fired);
         } else if regions.any_switches() || matches!(stage, Stage::AskedBeforeEvent) && !is_held {

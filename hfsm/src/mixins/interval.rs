@@ -179,9 +179,13 @@ impl<M: CanRaise<E>, E: Clone> Action<M> for Raise<E> {
         poll: &mut TimerPoll<'_, M>,
         clock: &(impl Clock<Instant = I> + ?Sized),
     ) {
-        if let Pass::Verdict = poll.round.pass {
-            interval.countdown.hear(poll, None);
-        } else if interval.countdown.has_its_turn(poll, false, clock) {
+        let countdown = &mut interval.countdown;
+        if poll.round.pass == Pass::Verdict && countdown.timer.stage().awaits_verdict() {
+            countdown.hear(poll, None);
+        } else if countdown
+            .late_in(poll.round.pass, clock)
+            .is_some_and(|late| countdown.has_its_turn(poll, late, false))
+        {
             interval.begin_period(clock.now());
             poll.store.queue.push(M::__queued(interval.action.0.clone()));
         }

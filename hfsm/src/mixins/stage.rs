@@ -35,6 +35,12 @@ impl Stage {
         matches!(self, Self::Fired | Self::Cancelled)
     }
 
+    /// Whether it is overdue, and the outcome of a settling can change when it is next due.
+    #[inline]
+    pub fn awaits_verdict(self) -> bool {
+        matches!(self, Self::Asked | Self::AskedBeforeEvent | Self::Stalled | Self::Behind)
+    }
+
     /// Between calls the other stages only spare the owner a needless `update`. No snapshot holds them,
     /// so they take no part in comparing timers.
     fn essence(self) -> (bool, bool) {

@@ -54,6 +54,9 @@ enum Run<I> {
 }
 
 impl<I: Instant, R: OnResume> Timed<I, R> {
+    #[doc(hidden)]
+    pub const __HFSM_POLLS: bool = I::RENEW_AFTER.is_some();
+
     /// A timer that starts when its state is entered.
     #[must_use]
     pub const fn new() -> Self {

@@ -9,6 +9,9 @@ pub struct Tracked {
 }
 
 impl Tracked {
+    #[doc(hidden)]
+    pub const __HFSM_POLLS: bool = false;
+
     /// Starts every count at zero.
     #[must_use]
     pub const fn new() -> Self {

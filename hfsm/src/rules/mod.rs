@@ -42,6 +42,7 @@ pub use forecast::Journey;
 pub use known::Known;
 pub use layout::{Layout, Tables, in_composite};
 pub use parts::{Parts, Stored};
+pub use payloads::Release;
 pub use plans::steps_of;
 pub use queue::{FollowUps, Queue};
 pub use regions::Regions;

@@ -88,15 +88,14 @@ impl<M: Layout> Regions<M> {
         if region == TOP { self.root_switches() } else { self.flags.contains(SWITCHES + region) }
     }
 
-    /// Whether any region switches.
+    /// Whether any region below the root switches.
     #[inline]
     pub fn any_switches(&self) -> bool {
         let width = 8 * size_of::<M::Flags>() / M::Flags::LENGTH;
         // The bits of the word `at` that come before `flag`.
         let before = |flag: usize, at| (1_u64 << flag.saturating_sub(at * width).min(width)) - 1;
         let switches = |at| before(SWITCHES + M::REGIONS.len(), at) & !before(SWITCHES, at);
-        self.root_switches()
-            || (0..M::Flags::LENGTH).any(|at| u64::from(self.flags.word(at)) & switches(at) != 0)
+        (0..M::Flags::LENGTH).any(|at| u64::from(self.flags.word(at)) & switches(at) != 0)
     }
 
     /// Whether the root is due to enter, which it is whenever it is not active.
@@ -239,6 +238,16 @@ mod tests {
         assert!(!regions.is_ready());
         regions.drop_moves();
         assert!(regions == at::<A>());
+    }
+
+    #[test]
+    fn only_a_switch_flag_counts_as_a_switch() {
+        let mut regions = at::<A>();
+        regions.note_unusual();
+        regions.silence(6);
+        assert!(!regions.any_switches());
+        regions.flag_switch(6);
+        assert!(regions.any_switches());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! A request as a whole: the regions note it, payloads that it replaces go, and the observer hears.
 
 use super::layout::{Layout, Tables};
+use super::payloads::Release;
 use super::shape::Node;
 use super::store::Store;
 use crate::{Record, Request, StateId};
@@ -15,9 +16,10 @@ impl<M: Layout> Store<M> {
         overrules: bool,
         from: Option<StateId>,
     ) {
-        self.regions.request(kind, M::node(target), overrules);
         if Self::HAS_PAYLOADS {
-            self.prune_payloads(Some(M::node_ref(target)));
+            self.replace_request(kind, target, overrules);
+        } else {
+            self.regions.request(kind, M::node(target), overrules);
         }
         if M::COMPLETES {
             self.note_request(target, overrules);
@@ -25,7 +27,15 @@ impl<M: Layout> Store<M> {
         self.tell(kind, target, from);
     }
 
-    /// The same for a request with a payload, which only a state that enters can get.
+    /// Every request of a machine with payloads comes this way, and they share one copy of it.
+    #[inline(never)]
+    fn replace_request(&mut self, kind: Request, target: StateId, overrules: bool) {
+        let node = M::node_ref(target);
+        self.regions.request(kind, *node, overrules);
+        self.release_payloads(Release::Strays(Some(node)));
+    }
+
+    /// Requests a move with a payload, which only a state that enters can get.
     #[inline]
     pub(crate) fn request_entry(
         &mut self,

@@ -1,6 +1,7 @@
 //! What becomes of payloads, steps and results when requests are settled or abandoned.
 
 use super::layout::Layout;
+use super::payloads::Release;
 use super::slots::Steps;
 use super::store::Store;
 use super::words::Words;
@@ -11,7 +12,7 @@ impl<M: Layout> Store<M> {
     #[inline]
     pub(crate) fn give_up(&mut self) {
         self.regions.give_up();
-        self.clear_payloads();
+        self.release_payloads(Release::All);
     }
 
     /// Once the guards have spoken, tells the steps and results whether their moves are made.
@@ -25,7 +26,7 @@ impl<M: Layout> Store<M> {
     #[inline(always)]
     pub(crate) fn end_moves(&mut self) {
         if Self::HAS_PAYLOADS {
-            self.clear_payloads();
+            self.release_payloads(Release::All);
         }
         if Self::HAS_PLANS {
             for step in self.steps.slots_mut().iter_mut().flatten() {
