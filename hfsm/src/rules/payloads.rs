@@ -19,6 +19,7 @@ pub enum Release {
 }
 
 impl Release {
+    #[allow(clippy::trivially_copy_pass_by_ref, reason = "as for the methods of `Node`")]
     fn covers<M: Layout>(self, regions: &Regions<M>, target: &Node) -> bool {
         match self {
             Self::Strays(Some(&Node::ROOT)) | Self::All => true,
