@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A type in an unmarked field. Each method below gives the type itself if it needs hooks. Otherwise the
-/// lookup goes on to a reference, whose method gives [`Inert`].
+/// lookup goes on to a reference, whose method gives `Inert`.
 #[derive(Debug)]
 pub struct Field<T: ?Sized>(pub PhantomData<T>);
 
@@ -70,7 +70,7 @@ impl<T: ?Sized> NoMixin for &Field<T> {}
 #[derive(Debug)]
 pub enum Inert {}
 
-/// Implemented by [`Inert`] alone.
+/// Implemented by `Inert` alone.
 #[diagnostic::on_unimplemented(
     message = "this `{Self}` would never run",
     label = "no hook reaches this mixin",
@@ -84,7 +84,7 @@ impl NeedsNoHooks for Inert {}
 /// Compiles only if the lookup has found no mixin.
 pub fn unmarked<T: NeedsNoHooks>(_: PhantomData<T>) {}
 
-/// The generic argument `A` of a state of `M`. Each constant below shadows that of [`Unwrapped`] where its
+/// The generic argument `A` of a state of `M`. Each constant below shadows that of `Unwrapped` where its
 /// bound holds.
 #[derive(Debug)]
 pub struct Argument<A: ?Sized, M, C: ?Sized>(PhantomData<A>, PhantomData<M>, PhantomData<C>);
