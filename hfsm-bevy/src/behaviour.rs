@@ -36,6 +36,9 @@ pub type ResourcesOf<M> = <<M as Drive>::Needs as EntityContext>::Resources;
 pub trait Drive: Component<Mutability = Mutable> + Sized {
     type Needs: EntityContext;
 
+    /// Whether it reports the cause of an `errored` outcome itself.
+    const REPORTS_ERRORS: bool = false;
+
     /// Adds what this kind needs beyond the plugin's own systems.
     fn install(_: &mut App) {}
 

@@ -228,6 +228,8 @@ impl<H: ChartHost> Statechart<H> {
 impl<H: ChartHost> Drive for Statechart<H> {
     type Needs = H;
 
+    const REPORTS_ERRORS: bool = true;
+
     fn install(app: &mut App) {
         lifecycle::observe(app, |event: &ChartEvent, chart: &mut Self, me: &mut Me<'_, H>| {
             chart.receive(event, me)

@@ -177,6 +177,9 @@ fn drive<M: Behaviour>(
     if outcome.looped() || outcome.overflowed() {
         report_limit::<M>(me.entity(), outcome, &mut me.commands());
     }
+    if outcome.errored() && !M::REPORTS_ERRORS {
+        report_missing_value::<M>(me.entity(), &mut me.commands());
+    }
 }
 
 #[inline(always)]
@@ -191,6 +194,12 @@ fn note_change<M: Behaviour>(machine: &M, me: &mut Me<'_, M::Needs>) {
     if me.frame.journal.is_some() {
         note(machine, me.entity(), me.frame, me.queue);
     }
+}
+
+#[cold]
+fn report_missing_value<M>(entity: Entity, commands: &mut Commands) {
+    let what = "refused a move that would have entered a scoped state with no value";
+    Problem::new::<M>(entity, ProblemKind::MissingValue, what).report(commands);
 }
 
 #[cold]

@@ -39,6 +39,8 @@ pub enum ProblemKind {
     /// A call reached a limit and dropped requests or events: see
     /// [`Outcome::looped`](hfsm::Outcome::looped) and [`overflowed`](hfsm::Outcome::overflowed).
     Limit,
+    /// A move would have entered a scoped state that has no `Default`, and gave it no value.
+    MissingValue,
     /// A marker names a state that the machine does not have.
     UnknownState,
     /// A chart cannot start, or one of its expressions or actions failed.

@@ -3,9 +3,7 @@ struct Door {
 }
 const _: () = {
     use ::hfsm as __api;
-    use ::hfsm::__private::{
-        self as __hfsm, Cells as _, NoMixins as _, TellsNothing as _,
-    };
+    use ::hfsm::__private::{self as __hfsm, Cells as _, NoMixins as _, NoHooks as _};
     #[derive()]
     pub struct __States {
         open_1: Open,
@@ -64,6 +62,9 @@ const _: () = {
         type Reports = [::core::primitive::u8; 0];
         type Report = [::core::primitive::u8; 0];
         type Awaited = [::core::primitive::u8; 0];
+        type Actions = [::core::primitive::u8; 0];
+        type Forced = [::core::primitive::u8; 0];
+        type Entered = [::core::primitive::u8; 0];
         type Weights = [::core::primitive::u8; 0];
         type Caller = [::core::primitive::u8; 0];
         type Watcher = ();
@@ -148,7 +149,7 @@ const _: () = {
             m: &mut __hfsm::Parts<Self>,
             context: &mut (House),
         ) -> __api::Outcome {
-            __hfsm::update_turn(m, context, __States::step_root, __States::settle)
+            __hfsm::update_turn(m, (), context, __States::step_root, __States::settle)
         }
         #[inline(never)]
         fn take_event<'__e>(
@@ -159,16 +160,24 @@ const _: () = {
         where
             Self: '__e,
         {
-            __hfsm::react_turn(m, event, context, __States::react_root, __States::settle)
+            __hfsm::react_turn(
+                m,
+                event,
+                (),
+                context,
+                __States::react_root,
+                __States::settle,
+            )
         }
         fn settle_requests(
             m: &mut __hfsm::Parts<Self>,
             context: &mut (House),
         ) -> __api::Outcome {
-            __States::settle(m, context).outcome
+            __States::settle(m, (), context).outcome
         }
-        const POLLS: ::core::primitive::bool = __States::MIXINS_ROOT
-            | __States::MIXINS_IN_ROOT_0 | __States::MIXINS_IN_SHUT_2 > 1;
+        const POLLS: ::core::primitive::bool = false
+            | (__States::MIXINS_ROOT | __States::MIXINS_IN_ROOT_0
+                | __States::MIXINS_IN_SHUT_2 > 1);
         fn poll_regions(
             m: &mut __hfsm::Parts<Self>,
             round: &mut __hfsm::Round,
@@ -210,69 +219,58 @@ const _: () = {
                 }
             }
         }
-        #[inline]
-        fn earliest_deadline(
-            m: &__hfsm::Parts<Self>,
-            context: &(House),
-        ) -> ::core::option::Option<::core::primitive::u128> {
-            let (regions, states) = (&m.store.regions, &m.states);
-            __hfsm::earliest::<
-                House,
-            >(|deadlines| {
-                match regions.active(__hfsm::TOP) {
-                    _ => {}
+        fn inspect(
+            region: ::core::primitive::usize,
+            child: ::core::primitive::usize,
+            inspector: &mut impl __hfsm::Inspect<Self, House>,
+        ) {
+            match region {
+                0 => {
+                    match child {
+                        0 | 1 => {
+                            <Open as __api::State<
+                                Door,
+                                House,
+                            >>::__inspect(
+                                <__hfsm::HooksOf<Open, Door, House>>::HOOKS,
+                                inspector,
+                            )
+                        }
+                        _ => {
+                            <Shut as __api::State<
+                                Door,
+                                House,
+                            >>::__inspect(
+                                <__hfsm::HooksOf<Shut, Door, House>>::HOOKS,
+                                inspector,
+                            )
+                        }
+                    }
                 }
-                match regions.active(0) {
-                    1 => {
-                        <Open as __api::State<
-                            Door,
-                            House,
-                        >>::__deadlines(
-                            &states.open_1,
-                            <__hfsm::Tells<Open, Door, House>>::DEADLINES,
-                            deadlines,
-                            context,
-                        )
+                1 => {
+                    match child {
+                        0 | 1 => {
+                            <Unlocked as __api::State<
+                                Door,
+                                House,
+                            >>::__inspect(
+                                <__hfsm::HooksOf<Unlocked, Door, House>>::HOOKS,
+                                inspector,
+                            )
+                        }
+                        _ => {
+                            <Locked as __api::State<
+                                Door,
+                                House,
+                            >>::__inspect(
+                                <__hfsm::HooksOf<Locked, Door, House>>::HOOKS,
+                                inspector,
+                            )
+                        }
                     }
-                    2 => {
-                        <Shut as __api::State<
-                            Door,
-                            House,
-                        >>::__deadlines(
-                            &states.shut_2,
-                            <__hfsm::Tells<Shut, Door, House>>::DEADLINES,
-                            deadlines,
-                            context,
-                        )
-                    }
-                    _ => {}
                 }
-                match regions.active(1) {
-                    1 => {
-                        <Unlocked as __api::State<
-                            Door,
-                            House,
-                        >>::__deadlines(
-                            &states.unlocked_3,
-                            <__hfsm::Tells<Unlocked, Door, House>>::DEADLINES,
-                            deadlines,
-                            context,
-                        )
-                    }
-                    2 => {
-                        <Locked as __api::State<
-                            Door,
-                            House,
-                        >>::__deadlines(
-                            &states.locked_4,
-                            <__hfsm::Tells<Locked, Door, House>>::DEADLINES,
-                            deadlines,
-                            context,
-                        )
-                    }
-                    _ => {}
-                }
-            })
+                _ => {}
+            }
         }
         fn leave_region(
             m: &mut __hfsm::Parts<Self>,
@@ -388,9 +386,10 @@ const _: () = {
     impl __States {
         fn settle(
             m: &mut __hfsm::Parts<Door>,
+            cause: (),
             context: &mut (House),
         ) -> __hfsm::Settled {
-            __hfsm::settle(m, context, Self::ask, Self::switch)
+            __hfsm::settle(m, cause, (), context, Self::ask, Self::switch)
         }
         fn ask(
             m: &mut __hfsm::Parts<Door>,
@@ -428,6 +427,7 @@ const _: () = {
         fn switch(
             m: &mut __hfsm::Parts<Door>,
             journey: &mut __hfsm::Journey<'_, Door>,
+            cause: (),
             context: &mut (House),
         ) -> ::core::primitive::bool {
             let mut changed = false;
@@ -632,7 +632,7 @@ const _: () = {
                 .current_of_two(0);
             match child {
                 2 => {
-                    __States::react_in_shut_2(m, event, context)
+                    (__States::react_in_shut_2(m, event, context))
                         || {
                             let said = if __States::MIXED_IN_ROOT_0 {
                                 __States::mixins_in_root_0(
@@ -1316,6 +1316,9 @@ const _: () = {
             __hfsm::is_resumable::<Self, __S>(self)
         }
         /// The state's data, whether or not it is active.
+        ///
+        /// # Panics
+        /// If the state is scoped and inactive. `Machine::active_state` does not.
         #[inline]
         #[must_use]
         pub fn state<__S>(&self) -> &__S
@@ -1325,6 +1328,9 @@ const _: () = {
             __hfsm::state(self)
         }
         /// The state's data, whether or not it is active.
+        ///
+        /// # Panics
+        /// If the state is scoped and inactive. `Machine::active_state` does not.
         #[inline]
         #[must_use]
         pub fn state_mut<__S>(&mut self) -> &mut __S

@@ -1,18 +1,23 @@
 //! The macros of `hfsm`. Use them through that crate, which documents them.
 //!
-//! A machine goes through `parse`, `splice`, `model`, `validate`, `layout` and `expand`, or ends in
+//! A machine goes through `parse`, `splice`, `model`, `validate`, `rows`, `layout` and `expand`, or ends in
 //! `fallback`.
 
 mod expand;
 mod fallback;
+mod label;
 mod layout;
 mod library;
 mod mixins;
 mod model;
 mod options;
 mod parse;
+mod rows;
+mod slots;
 mod splice;
+mod states;
 mod subtree;
+mod table;
 mod types;
 mod unmarked;
 mod validate;
@@ -35,6 +40,12 @@ pub fn subtree(options: TokenStream, item: TokenStream) -> TokenStream {
         .into()
 }
 
+#[allow(missing_docs, reason = "documented where `hfsm` re-exports it")]
+#[proc_macro_attribute]
+pub fn states(options: TokenStream, item: TokenStream) -> TokenStream {
+    states::expand(options.into(), &item.into()).into()
+}
+
 /// Goes on with a machine, once a sub-tree has added its definition.
 #[doc(hidden)]
 #[proc_macro]
@@ -43,8 +54,10 @@ pub fn splice(work: TokenStream) -> TokenStream {
 }
 
 fn build(work: &Work) -> proc_macro2::TokenStream {
-    let built = parse::machine(work).and_then(|machine| {
-        validate::machine(&machine)?;
+    let built = parse::machine(work).and_then(|mut machine| {
+        let (rows, errors) = rows::place(&machine, machine.options.transitions());
+        machine.rows = rows;
+        validate::machine(&machine, errors)?;
         Ok(expand::machine(&machine))
     });
     match built {

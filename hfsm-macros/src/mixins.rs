@@ -33,7 +33,13 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
     ];
     let checks = unmarked::checks(&library, &unmarked);
     let marked: Vec<_> = fields.iter().map(|&(_, field)| field).collect();
-    let types = marked.iter().map(|field| &field.ty);
+    let types: Vec<_> = marked.iter().map(|field| &field.ty).collect();
+    let (any, names) = (
+        !marked.is_empty(),
+        marked
+            .iter()
+            .map(|field| field.ident.as_ref().map(ToString::to_string).unwrap_or_default()),
+    );
     let hidden = unmarked::hidden_parameters(&item.generics, &marked, &unmarked);
     Ok(quote! {
         #[automatically_derived]
@@ -60,6 +66,10 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
                 #(#library::Mixin::<__M, __C>::poll_timers(&mut self.#forwards, poll, context);)*
             }
 
+            fn __note_arrows(notes: &mut #library::__private::Notes<'_>) {
+                #(notes.note_field(#names, <#types as #library::Mixin<__M, __C>>::__note_arrows);)*
+            }
+
             fn save_timers(&self, timers: &mut #library::TimerWriter<'_, '_>, context: &__C) {
                 #(#library::Mixin::<__M, __C>::save_timers(&self.#forwards, timers, context);)*
             }
@@ -73,7 +83,7 @@ pub fn derive(item: &DeriveInput) -> Result<TokenStream> {
             #[doc(hidden)]
             pub const __HFSM_MIXINS: #library::__private::Mixed = {
                 #checks
-                #library::__private::Mixed { hidden: #hidden, polls: Self::__HFSM_POLLS }
+                #library::__private::Mixed { hidden: #hidden, any: #any, polls: Self::__HFSM_POLLS }
             };
 
             #[doc(hidden)]

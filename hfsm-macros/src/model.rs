@@ -5,6 +5,7 @@ use syn::Type;
 
 use crate::options::Options;
 use crate::parse::Header;
+use crate::table::Row;
 use crate::types::spell;
 
 pub struct Machine {
@@ -12,6 +13,26 @@ pub struct Machine {
     pub options: Options,
     /// In declaration order; an index here is a state's id.
     pub nodes: Vec<Node>,
+    pub rows: Vec<PlacedRow>,
+}
+
+/// A row, with the ids of its ends.
+pub struct PlacedRow {
+    pub source: usize,
+    pub target: Option<(usize, Relation)>,
+    pub row: Row,
+}
+
+/// Where a row's target lies, as seen from its source.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Same,
+    Above,
+    Below,
+    /// In another branch of an orthogonal.
+    Beside,
+    /// The two are never active together.
+    Apart,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +58,9 @@ pub struct State {
     pub ty: Type,
     /// The type as people write it.
     pub name: String,
+    /// What it is called at run time.
+    pub label: String,
+    pub is_scoped: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +112,32 @@ impl Machine {
 
     pub fn completes(&self) -> bool {
         self.options.completion.is_some() || !self.options.plans().is_empty()
+    }
+
+    pub fn forces(&self) -> bool {
+        self.options.force.is_some()
+            || self
+                .rows
+                .iter()
+                .any(|placed| placed.row.as_move().is_some_and(|to| to.force.is_some()))
+    }
+
+    pub fn is_scoped(&self, id: usize) -> bool {
+        self.nodes[id].state.as_ref().is_some_and(|state| state.is_scoped)
+    }
+
+    pub fn takes_payload(&self, id: usize) -> bool {
+        self.options.payloads().iter().any(|payload| self.find(&payload.target) == Some(id))
+    }
+
+    /// Whether `id` is `above` or lies below it.
+    pub fn contains(&self, above: usize, id: usize) -> bool {
+        (above..self.nodes[above].end).contains(&id)
+    }
+
+    /// The nearest id above `one` that holds `other` too.
+    pub fn common_head(&self, one: usize, other: usize) -> usize {
+        self.ancestors(one).find(|&head| self.contains(head, other)).unwrap_or(0)
     }
 
     /// Whether `ty` spells the observer's type.

@@ -3,11 +3,13 @@
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, LitInt, Path, Result, Token, Type, parenthesized, token};
+use syn::{Error, Ident, LitInt, LitStr, Path, Result, Token, Type, parenthesized, token};
 
 use crate::library;
+use crate::table::{self, Block};
 
-const NAMES: &str = "`context`, `event`, `query`, `new`, `const_new`, `max_substitutions`, \
+const NAMES: &str = "`context`, `event`, `transitions`, `scoped`, `defer`, `force`, `activities`, `names`, \
+    `query`, `new`, `const_new`, `max_substitutions`, \
     `parent_first`, `payloads`, `share`, `queue`, `max_follow_ups`, `utilize`, `randomize`, \
     `completion`, `plans`, `observer`, `snapshot` and `crate`";
 
@@ -38,6 +40,28 @@ pub struct Options {
     pub payloads: Option<Vec<Payload>>,
     pub share: Option<Vec<Type>>,
     pub plans: Option<Vec<Plan>>,
+    pub transitions: Option<Vec<Block>>,
+    pub scoped: Option<Vec<Type>>,
+    pub defer: Option<u32>,
+    pub force: Option<Span>,
+    pub activities: Option<Vec<Type>>,
+    pub names: Option<Vec<Name>>,
+}
+
+/// `State = "name"`
+pub struct Name {
+    pub state: Type,
+    pub text: LitStr,
+}
+
+impl Parse for Name {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let state = input.parse()?;
+        let text = input.parse::<Token![=]>().and_then(|_| input.parse());
+        let message =
+            r#"after this state, give `=` and its name in quotes, as in `Swing<0> = "Jab"`"#;
+        Ok(Self { text: text.map_err(|_| Error::new_spanned(&state, message))?, state })
+    }
 }
 
 /// `Target: Value`
@@ -110,6 +134,29 @@ impl Options {
         self.plans.as_deref().unwrap_or_default()
     }
 
+    pub fn transitions(&self) -> &[Block] {
+        self.transitions.as_deref().unwrap_or_default()
+    }
+
+    pub fn scoped(&self) -> &[Type] {
+        self.scoped.as_deref().unwrap_or_default()
+    }
+
+    pub fn activities(&self) -> &[Type] {
+        self.activities.as_deref().unwrap_or_default()
+    }
+
+    pub fn names(&self) -> &[Name] {
+        self.names.as_deref().unwrap_or_default()
+    }
+
+    /// Takes on those of a sub-tree. The machine's own rows are tried first, and its own names count.
+    pub fn extend(&mut self, subtree: Self) {
+        self.transitions.get_or_insert_default().extend(subtree.transitions.into_iter().flatten());
+        self.scoped.get_or_insert_default().extend(subtree.scoped.into_iter().flatten());
+        self.names.get_or_insert_default().extend(subtree.names.into_iter().flatten());
+    }
+
     fn parse_one(&mut self, input: ParseStream<'_>) -> Result<()> {
         let name = input.call(Ident::parse_any).map_err(|error| {
             Error::new(error.span(), format!("expected an option: the options are {NAMES}"))
@@ -132,6 +179,12 @@ impl Options {
             "payloads" => set(&mut self.payloads, &name, list(input, &name)?),
             "share" => set(&mut self.share, &name, list(input, &name)?),
             "plans" => set(&mut self.plans, &name, list(input, &name)?),
+            "transitions" => set(&mut self.transitions, &name, table::blocks(input, &name)?),
+            "scoped" => set(&mut self.scoped, &name, list(input, &name)?),
+            "activities" => set(&mut self.activities, &name, list(input, &name)?),
+            "names" => set(&mut self.names, &name, list(input, &name)?),
+            "force" => set(&mut self.force, &name, name.span()),
+            "defer" => set(&mut self.defer, &name, number(input, &name, 1, MAX_CAPACITY)?),
             "queue" => set(&mut self.queue, &name, number(input, &name, 1, MAX_CAPACITY)?),
             "max_follow_ups" => {
                 let most = number(input, &name, 1, MAX_BOUND)?;

@@ -7,7 +7,7 @@ use syn::{Attribute, Error, GenericArgument, Generics, Ident, PathArguments, Res
 use syn::{Path, Type, TypePath, Visibility, parse_quote};
 
 use crate::model::{Keyword, Kind, Machine, Node, State};
-use crate::options::Options;
+use crate::options::{Options, Payload};
 use crate::splice::{Halt, Work};
 use crate::types;
 
@@ -44,15 +44,40 @@ impl Parse for Header {
 }
 
 pub fn machine(work: &Work) -> std::result::Result<Machine, Halt> {
-    let options: Options = syn::parse2(work.options.clone())?;
+    let mut options: Options = syn::parse2(work.options.clone())?;
     let (header, mut tree) = alias(work.item.clone())?;
     if let Some(library) = &options.library {
         shorten_regions(&mut tree, library);
     }
-    work.complete(&mut tree, &options.library())?;
+    for subtree in work.complete(&mut tree, &options.library())? {
+        options.extend(subtree);
+    }
     let mut nodes = Vec::new();
     add_node(&mut nodes, &tree, None, 1)?;
-    Ok(Machine { header, options, nodes })
+    let mut machine = Machine { header, options, nodes, rows: Vec::new() };
+    apply_options(&mut machine);
+    Ok(machine)
+}
+
+/// Marks the states that `scoped` and `names` list. Validation reports any that is not in the tree.
+fn apply_options(machine: &mut Machine) {
+    let scoped: Vec<_> =
+        machine.options.scoped().iter().filter_map(|state| machine.find(state)).collect();
+    let names = machine.options.names().iter().rev();
+    let names: Vec<_> =
+        names.filter_map(|name| Some((machine.find(&name.state)?, name.text.value()))).collect();
+    for (id, text) in names {
+        machine.nodes[id].state.iter_mut().for_each(|state| state.label.clone_from(&text));
+    }
+    for id in scoped {
+        let Some(state) = machine.nodes[id].state.as_mut().filter(|state| !state.is_scoped) else {
+            continue;
+        };
+        state.is_scoped = true;
+        // Its value travels as its payload.
+        let payload = Payload { target: state.ty.clone(), value: state.ty.clone() };
+        machine.options.payloads.get_or_insert_default().insert(0, payload);
+    }
 }
 
 pub fn alias(item: TokenStream) -> Result<(Header, Type)> {
@@ -165,5 +190,10 @@ pub fn shorten_regions(tree: &mut Type, library: &Path) {
 /// `None` for `_`.
 fn state(ty: &Type) -> Option<State> {
     let ty = types::ungroup(ty);
-    (!matches!(ty, Type::Infer(_))).then(|| State { ty: ty.clone(), name: types::spell(ty) })
+    (!matches!(ty, Type::Infer(_))).then(|| State {
+        ty: ty.clone(),
+        name: types::spell(ty),
+        label: types::spell(ty),
+        is_scoped: false,
+    })
 }

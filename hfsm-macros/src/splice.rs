@@ -3,7 +3,7 @@
 //! A definition is fetched by calling its macro with all the work so far, which the macro hands back
 //! with the definition added. Each is fetched once for each declaration that names it, however often.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -12,6 +12,7 @@ use syn::punctuated::Punctuated;
 use syn::{Error, GenericArgument, GenericParam, Ident, LitStr, Macro, PathArguments};
 use syn::{Path, Token, Type};
 
+use crate::options::Options;
 use crate::parse::{self, Header};
 use crate::types;
 
@@ -38,6 +39,7 @@ pub struct Definition {
     key: LitStr,
     /// The same for every path that leads to this definition.
     identity: Ident,
+    options: Group,
     item: Group,
 }
 
@@ -59,17 +61,24 @@ impl Parse for Work {
         let (options, item) = (input.parse::<Group>()?.stream(), input.parse::<Group>()?.stream());
         let mut definitions = Vec::new();
         while !input.is_empty() {
-            let (key, identity, item) = (input.parse()?, input.parse()?, input.parse()?);
-            definitions.push(Definition { key, identity, item });
+            let (key, identity) = (input.parse()?, input.parse()?);
+            definitions.push(Definition {
+                key,
+                identity,
+                options: input.parse()?,
+                item: input.parse()?,
+            });
         }
         Ok(Self { options, item, definitions })
     }
 }
 
 impl Work {
-    /// Splices every sub-tree into `tree`.
-    pub fn complete(&self, tree: &mut Type, library: &Path) -> Result<(), Halt> {
-        Splicer { work: self, library, within: Vec::new(), nesting: 0, tokens: 0 }.tree(tree)
+    /// Splices every sub-tree into `tree`, and gives the options of each use.
+    pub fn complete(&self, tree: &mut Type, library: &Path) -> Result<Vec<Options>, Halt> {
+        let (within, options) = (Vec::new(), Vec::new());
+        let mut splicer = Splicer { work: self, library, within, options, nesting: 0, tokens: 0 };
+        splicer.tree(tree).map(|()| splicer.options)
     }
 
     fn fetch(&self, used: &Macro, key: &str, library: &Path) -> Halt {
@@ -80,8 +89,9 @@ impl Work {
             return Error::new_spanned(used, message).into();
         }
         let (Self { options, item, definitions }, path) = (self, &used.path);
-        let known = (definitions.iter())
-            .map(|Definition { key, identity, item }| quote!(#key #identity #item));
+        let known = (definitions.iter()).map(
+            |Definition { key, identity, options, item }| quote!(#key #identity #options #item),
+        );
         Halt::Fetch(quote!(#path! { @hfsm [#library] { #options } { #item } #(#known)* #key }))
     }
 }
@@ -92,6 +102,7 @@ struct Splicer<'a> {
     library: &'a Path,
     /// The definitions being spliced, outermost first.
     within: Vec<&'a Ident>,
+    options: Vec<Options>,
     nesting: usize,
     tokens: usize,
 }
@@ -146,13 +157,16 @@ impl Splicer<'_> {
         self.arguments(&mut arguments)?;
 
         let (header, body) = parse::alias(definition.item.stream())?;
-        let body = substitute(body.into_token_stream(), &bind(&header, used, arguments)?);
-        self.tokens += count(body.clone());
+        let bindings = bind(&header, used, arguments)?;
+        let [body, options] = [body.into_token_stream(), definition.options.stream()]
+            .map(|it| substitute(it, &bindings));
+        self.tokens += count(body.clone()) + count(options.clone());
         if self.tokens > MAX_TOKENS {
             return Err(fault(format!("`{path}` makes this machine too large: split it")));
         }
         types::refuse_runaway_nesting(body.clone())?;
         let mut tree = syn::parse2(body)?;
+        self.options.push(named(syn::parse2(options)?, &bindings));
         self.within.push(&definition.identity);
         self.tree(&mut tree)?;
         self.within.pop();
@@ -161,7 +175,18 @@ impl Splicer<'_> {
 }
 
 /// The tokens for each parameter, by name. A lifetime's name has its `'`.
-type Bindings = HashMap<String, TokenStream>;
+type Bindings = BTreeMap<String, TokenStream>;
+
+/// Puts the arguments of a use in place of each `{PARAMETER}` in its states' names.
+fn named(mut options: Options, bindings: &Bindings) -> Options {
+    for name in options.names.iter_mut().flatten() {
+        let fill = |text: String, (parameter, value)| {
+            text.replace(&format!("{{{parameter}}}"), &types::spell(value))
+        };
+        name.text = LitStr::new(&bindings.iter().fold(name.text.value(), fill), name.text.span());
+    }
+    options
+}
 
 fn bind(
     header: &Header,
@@ -203,7 +228,8 @@ fn substitute(tokens: TokenStream, bindings: &Bindings) -> TokenStream {
     for token in tokens {
         let follows =
             |mark| matches!(output.last(), Some(TokenTree::Punct(p)) if p.as_char() == mark);
-        let (is_lifetime, is_in_path) = (follows('\''), follows(':'));
+        let follows_two = matches!(&output[..], [.., TokenTree::Punct(p), _] if p.as_char() == ':');
+        let (is_lifetime, is_in_path) = (follows('\''), follows(':') && follows_two);
         match token {
             TokenTree::Group(group) => {
                 let mut inner = Group::new(group.delimiter(), substitute(group.stream(), bindings));

@@ -7,17 +7,20 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use syn::parse::{ParseStream, Parser};
 use syn::{Error, Result, Type, Visibility};
 
+use crate::options::Options;
 use crate::parse::{self, Header};
-use crate::{library, types};
+use crate::types;
 
 pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let (Header { attributes, visibility, name, generics }, mut tree) = parse::alias(item)?;
     // The macro is defined all the same, so that its uses add no second error.
-    let error = prepare(options, &mut tree).err().map(Error::into_compile_error);
-    let definition = with_dollar_crate(quote!(type #name #generics = #tree;));
+    let (options, error) = match prepare(options, &mut tree) {
+        Ok(options) => (options, None),
+        Err(error) => (TokenStream::new(), Some(error.into_compile_error())),
+    };
+    let definition = with_dollar_crate(quote!({ #options } { type #name #generics = #tree; }));
 
     // Exported macros share the crate's root, and others may not shadow each other.
     let mut place = DefaultHasher::new();
@@ -32,7 +35,7 @@ pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         #export
         macro_rules! #unique {
             (@hfsm [$($library:tt)*] $($work:tt)*) => {
-                $($library)*::__private::splice! { $($work)* #unique { #definition } }
+                $($library)*::__private::splice! { $($work)* #unique #definition }
             };
             ($($other:tt)*) => { ::core::compile_error!(#misuse) };
         }
@@ -43,22 +46,30 @@ pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     })
 }
 
-/// Reads the options and checks the tree.
-fn prepare(options: TokenStream, tree: &mut Type) -> Result<()> {
-    let read = |input: ParseStream<'_>| Ok((library::alone(input)?, input.parse::<TokenStream>()?));
-    let (library, others) = read.parse2(options)?;
-    if !others.is_empty() {
-        let message = "a sub-tree has no option but `crate`: give any other to the machine";
-        return Err(Error::new_spanned(others, message));
+/// Checks the options and the tree, and gives the options that go on to the machine.
+fn prepare(options: TokenStream, tree: &mut Type) -> Result<TokenStream> {
+    let tokens: Vec<_> = options.clone().into_iter().collect();
+    let mut passed = TokenStream::new();
+    for option in
+        tokens.split_inclusive(|token| matches!(token, TokenTree::Punct(it) if it.as_char() == ','))
+    {
+        match option[0].to_string().as_str() {
+            "crate" => {}
+            "transitions" | "scoped" | "names" => passed.extend(option.iter().cloned()),
+            _ => {
+                let message = "a sub-tree's options are `transitions`, `scoped`, `names` and `crate`: give any other to the machine";
+                return Err(Error::new(option[0].span(), message));
+            }
+        }
     }
-    if let Some(library) = library {
+    if let Some(library) = syn::parse2::<Options>(options)?.library {
         parse::shorten_regions(tree, &library);
     }
     if parse::region(tree)?.is_none() && !matches!(types::ungroup(tree), Type::Macro(_)) {
         let message = "a sub-tree must be a region: write `Composite<Head, A, B>`";
         return Err(Error::new_spanned(tree, message));
     }
-    Ok(())
+    Ok(passed)
 }
 
 /// Makes each `crate::` path mean the declaring crate wherever the sub-tree is used.

@@ -99,6 +99,28 @@ pub fn is_surely_type(argument: &Type) -> bool {
     name(argument).is_some_and(is_camel) || !arguments(argument).is_empty()
 }
 
+/// A struct's path as an expression writes it, with a turbofish where it has arguments.
+pub fn as_expression(state: &Type) -> Type {
+    let mut state = state.clone();
+    if let Type::Path(path) = &mut state {
+        for segment in &mut path.path.segments {
+            if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
+                arguments.colon2_token.get_or_insert_default();
+            }
+        }
+    }
+    state
+}
+
+/// The tokens of `ty`, with errors in them shown at `span`.
+pub fn located_at(ty: &impl ToTokens, span: Span) -> TokenStream {
+    let moved = ty.to_token_stream().into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(span));
+        token
+    });
+    moved.collect()
+}
+
 /// Replaces each `'_` and each bare `&` by what `fresh` gives.
 pub fn name_lifetimes(ty: &Type, fresh: impl FnMut() -> Lifetime) -> Type {
     struct Namer<F>(F);

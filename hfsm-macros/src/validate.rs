@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use syn::{Error, Result, Type, TypeParamBound};
 
 use crate::model::{Keyword, Machine, Node};
+use crate::options::Name;
 use crate::types;
 
-pub fn machine(machine: &Machine) -> Result<()> {
-    let mut errors = Vec::new();
+/// `errors` are those of the rows.
+pub fn machine(machine: &Machine, mut errors: Vec<Error>) -> Result<()> {
     errors.extend(machine.nodes.iter().filter_map(|node| structure(machine, node).err()));
     errors.extend(states(machine));
     errors.extend(machine.options.context.as_ref().and_then(|context| dyn_context(context).err()));
@@ -17,10 +18,31 @@ pub fn machine(machine: &Machine) -> Result<()> {
         errors.extend(listed_states(machine, states));
     }
     let options = &machine.options;
-    errors.extend(listed_states(machine, options.payloads().iter().map(|payload| &payload.target)));
+    let scoped = (0..machine.nodes.len()).filter(|&id| machine.is_scoped(id)).count();
+    let payloads = || options.payloads()[scoped..].iter().map(|payload| &payload.target);
+    errors.extend(listed_states(machine, payloads()));
+    errors.extend(listed_states(machine, options.scoped()));
+    errors.extend(listed_states(machine, options.activities()));
+    errors.extend(not_scoped(machine, payloads(), "its payload is its own value"));
+    errors.extend(not_scoped(
+        machine,
+        options.constructor.iter().flat_map(|it| &it.states),
+        "the machine is not built with it",
+    ));
+    let selectors = machine
+        .nodes
+        .iter()
+        .filter(|node| node.is("Selectable"))
+        .filter_map(|node| node.state.as_ref());
+    errors.extend(not_scoped(
+        machine,
+        selectors.map(|state| &state.ty),
+        "it has no value with which to select",
+    ));
+    errors.extend(names(machine));
     errors.extend(listed_heads(machine, options.shared().iter()));
     errors.extend(listed_heads(machine, options.plans().iter().map(|plan| &plan.head)));
-    if let (Some((span, _)), None) = (options.max_follow_ups, options.queue) {
+    if let (Some((span, _)), None) = (options.max_follow_ups, options.queue.or(options.defer)) {
         errors.push(Error::new(span, "without a queue nothing can be raised: add `queue = 4`"));
     }
     let combined = errors.into_iter().reduce(|mut all, next| {
@@ -97,22 +119,65 @@ fn states(machine: &Machine) -> Vec<Error> {
     errors
 }
 
+/// The id of a state that an option or a row names.
+pub fn find_state(machine: &Machine, ty: &Type) -> Result<usize> {
+    machine.find(ty).ok_or_else(|| {
+        let (name, machine) = (types::spell(ty), &machine.header.name);
+        Error::new_spanned(
+            ty,
+            format!("`{name}` is not a state of `{machine}`: spell it as the tree does"),
+        )
+    })
+}
+
 /// Checks the states that an option names.
 fn listed_states<'a>(machine: &Machine, list: impl IntoIterator<Item = &'a Type>) -> Vec<Error> {
     let mut seen = HashSet::new();
-    let fault = |ty: &Type| {
-        let name = types::spell(ty);
-        let message = match machine.find(ty) {
-            None => format!(
-                "`{name}` is not a state of `{}`: spell it as the tree does",
-                machine.header.name
-            ),
-            Some(id) if !seen.insert(id) => format!("`{name}` is listed twice: remove one"),
-            Some(_) => return None,
-        };
-        Some(Error::new_spanned(ty, message))
+    let fault = |ty: &Type| match find_state(machine, ty) {
+        Ok(id) if seen.insert(id) => None,
+        Ok(_) => Some(Error::new_spanned(
+            ty,
+            format!("`{}` is listed twice: remove one", types::spell(ty)),
+        )),
+        Err(error) => Some(error),
     };
     list.into_iter().filter_map(fault).collect()
+}
+
+fn not_scoped<'a>(
+    machine: &Machine,
+    list: impl Iterator<Item = &'a Type>,
+    reason: &str,
+) -> Vec<Error> {
+    let scoped = list.filter(|ty| machine.find(ty).is_some_and(|id| machine.is_scoped(id)));
+    let fault = |ty| {
+        format!(
+            "`{}` is scoped, so {reason}: take it out of `scoped`, or out of this place",
+            types::spell(ty)
+        )
+    };
+    scoped.map(|ty| Error::new_spanned(ty, fault(ty))).collect()
+}
+
+/// Snapshots and `Tree::find` go by name, so no two states share one.
+fn names(machine: &Machine) -> Vec<Error> {
+    let mut seen = HashSet::new();
+    let fault = |Name { state, text }: &Name| {
+        let (id, name) = (find_state(machine, state), text.value());
+        let is_taken = machine.states().filter(|(_, other)| other.label == name).count() > 1
+            && seen.insert(name.clone());
+        let message = if name.is_empty() || name == "_" || name.contains(char::is_control) {
+            "a name is one line of text, other than `_`".to_owned()
+        } else if is_taken {
+            format!(
+                "two states are called `{name}`: give each a name of its own, in a sub-tree as in \"Idle{{SIDE}}\""
+            )
+        } else {
+            return id.err();
+        };
+        Some(Error::new(text.span(), message))
+    };
+    machine.options.names().iter().filter_map(fault).collect()
 }
 
 fn listed_heads<'a>(machine: &Machine, list: impl Iterator<Item = &'a Type> + Clone) -> Vec<Error> {

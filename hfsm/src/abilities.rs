@@ -26,6 +26,9 @@ pub trait Has<S>: Machine {
 
     #[doc(hidden)]
     fn __state_mut(states: &mut Self::States) -> &mut S;
+
+    #[doc(hidden)]
+    fn __value(states: &Self::States) -> Option<&S>;
 }
 
 /// [`Has`], from the state's side. The compiler tells a thousand impls apart at once if each is for
@@ -42,6 +45,12 @@ pub trait StateOf<M: Machine> {
 
     /// The state's field.
     fn of_mut(states: &mut M::States) -> &mut Self;
+
+    /// The same, unless it is scoped and has no value.
+    #[inline]
+    fn value(states: &M::States) -> Option<&Self> {
+        Some(Self::of(states))
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -58,6 +67,11 @@ impl<M: Machine, S: StateOf<M>> Has<S> for M {
     #[inline]
     fn __state_mut(states: &mut Self::States) -> &mut S {
         S::of_mut(states)
+    }
+
+    #[inline]
+    fn __value(states: &Self::States) -> Option<&S> {
+        S::value(states)
     }
 }
 
@@ -91,10 +105,16 @@ pub trait HasPayload<S>: Has<S> {
     type Value;
 
     #[doc(hidden)]
-    fn __slot(payloads: &Self::Payloads) -> &Option<Self::Value>;
+    fn __waiting(payloads: &Self::Payloads) -> Option<&Self::Value>;
 
     #[doc(hidden)]
-    fn __slot_mut(payloads: &mut Self::Payloads) -> &mut Option<Self::Value>;
+    fn __waiting_mut(payloads: &mut Self::Payloads) -> Option<&mut Self::Value>;
+
+    #[doc(hidden)]
+    fn __take(payloads: &mut Self::Payloads) -> Option<Self::Value>;
+
+    #[doc(hidden)]
+    fn __put(payloads: &mut Self::Payloads, value: Self::Value);
 
     #[doc(hidden)]
     fn __wrap(value: Self::Value) -> Self::Payload;
@@ -143,6 +163,36 @@ pub trait CanRandomize: Machine {
     const __BY_MACRO: ();
 }
 
+/// A machine whose states can put events aside.
+#[diagnostic::on_unimplemented(
+    message = "the states of `{Self}` cannot defer an event",
+    note = "give it room for them: `#[hfsm::machine(defer = 4)]`"
+)]
+pub trait CanDefer: Machine {
+    #[doc(hidden)]
+    const __BY_MACRO: ();
+}
+
+/// A machine in which a move can be forced past the leave guards.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot force a move",
+    note = "add the option: `#[hfsm::machine(force)]`"
+)]
+pub trait CanForce: Machine {
+    #[doc(hidden)]
+    const __BY_MACRO: ();
+}
+
+/// A machine whose [`Driver`](crate::Driver) can give the state `S` a future.
+#[diagnostic::on_unimplemented(
+    message = "`{S}` has no activity in `{Self}`",
+    note = "list it: `#[hfsm::machine(activities({S}))]`"
+)]
+pub trait HasActivity<S>: Has<S> {
+    #[doc(hidden)]
+    const __ACTIVITY: usize;
+}
+
 /// A machine whose states can raise events of type `E`.
 #[diagnostic::on_unimplemented(
     message = "the states of `{Self}` cannot raise this event",
@@ -171,12 +221,15 @@ pub trait SubStateOf<M: Machine, Head> {
 )]
 pub trait Below<M: Machine, Head> {
     #[doc(hidden)]
-    fn __head<'a, 'h>(heads: &'a M::Heads<'h>) -> Option<&'a Head>
+    fn __head<'a, 'h>(heads: &'a M::Heads<'h>, payloads: &'a M::Payloads) -> Option<&'a Head>
     where
         M: 'h;
 
     #[doc(hidden)]
-    fn __head_mut<'a, 'h>(heads: &'a mut M::Heads<'h>) -> Option<&'a mut Head>
+    fn __head_mut<'a, 'h>(
+        heads: &'a mut M::Heads<'h>,
+        payloads: &'a mut M::Payloads,
+    ) -> Option<&'a mut Head>
     where
         M: 'h;
 }

@@ -2,8 +2,8 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use crate::requester::Requester;
-use crate::rules::{Known, Store, Words};
-use crate::{CanComplete, CanSchedule, Has, Machine, Report, Request, Scope, StateId};
+use crate::rules::{FollowUps, Known, Store, Words};
+use crate::{CanComplete, CanDefer, CanSchedule, Has, Machine, Report, Request, Scope, StateId};
 
 /// What `transition` and `react` can ask of their machine.
 ///
@@ -94,6 +94,22 @@ impl<M: Machine> Control<'_, M> {
     #[inline]
     pub fn consume(&mut self) {
         self.said.stops = true;
+    }
+
+    /// In `react`, puts the event aside and keeps it from the heads above. It is offered again after each
+    /// change of state, unless another branch handles it now. In any other callback this only consumes.
+    ///
+    /// If the machine has no room for it, it is dropped and the outcome is
+    /// [`overflowed`](crate::Outcome::overflowed).
+    #[inline]
+    pub fn defer(&mut self)
+    where
+        M: CanDefer,
+    {
+        self.said.stops = true;
+        if let Some(offer) = self.scope.store.queue.offer() {
+            offer.is_deferring = true;
+        }
     }
 
     /// Reports that the state has done its work. Like a move, this consumes.

@@ -65,8 +65,11 @@ pub mod crowd;
 mod deadlines;
 #[cfg(feature = "debug")]
 pub mod debug;
+mod driver;
 mod engine;
+mod graph;
 mod guard;
+mod inspect;
 mod machine;
 mod mixin;
 mod mixins;
@@ -82,6 +85,7 @@ mod requests;
 mod rules;
 mod runs;
 mod scope;
+mod scoped;
 mod snapshot;
 mod state;
 mod time;
@@ -90,18 +94,22 @@ mod tree;
 mod unmarked;
 
 pub use abilities::{
-    Below, CanComplete, CanRaise, CanRandomize, CanSchedule, CanUtilize, Has, HasPayload, HasPlan,
-    SubStateOf,
+    Below, CanComplete, CanDefer, CanForce, CanRaise, CanRandomize, CanSchedule, CanUtilize, Has,
+    HasActivity, HasPayload, HasPlan, SubStateOf,
 };
 pub use cadence::{Cadence, Phase};
 pub use choice::{Choice, Dice, Select};
 pub use control::Control;
 pub use deadlines::Deadlines;
+pub use driver::Driver;
+pub use graph::{Arrow, Graph};
 pub use guard::Guard;
 #[doc = include_str!("derive_mixins.md")]
 pub use hfsm_macros::Mixins;
 #[doc = include_str!("machine.md")]
 pub use hfsm_macros::machine;
+#[doc = include_str!("states.md")]
+pub use hfsm_macros::states;
 #[doc = include_str!("subtree.md")]
 pub use hfsm_macros::subtree;
 pub use machine::Machine;
@@ -154,15 +162,22 @@ pub mod __private {
     pub use crate::control::Said;
     pub use crate::deadlines::earliest;
     pub use crate::engine::exports::*;
+    pub use crate::graph::{Notes, Target};
     pub use crate::guard::Answer;
+    pub use crate::inspect::{HooksOf, Inspect, NoHooks};
     pub use crate::machine::{
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
     };
-    pub use crate::mixin::{Mixed, NoMixins, Tells, TellsNothing};
+    pub use crate::mixin::{Mixed, NoMixins};
     pub use crate::observer::records;
     pub use crate::owner::*;
-    pub use crate::rules::{Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, passed_up};
+    pub use crate::rules::{
+        Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, in_composite, passed_up,
+    };
     pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
+    pub use crate::scoped::{
+        Fresh, borrow_value, give_back, put_value, supply, take_value, unaided, waits,
+    };
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;
     pub use crate::timer_poll::Round;
@@ -171,6 +186,9 @@ pub mod __private {
 
     /// The traits of those checks. A glob import of them is used whichever one a lookup finds.
     pub mod lookup {
+        pub use crate::Requests as _;
+        pub use crate::graph::NoTarget as _;
+        pub use crate::scoped::NotFresh as _;
         pub use crate::unmarked::{AnyMixin as _, NoMixin as _, OwnMixin as _, Unwrapped as _};
     }
 }

@@ -1,4 +1,4 @@
-use crate::rules::{Configuration, Stored};
+use crate::rules::{Configuration, FollowUps, Stored};
 use crate::{CompactSnapshot, Has, HasPlan, Observer, Plan, StateId, StateInfo, Tree};
 
 /// A type declared with [`machine`](macro@crate::machine), which alone implements this trait.
@@ -59,6 +59,24 @@ pub trait Machine: Stored<Watcher = <Self as Machine>::Observer> {
     /// The active states, outermost first. Regions with no head are left out.
     fn active_states(&self) -> impl Iterator<Item = StateInfo<'static>> {
         Self::TREE.active(|id| self.is_active_id(id))
+    }
+
+    /// The data of the state `S`, if it is active. A scoped state has none otherwise.
+    fn active_state<S>(&self) -> Option<&S>
+    where
+        Self: Has<S>,
+    {
+        Self::__value(&self.parts().states).filter(|_| self.is_active_id(Self::ID))
+    }
+
+    /// How many events are [deferred](crate::Control::defer). They wait even while the machine is left.
+    fn deferred_events(&self) -> usize {
+        self.parts().store.queue.deferred()
+    }
+
+    /// Drops them.
+    fn drop_deferred_events(&mut self) {
+        self.parts_mut().store.queue.drop_deferred();
     }
 
     /// The active and remembered states, to send or keep. See

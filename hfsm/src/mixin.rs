@@ -1,5 +1,4 @@
-use core::marker::PhantomData;
-
+use crate::graph::Notes;
 use crate::{Control, Deadlines, Guard, Machine, Scope, TimerPoll, TimerReader, TimerWriter};
 
 /// Behaviour that states share: a field with hooks of its own.
@@ -65,6 +64,15 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     /// [`save_timers`](Self::save_timers), in the same order.
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, context: &C) {}
 
+    /// Adds its arrows to the graph. What one written by hand requests cannot be known.
+    #[doc(hidden)]
+    fn __note_arrows(notes: &mut Notes<'_>)
+    where
+        Self: Sized,
+    {
+        notes.is_opaque = true;
+    }
+
     /// The derive overrides these two, since it has no guard of its own.
     #[doc(hidden)]
     #[inline]
@@ -96,33 +104,13 @@ pub trait MixinsOf<S, M: Machine, C: ?Sized> {
     fn of_ref(state: &S) -> &Self::Hooks;
 }
 
-/// The `pre_deadlines` of a state `S`.
-pub type Tell<S, C> = fn(&S, &mut Deadlines<C>, &C);
-
-/// Finds that function. For a state that is no mixin the constant is that of [`TellsNothing`].
-///
-/// The marker would do, but then a mixin whose bounds fail would give its error twice.
-#[derive(Debug)]
-pub struct Tells<S, M, C: ?Sized>(PhantomData<S>, PhantomData<M>, PhantomData<C>);
-
-impl<S: Mixin<M, C>, M: Machine, C: ?Sized> Tells<S, M, C> {
-    /// The function.
-    pub const DEADLINES: Tell<S, C> = S::pre_deadlines;
-}
-
-/// What [`Tells`] falls back on.
-pub trait TellsNothing<S, C: ?Sized> {
-    /// A function that does nothing.
-    const DEADLINES: Tell<S, C> = |_, _, _| {};
-}
-
-impl<S, M, C: ?Sized> TellsNothing<S, C> for Tells<S, M, C> {}
-
 /// Marks a state that derives `Mixins`.
 #[derive(Clone, Copy, Debug)]
 pub struct Mixed {
     /// A bit for each generic parameter that only unmarked fields hold.
     pub hidden: u64,
+    /// Whether any field is marked.
+    pub any: bool,
     /// Whether any of its mixins may need `poll_timers`.
     pub polls: bool,
 }
@@ -131,7 +119,7 @@ impl Mixed {
     /// Bit 0 for having mixins, and bit 1 for `polls`. A region joins those of its states.
     #[must_use]
     pub const fn bits(self) -> u8 {
-        1 | (self.polls as u8) << 1
+        self.any as u8 | (self.polls as u8) << 1
     }
 
     /// Whether no hook reaches the generic argument at `index`.

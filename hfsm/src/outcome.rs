@@ -6,11 +6,21 @@ use core::ops::{BitOr, BitOrAssign};
 /// `|` combines the outcomes of several calls. The default is a call in which nothing happened. It
 /// displays as the names of what is true, such as `changed, handled`, or as `nothing`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Outcome(u8);
+pub struct Outcome(u16);
 
 /// The name of each bit.
-const NAMES: [&str; 8] =
-    ["changed", "handled", "cancelled", "looped", "overflowed", "succeeded", "failed", "errored"];
+const NAMES: [&str; 10] = [
+    "changed",
+    "handled",
+    "cancelled",
+    "looped",
+    "overflowed",
+    "succeeded",
+    "failed",
+    "errored",
+    "deferred",
+    "unheard",
+];
 
 /// The parts of an outcome, for code that steps something other than a typed machine.
 impl Outcome {
@@ -32,12 +42,16 @@ impl Outcome {
     pub const FAILED: Self = Self(1 << 6);
     /// Only [`errored`](Self::errored) is true.
     pub const ERRORED: Self = Self(1 << 7);
+    /// Only [`deferred`](Self::deferred) is true.
+    pub const DEFERRED: Self = Self(1 << 8);
+    /// Only [`unheard`](Self::unheard) is true.
+    pub const UNHEARD: Self = Self(1 << 9);
 
     /// This outcome if `condition` holds, else [`NONE`](Self::NONE).
     #[must_use]
     #[inline(always)]
     pub const fn when(self, condition: bool) -> Self {
-        Self(self.0.wrapping_mul(condition as u8))
+        Self(self.0.wrapping_mul(condition as u16))
     }
 }
 
@@ -71,7 +85,8 @@ impl Outcome {
         self.has(Self::LOOPED)
     }
 
-    /// An event was [raised](crate::Scope::raise) while the queue was full, and was dropped.
+    /// An event was [raised](crate::Scope::raise) or [deferred](crate::Control::defer) while there was no
+    /// room for it, and was dropped.
     #[must_use]
     #[inline]
     pub const fn overflowed(self) -> bool {
@@ -92,12 +107,31 @@ impl Outcome {
         self.has(Self::FAILED)
     }
 
-    /// An expression or action of a chart from a file went wrong, and the chart's host was told why.
-    /// A typed machine never gives this.
+    /// A move was refused because it would have entered a scoped state with no value. In a chart, an
+    /// expression or action went wrong, and the host was told why.
     #[must_use]
     #[inline]
     pub const fn errored(self) -> bool {
         self.has(Self::ERRORED)
+    }
+
+    /// An event was [put aside](crate::Control::defer). That does not count as handling it.
+    #[must_use]
+    #[inline]
+    pub const fn deferred(self) -> bool {
+        self.has(Self::DEFERRED)
+    }
+
+    /// An event that was raised or deferred had its turn, and no state handled or deferred it.
+    #[must_use]
+    #[inline]
+    pub const fn unheard(self) -> bool {
+        self.has(Self::UNHEARD)
+    }
+
+    #[inline]
+    pub(crate) const fn without(self, flag: Self) -> Self {
+        Self(self.0 & !flag.0)
     }
 
     /// Whether logs and recordings draw attention to the call.

@@ -40,7 +40,25 @@ pub trait Requester<M: Machine> {
         let from = Self::prepare(this, true);
         let store = Self::store(this);
         store.request_entry(kind, M::ID, Self::OVERRULES, from);
-        *M::__slot_mut(&mut store.payloads) = Some(payload);
+        M::__put(&mut store.payloads, payload);
+    }
+
+    /// Requests `S`, which is `Outer` or lies below it, such that every state below `Outer` leaves.
+    #[inline]
+    fn request_within<Outer, S>(this: &mut Self, kind: Request, is_external: bool)
+    where
+        M: Has<Outer> + Has<S>,
+    {
+        let ends = const {
+            let (outer, target) = (<M as Has<Outer>>::ID, <M as Has<S>>::ID);
+            assert!(
+                M::TREE.at(outer).contains(target),
+                "the target has to be the outer state or lie below it"
+            );
+            [outer, target]
+        };
+        let from = Self::prepare(this, true);
+        Self::store(this).request_within(kind, ends, is_external, Self::OVERRULES, from);
     }
 
     /// Schedules the state `S`.

@@ -1,6 +1,6 @@
 use crate::requester::Requester;
-use crate::rules::{TOP, in_composite};
-use crate::{CanRandomize, CanUtilize, Control, Guard, Has, HasPayload, Machine};
+use crate::rules::{TOP, Words, in_composite};
+use crate::{CanForce, CanRandomize, CanUtilize, Control, Guard, Has, HasPayload, Machine};
 use crate::{Request, RequestError, StateId};
 
 /// The requests beyond the core five, for a machine, a [`Control`] and a [`Guard`] alike.
@@ -37,6 +37,54 @@ pub trait Requests<M: Machine>: Requester<M> {
         M: HasPayload<S>,
     {
         Self::request_with::<S>(self, Request::Resume, payload);
+    }
+
+    /// UML's local transition: every state below `Outer` leaves, even one on the way to `S`, and `Outer`
+    /// stays. `S` is `Outer` or lies below it, or else this does not build. If `Outer` is inactive this is
+    /// `change_to`.
+    ///
+    /// This and the next two keep the payload of an earlier request for `S`.
+    #[inline]
+    fn change_within<Outer, S>(&mut self)
+    where
+        M: Has<Outer> + Has<S>,
+    {
+        Self::request_within::<Outer, S>(self, Request::ChangeTo, false);
+    }
+
+    /// Like [`change_within`](Self::change_within), but `S` is resumed.
+    #[inline]
+    fn resume_within<Outer, S>(&mut self)
+    where
+        M: Has<Outer> + Has<S>,
+    {
+        Self::request_within::<Outer, S>(self, Request::Resume, false);
+    }
+
+    /// UML's external transition: like [`change_within`](Self::change_within), but `Outer` leaves and enters
+    /// too.
+    #[inline]
+    fn reenter_at<Outer, S>(&mut self)
+    where
+        M: Has<Outer> + Has<S>,
+    {
+        Self::request_within::<Outer, S>(self, Request::ChangeTo, true);
+    }
+
+    /// Like `change_to`, but no `leave_guard` is asked about this move, so no `MinDuration` stops it.
+    /// `substitute` still is. It needs the option `force`.
+    ///
+    /// If a pending request already leads to `S`, that one is forced, with its kind and its payload.
+    #[inline]
+    fn force<S>(&mut self)
+    where
+        M: Has<S> + CanForce,
+    {
+        if !Requester::store(self).leads_to(M::ID) {
+            Self::request_state::<S, { Request::ChangeTo as u8 }>(self);
+        }
+        _ = Self::prepare(self, true);
+        Requester::store(self).forced.insert(M::ID.index());
     }
 
     /// Like `change_to`, but every region from `S` down takes its first sub-state, whatever its kind.

@@ -1,5 +1,5 @@
 use crate::engine::{self, Dispatch};
-use crate::{Clock, CompactSnapshot, Instant, Machine, Outcome, Restore, Span};
+use crate::{Clock, CompactSnapshot, Graph, Instant, Machine, Outcome, Restore, Span};
 
 /// A machine that runs with the context `C`.
 ///
@@ -55,11 +55,24 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
         engine::next_due(self.parts(), context)
     }
 
+    /// The machine's transitions, as far as they can be known without running it: `Door::graph()`.
+    #[must_use]
+    fn graph() -> Graph {
+        engine::graph::<Self, C>()
+    }
+
     /// Takes on the active and remembered states of `snapshot`, and drops pending requests.
     ///
     /// The states' data and the plans stay. Even in a silent restore, the timers of states that become
-    /// active start from zero, and those of states that become inactive stop.
+    /// active start from zero, and those of states that become inactive stop. A scoped state that becomes
+    /// active gets its `Default`; for a machine with one that has none, this does not build.
     fn restore_compact(&mut self, snapshot: &CompactSnapshot<Self>, how: Restore, context: &mut C) {
+        const {
+            assert!(
+                Self::OPENS_UNAIDED,
+                "a compact snapshot has no value for a scoped state: give each a `Default`"
+            );
+        };
         engine::restoring(self.parts_mut(), |parts| {
             engine::go_to(parts, &snapshot.0, how, &mut |_| {}, context)
         });

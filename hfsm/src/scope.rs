@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::rules::{FollowUps, Journey, Store, in_composite};
+use crate::rules::{FollowUps, Journey, NOWHERE, Store, in_composite};
 use crate::{Below, CanRaise, Has, HasPayload, HasPlan, Machine, Plan, StateId, StateInfo};
 
 /// What `enter`, `update` and `leave` can ask of their machine.
@@ -57,6 +57,16 @@ impl<M: Machine> Scope<'_, M> {
         self.journey.is_some_and(|journey| journey.resumes(journey.entering))
     }
 
+    /// In the `enter` of a head: whether its region starts by itself, because no request has named a state
+    /// below it and no history has. That is the time for UML's initial action.
+    #[must_use]
+    pub fn starts_at_initial(&self) -> bool {
+        let journey = self.journey.filter(|journey| journey.entering != NOWHERE);
+        journey.is_some_and(|journey| {
+            journey.starts_unnamed(journey.entering, self.store.regions.active(journey.entering))
+        })
+    }
+
     /// In `enter` and `leave`: the outermost state that the present switch leaves. `None` when the
     /// machine is being entered, and in other callbacks.
     #[must_use]
@@ -99,7 +109,7 @@ impl<M: Machine> Scope<'_, M> {
     where
         M: HasPayload<S>,
     {
-        M::__slot(&self.store.payloads).as_ref()
+        M::__waiting(&self.store.payloads)
     }
 
     /// Like [`payload`](Self::payload), but takes it, so later callbacks find none.
@@ -108,11 +118,11 @@ impl<M: Machine> Scope<'_, M> {
     where
         M: HasPayload<S>,
     {
-        M::__slot_mut(&mut self.store.payloads).take()
+        M::__take(&mut self.store.payloads)
     }
 
     /// The data of a head above the calling state: `scope.ancestor::<Head>(self)`. The head must be
-    /// listed in the option `share`.
+    /// listed in the option `share`, or be scoped.
     ///
     /// # Panics
     /// If `caller` is not the calling state, and `Head` is not above that one.
@@ -122,11 +132,12 @@ impl<M: Machine> Scope<'_, M> {
     pub fn ancestor<Head>(&self, caller: &impl Below<M, Head>) -> &Head {
         fn find<'a, M: Machine, Head, S: Below<M, Head>>(
             heads: &'a M::Heads<'_>,
+            payloads: &'a M::Payloads,
             _: &S,
         ) -> Option<&'a Head> {
-            S::__head(heads)
+            S::__head(heads, payloads)
         }
-        find(&self.heads, caller).expect(WRONG_CALLER)
+        find(&self.heads, &self.store.payloads, caller).expect(WRONG_CALLER)
     }
 
     /// Like [`ancestor`](Self::ancestor), to write.
@@ -139,11 +150,12 @@ impl<M: Machine> Scope<'_, M> {
     pub fn ancestor_mut<Head>(&mut self, caller: &impl Below<M, Head>) -> &mut Head {
         fn find<'a, M: Machine, Head, S: Below<M, Head>>(
             heads: &'a mut M::Heads<'_>,
+            payloads: &'a mut M::Payloads,
             _: &S,
         ) -> Option<&'a mut Head> {
-            S::__head_mut(heads)
+            S::__head_mut(heads, payloads)
         }
-        find(&mut self.heads, caller).expect(WRONG_CALLER)
+        find(&mut self.heads, &mut self.store.payloads, caller).expect(WRONG_CALLER)
     }
 
     /// Queues an event. The active states get it in this same call, once the machine has settled.
@@ -202,6 +214,7 @@ impl<M: Machine> Scope<'_, M> {
     pub fn resume<S: RequestedFromScope>(&self) {}
     pub fn resume_shallow<S: RequestedFromScope>(&self) {}
     pub fn schedule<S: RequestedFromScope>(&self) {}
+    pub fn force<S: RequestedFromScope>(&self) {}
     pub fn restart<S: RequestedFromScope>(&self) {}
     pub fn utilize<S: RequestedFromScope>(&self) {}
     pub fn randomize<S: RequestedFromScope>(&self) {}

@@ -1,10 +1,11 @@
-use crate::mixin::Tell;
-use crate::{Control, Deadlines, Guard, Machine, Report, Scope};
+use crate::graph::Notes;
+use crate::inspect::{Hooks, Inspect};
+use crate::{Control, Deadlines, Guard, Has, Machine, Report, Scope};
 
 /// The behaviour of one state of the machine `M`, with the context `C`.
 ///
 /// Every callback is optional. A state's value lives as long as the machine, and is not reset on
-/// entry.
+/// entry, unless the machine lists it as `scoped`.
 ///
 /// A panic in a callback leaves the machine usable, and drops the requests that have not been
 /// settled, a state's `schedule` among them. After a panic in `enter` or `leave` the machine counts as
@@ -110,12 +111,21 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
 
     #[doc(hidden)]
     #[inline]
-    fn __deadlines(&self, mixins: Tell<Self, C>, deadlines: &mut Deadlines<C>, context: &C)
+    fn __inspect(mixins: Hooks<Self, C>, inspector: &mut impl Inspect<M, C>)
+    where
+        Self: Sized,
+        M: Has<Self>,
+    {
+        inspector.state(mixins, M::__value);
+    }
+
+    /// Only `#[hfsm::states]` sees into the callbacks.
+    #[doc(hidden)]
+    fn __arrows(notes: &mut Notes<'_>)
     where
         Self: Sized,
     {
-        mixins(self, deadlines, context);
-        self.deadlines(deadlines, context);
+        notes.is_opaque = true;
     }
 
     /// Adds this state's part to the answer of [`Runs::query`](crate::Runs::query).

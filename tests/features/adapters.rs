@@ -61,7 +61,7 @@ fn log_gets_each_record_at_its_level_under_the_label() {
     assert_eq!(
         run(LogObserver::new("door")),
         "[DEBUG door: the owner requests change_to B] [DEBUG door: switch A -> B] \
-         [DEBUG door: follow-up event] [WARN door: end: changed, overflowed]"
+         [DEBUG door: follow-up event] [WARN door: end: changed, overflowed, unheard]"
     );
 }
 
@@ -73,6 +73,6 @@ fn tracing_gets_from_and_to_as_fields() {
         "DEBUG message=the owner requests change_to B machine=door to=B \
          DEBUG message=switch A -> B machine=door from=A to=B \
          DEBUG message=follow-up event machine=door \
-         WARN message=end: changed, overflowed machine=door"
+         WARN message=end: changed, overflowed, unheard machine=door"
     );
 }

@@ -25,6 +25,8 @@ pub struct Script<M: Machine> {
     pub roll: u32,
     /// What the clock reads.
     pub now: u16,
+    /// What the conditions of rows read.
+    pub level: u16,
     calls: RefCell<Vec<String>>,
     on_scope: Vec<(String, Box<OnScope<M>>)>,
     on_control: Vec<(String, Box<OnControl<M>>)>,
@@ -38,6 +40,7 @@ impl<M: Machine> Script<M> {
             ranks: HashMap::new(),
             roll: 0,
             now: 0,
+            level: 0,
             calls: RefCell::default(),
             on_scope: vec![],
             on_control: vec![],
@@ -56,15 +59,20 @@ impl<M: Machine> Script<M> {
         self.everything()
     }
 
-    /// Takes the trace so far, and keeps only `enter` and `leave`.
+    /// Takes the trace so far, and keeps only `enter`, `leave` and what was [said](Self::say).
     pub fn moves(&mut self) -> String {
-        self.calls.get_mut().retain(|call| call.starts_with(['+', '-']));
+        self.calls.get_mut().retain(|call| call.starts_with(['+', '-', '/']));
         self.calls()
     }
 
     /// Drops every action, and the trace so far.
     pub fn reset(&mut self) {
         *self = Self { now: self.now, ..Self::new() };
+    }
+
+    /// Adds `text` to the trace, where it counts as a move.
+    pub fn say(&mut self, text: impl std::fmt::Display) {
+        self.calls.get_mut().push(format!("/{text}"));
     }
 
     /// Sets the clock.

@@ -32,12 +32,26 @@ pub trait Subject: Sized {
 pub enum Library {
     /// An `enum` and a `match`.
     ByHand,
-    /// This library.
+    /// This library, with callbacks.
     Hfsm,
+    /// This library, with a table of transitions.
+    Rows,
     /// The statig crate.
     Statig,
     /// The smlang crate.
     Smlang,
+}
+
+impl Library {
+    /// The name of a run's count in a baseline file, which holds only those of this library.
+    #[must_use]
+    pub fn baseline_name(self, run: &str) -> Option<String> {
+        match self {
+            Self::Hfsm => Some(run.to_owned()),
+            Self::Rows => Some(format!("{run}_rows")),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Library {
@@ -45,6 +59,7 @@ impl fmt::Display for Library {
         f.pad(match self {
             Self::ByHand => "by-hand",
             Self::Hfsm => "hfsm",
+            Self::Rows => "rows",
             Self::Statig => "statig",
             Self::Smlang => "smlang",
         })

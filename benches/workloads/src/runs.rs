@@ -1,7 +1,8 @@
 //! The table of runs.
 
-use crate::Library::{ByHand, Hfsm, Smlang, Statig};
+use crate::Library::{ByHand, Hfsm, Rows, Smlang, Statig};
 use crate::inputs::{cd, deep, player, tick};
+use crate::typed::rows;
 use crate::{Run, STEPS, Version, by_hand, typed, with_smlang, with_statig};
 
 /// The hand-written and `hfsm` versions of a workload, then those of the listed peers.
@@ -17,7 +18,7 @@ macro_rules! versions {
 
 const TICK: &[Version] = versions!(tick, Statig in with_statig);
 const PLAYER: &[Version] = versions!(player, Statig in with_statig, Smlang in with_smlang);
-const CD: &[Version] = versions!(cd, Statig in with_statig, Smlang in with_smlang);
+const CD: &[Version] = versions!(cd, Rows in rows, Statig in with_statig, Smlang in with_smlang);
 const DEEP: &[Version] = versions!(deep);
 const FLOOR: &[Version] = &[Version::of::<by_hand::floor::Machine>(ByHand)];
 

@@ -17,13 +17,11 @@ impl Expansion<'_> {
         let widest = machine.nodes.iter().map(|node| node.children.len()).max().unwrap_or(0);
         let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
         let caller = word_array(16, usize::from(options.observer.is_some()));
-        let queue = options.queue.map_or_else(
-            || quote!(()),
-            |length| {
-                let (event, length) = (with_lifetime(&self.event, "'static"), length as usize);
-                quote!(__hfsm::Queue<#event, #length>)
-            },
-        );
+        let queue = self.queue();
+        let most = (machine.rows.len() + 1).ilog2() as usize + 1;
+        let actions = word_array(most, self.action_slots.len());
+        let forced = bit_array(if machine.forces() { machine.nodes.len() } else { 0 });
+        let (entered, opened) = (bit_array(options.activities().len()), self.scope_layout());
         let max_follow_ups = (options.max_follow_ups)
             .map(|(_, most)| quote!(const MAX_FOLLOW_UPS: ::core::primitive::u32 = #most;));
         let (chooses, scores) = (machine.chooses(), machine.scores());
@@ -40,6 +38,9 @@ impl Expansion<'_> {
             type Reports = #reports;
             type Report = #report;
             type Awaited = #awaited;
+            type Actions = #actions;
+            type Forced = #forced;
+            type Entered = #entered;
             type Weights = #weights;
             type Caller = #caller;
             type Watcher = #observer;
@@ -49,7 +50,24 @@ impl Expansion<'_> {
             const SCORES: ::core::primitive::bool = #scores;
             #max_follow_ups
             #plans
+            #opened
             #notify
+        }
+    }
+
+    fn queue(&self) -> TokenStream {
+        let [raised, deferred] = [self.machine.options.queue, self.machine.options.defer]
+            .map(|it| it.unwrap_or(0) as usize);
+        let has_lanes = deferred > 0 && self.layout.has_branches();
+        let (event, lanes) = (
+            with_lifetime(&self.event, "'static"),
+            bit_array(if has_lanes { self.layout.regions.len() } else { 0 }),
+        );
+        let (total, defers) = (raised + deferred, usize::from(deferred > 0));
+        if total == 0 {
+            quote!(())
+        } else {
+            quote!(__hfsm::Queue<#event, #lanes, #total, #raised, #defers>)
         }
     }
 
@@ -91,6 +109,9 @@ impl Expansion<'_> {
         markers.extend(machine.completes().then(|| quote!(CanComplete)));
         markers.extend(machine.scores().then(|| quote!(CanUtilize)));
         markers.extend(machine.rolls().map(|_| quote!(CanRandomize)));
+        markers.extend(machine.options.defer.map(|_| quote!(CanDefer)));
+        markers.extend(machine.forces().then(|| quote!(CanForce)));
+        let (activities, numbers) = (machine.options.activities(), (0..).map(number));
         let raise = machine.options.queue.map(|_| {
             let event = with_lifetime(&self.event, "'static");
             quote! {
@@ -105,6 +126,9 @@ impl Expansion<'_> {
         let sub_states = self.sub_states();
         quote! {
             #(impl #parameters __api::#markers for #ty #bounds { const __BY_MACRO: () = (); })*
+            #(impl #parameters __api::HasActivity<#activities> for #ty #bounds {
+                const __ACTIVITY: ::core::primitive::usize = #numbers;
+            })*
             #raise
             #sub_states
         }

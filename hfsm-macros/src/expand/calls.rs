@@ -34,17 +34,51 @@ impl Expansion<'_> {
     /// Runs `callback`. A block with a value, if the callback has one or has a handle that answers:
     /// whether the state stopped the walk, its score or its rank.
     pub(super) fn call(&self, callback: Callback, among: Among<'_>) -> TokenStream {
+        use Callback::{Rank, React, Score, Substitute};
+        let is_pending =
+            |id| matches!(callback, Substitute | Score | Rank) && self.machine.is_scoped(id);
+        // Rows, or a value that has yet to be in place, take a state out of the arm that the others share.
+        let (apart, others): (Vec<_>, Vec<_>) = among
+            .ids
+            .iter()
+            .partition(|&&id| is_pending(id) || !self.rows_in(callback, id).is_empty());
+        let arms: Vec<_> = apart.iter().chain(others.first()).copied().collect();
+        let call = self.match_child(&arms, |id| {
+            if is_pending(id) {
+                self.call_pending(callback, id)
+            } else if apart.contains(&id) {
+                self.call_rows(callback, id)
+            } else {
+                let call = self.call_together(callback, Among { ids: &others, ..among });
+                if callback == React { self.as_reaction(&call) } else { call }
+            }
+        });
+        if apart.is_empty() { call } else { quote!((#call)) }
+    }
+
+    /// Tells the observer of `callback`, if there is one.
+    pub(super) fn announce(&self, callback: Callback, region: At) -> Option<TokenStream> {
+        let (index, name) = (region_number(region), format_ident!("{callback:?}"));
+        self.machine.options.observer.as_ref()?;
+        Some(quote!(__hfsm::announce(&mut m.store, #index, child, __api::Callback::#name);))
+    }
+
+    fn call_together(&self, callback: Callback, among: Among<'_>) -> TokenStream {
         use Callback::{Enter, Failed, Leave, LeaveGuard, Rank, React, Score, Substitute};
         use Callback::{Succeeded, Transition, Update};
         if among.ids.iter().all(|&id| self.state(id).is_none()) {
             return idle(callback);
         }
         let region = among.region;
-        let (index, heads) = (region_number(region), self.borrow_heads(region));
-        let announce = self.machine.options.observer.is_some().then(|| {
-            let name = format_ident!("{callback:?}");
-            quote!(__hfsm::announce(&mut m.store, #index, child, __api::Callback::#name);)
-        });
+        let (index, announce) = (region_number(region), self.announce(callback, region));
+        let (bind_heads, heads) =
+            if matches!(callback, Substitute | Score | Rank) && self.scope_slots.count > 0 {
+                let heads = self.borrow_pending_heads(region);
+                (quote!(let heads = #heads;), quote!(heads))
+            } else {
+                (quote!(), self.borrow_heads(region))
+            };
+        let each = |code: &dyn Fn(usize) -> Option<TokenStream>| self.for_child(among.ids, code);
         let store = quote!(&mut m.store, #heads);
         let states = |method, arguments| self.states_match(callback, among, method, &arguments);
         let mixins = |hook| self.run_mixins(region, &hook);
@@ -73,6 +107,7 @@ impl Expansion<'_> {
                     (asking.is_due(#first, child) && {
                         #announce
                         let answer = #run else { __hfsm::Answer::NOTHING };
+                        #bind_heads
                         let guard = &mut __hfsm::guard(#store, #entering, answer);
                         #states;
                         asking.hear::<#leaves>(guard, #first, #index, child)
@@ -82,12 +117,15 @@ impl Expansion<'_> {
             Enter => {
                 let (run, states) =
                     (mixins(quote!(PreEnter(entry))), states("enter", quote!(scope)));
-                quote!(#run let scope = &mut __hfsm::moving(#store, entry); #states;)
+                let (open, after) =
+                    (each(&|id| self.open_scope(id)), each(&|id| self.after_enter(id)));
+                quote!(#open #run let scope = &mut __hfsm::moving(#store, entry); #states; #after)
             }
             Leave => {
                 let (states, run) =
                     (states("leave", quote!(scope)), mixins(quote!(PostLeave(journey))));
-                quote!(let scope = &mut __hfsm::moving(#store, journey); #states; #run)
+                let close = each(&|id| self.close_scope(id));
+                quote!(let scope = &mut __hfsm::moving(#store, journey); #states; #run #close)
             }
             Update => {
                 let (run, states) = (mixins(quote!(PreUpdate)), states("update", quote!(scope)));
@@ -104,7 +142,7 @@ impl Expansion<'_> {
             Score | Rank => {
                 let states =
                     states(if callback == Score { "score" } else { "rank" }, quote!(scope));
-                quote!(let scope = &__hfsm::scope(#store); #states)
+                quote!(#bind_heads let scope = &__hfsm::scope(#store); #states)
             }
         };
         quote!({ #announce #body })
@@ -117,15 +155,50 @@ impl Expansion<'_> {
         method: &str,
         arguments: &TokenStream,
     ) -> TokenStream {
-        let method = format_ident!("{method}");
         let has_value = matches!(callback, Callback::Score | Callback::Rank);
-        self.match_child(among.ids, |id| {
-            let Some(state) = &self.as_state[id] else {
-                return if has_value { idle(callback) } else { quote!({}) };
-            };
-            let field = self.field(id);
-            quote!(#state::#method(&mut m.states.#field, #arguments, context))
-        })
+        let idle = if has_value { idle(callback) } else { quote!({}) };
+        self.match_child(among.ids, |id| self.call_state(id, method, arguments, &idle))
+    }
+
+    /// Calls `method` of the state `id`, or gives `idle` if there is none.
+    pub(super) fn call_state(
+        &self,
+        id: usize,
+        method: &str,
+        arguments: &TokenStream,
+        idle: &TokenStream,
+    ) -> TokenStream {
+        let (Some(state), method) = (&self.as_state[id], format_ident!("{method}")) else {
+            return idle.clone();
+        };
+        self.with_state(id, |value| quote!(#state::#method(#value, #arguments, context)), idle)
+    }
+
+    /// What the machine starts for the state `id`, once that has had `enter`.
+    fn after_enter(&self, id: usize) -> Option<TokenStream> {
+        let activity = self
+            .ids(self.machine.options.activities())
+            .into_iter()
+            .position(|it| it == id)
+            .map(number);
+        let (activity, timers) =
+            (activity.map(|at| quote!(m.store.note_entry(#at);)), self.start_timers(id));
+        (activity.is_some() || timers.is_some()).then(|| quote!(#timers #activity))
+    }
+
+    /// The statements that `code` has for whichever of `ids` is `child`.
+    fn for_child(
+        &self,
+        ids: &[usize],
+        code: &dyn Fn(usize) -> Option<TokenStream>,
+    ) -> Option<TokenStream> {
+        let arm = |&id: &usize| Some((number(self.layout.places[id].child), code(id)?));
+        let (children, codes): (Vec<_>, Vec<_>) = ids.iter().filter_map(arm).unzip();
+        match &codes[..] {
+            [] => None,
+            [only] if ids.len() == 1 => Some(only.clone()),
+            _ => Some(quote!(match child { #(#children => { #codes })* _ => {} })),
+        }
     }
 
     /// A `match` on `child`, which is one of `ids`. The last arm is the catch-all, which spares a test.
@@ -157,7 +230,7 @@ impl Expansion<'_> {
     }
 
     /// An `if` that runs `hook`, and is not even compiled unless some state of the region has mixins.
-    fn run_mixins(&self, region: At, hook: &TokenStream) -> TokenStream {
+    pub(super) fn run_mixins(&self, region: At, hook: &TokenStream) -> TokenStream {
         let (any, run) = (self.has_mixins(region), self.name("mixins", region));
         let walks = &self.walks;
         quote!(if #walks::#any { #walks::#run(m, child, __hfsm::#hook, context) })
@@ -180,10 +253,9 @@ impl Expansion<'_> {
         let heads = self.borrow_heads(region);
         let arms = self.match_child(self.layout.children(region), |id| {
             let Some(state) = self.state(id) else { return quote!(__H::IDLE) };
-            let field = self.field(id);
-            quote_spanned! {at(state)=>
-                visit.of(&mut m.states.#field, <#state>::__HFSM_MIXINS)
-            }
+            let visit =
+                |value| quote_spanned!(at(state)=> visit.of(#value, <#state>::__HFSM_MIXINS));
+            self.with_state(id, visit, &quote!(__H::IDLE))
         });
         quote! {
             const #bits: ::core::primitive::u8 = 0 #(| <#states>::__HFSM_MIXINS.bits())*;

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::{PathArguments, Type, parse_quote};
+use syn::{Type, parse_quote};
 
 use super::{Expansion, at};
 use crate::options::Constructor;
@@ -28,7 +28,7 @@ impl Expansion<'_> {
             } else if is_const {
                 // With braces, a state that has fields is told which; a bare path gets advice that
                 // would break the declaration.
-                let path = as_expression(ty);
+                let path = types::as_expression(ty);
                 quote_spanned!(at(ty)=> #path {})
             } else {
                 if types::mentions(ty, &machine.header.generics) {
@@ -38,15 +38,19 @@ impl Expansion<'_> {
                 quote_spanned!(at(ty)=> <#ty as __hfsm::DefaultState>::default_state())
             }
         };
-        let (fields, values): (Vec<_>, Vec<_>) = (machine.states())
+        let (fields, values): (Vec<_>, Vec<_>) = (self.lasting_states())
             .map(|(id, state)| (self.field(id), value(self.field(id).clone(), &state.ty)))
             .unzip();
         let observer = (machine.options.observer.as_ref())
             .map_or_else(|| quote!(()), |ty| value(format_ident!("observer"), ty));
         let marker = self.is_generic().then(|| quote!(of: ::core::marker::PhantomData));
-        let states = quote!(__States { #(#fields: #values,)* #marker });
-        let checks = self.generic_wrapper_checks();
-        let body = quote!(#checks Self { parts: __hfsm::Parts::new(#states, #observer) });
+        let own = self
+            .scope_fields()
+            .chain(self.timer_fields())
+            .map(|(name, _, value)| quote!(#name: #value));
+        let states = quote!(__States { #(#fields: #values,)* #(#own,)* #marker });
+        let checks = [self.generic_wrapper_checks(), self.value_checks()];
+        let body = quote!(#(#checks)* Self { parts: __hfsm::Parts::new(#states, #observer) });
         let buildable = &generics.where_clause;
 
         if machine.options.constructor.is_none() {
@@ -72,17 +76,4 @@ impl Expansion<'_> {
             }
         }
     }
-}
-
-/// A struct's path as an expression writes it, with a turbofish where it has arguments.
-fn as_expression(state: &Type) -> Type {
-    let mut state = state.clone();
-    if let Type::Path(path) = &mut state {
-        for segment in &mut path.path.segments {
-            if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
-                arguments.colon2_token.get_or_insert_default();
-            }
-        }
-    }
-    state
 }

@@ -21,19 +21,7 @@ impl Expansion<'_> {
                 }
             }
         });
-        let follow_up = machine.options.queue.map(|_| {
-            quote! {
-                #[inline]
-                fn take_follow_up(
-                    m: &mut __hfsm::Parts<Self>,
-                    context: &mut (#context),
-                ) -> ::core::option::Option<__api::Outcome> {
-                    let event = __hfsm::next_follow_up(m)?;
-                    let outcome = <Self as __hfsm::Dispatch<#context>>::take_event(m, &event, context);
-                    ::core::option::Option::Some(outcome)
-                }
-            }
-        });
+        let follow_up = self.follow_ups();
         let query = machine.options.query.as_ref().map(|_| {
             quote! {
                 fn query_states<'__q>(
@@ -48,11 +36,15 @@ impl Expansion<'_> {
         let (by_region, select) = (self.by_region(), self.select());
         let (hint, timers) = (self.turn_hint(), self.timers());
         let (settle, region_walks) = (self.settle(), [self.walks(), self.climbs()]);
+        let rows = [self.row_functions(), self.timer_functions(), self.direct_functions()];
+        let (actions, graph, restore) = (self.actions(), self.graph(), self.open_and_close());
+        let (cause, no_cause) = (self.cause(true), self.cause(false));
+        let react = if self.is_direct { quote!(react_directly) } else { quote!(react_turn) };
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
                 #hint
                 fn take_update(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> __api::Outcome {
-                    __hfsm::update_turn(m, context, #walks::step_root, #walks::settle)
+                    __hfsm::update_turn(m, #no_cause, context, #walks::step_root, #walks::settle)
                 }
 
                 #hint
@@ -61,14 +53,16 @@ impl Expansion<'_> {
                     event: &Self::Event<'__e>,
                     context: &mut (#context),
                 ) -> __api::Outcome where Self: '__e {
-                    __hfsm::react_turn(m, event, context, #walks::react_root, #walks::settle)
+                    __hfsm::#react(m, event, #cause, context, #walks::react_root, #walks::settle)
                 }
 
                 fn settle_requests(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> __api::Outcome {
-                    #walks::settle(m, context).outcome
+                    #walks::settle(m, #no_cause, context).outcome
                 }
 
                 #timers
+                #graph
+                #restore
                 #by_region
                 #select
                 #roll
@@ -79,8 +73,32 @@ impl Expansion<'_> {
             impl #parameters __States #arguments #bounds {
                 #settle
                 #(#region_walks)*
+                #(#rows)*
+                #actions
             }
         }
+    }
+
+    fn follow_ups(&self) -> Option<TokenStream> {
+        let Self { named_context: context, event, machine, .. } = self;
+        machine.options.queue.or(machine.options.defer)?;
+        let defer = machine.options.defer.map(|_| {
+            let clone = quote_spanned!(at(event)=> <#event as ::core::clone::Clone>::clone(event));
+            quote! {
+                #[inline]
+                fn defer_event<'__e>(m: &mut __hfsm::Parts<Self>, event: &Self::Event<'__e>, outcome: __api::Outcome) -> __api::Outcome where Self: '__e {
+                    __hfsm::put_aside(m, || #clone, ::core::option::Option::None, outcome)
+                }
+            }
+        });
+        Some(quote! {
+            #[inline]
+            fn take_follow_up(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> ::core::option::Option<__api::Outcome> {
+                __hfsm::next_follow_up(m, |m, event| <Self as __hfsm::Dispatch<#context>>::take_event(m, event, context))
+            }
+
+            #defer
+        })
     }
 
     fn by_region(&self) -> TokenStream {
@@ -151,9 +169,9 @@ impl Expansion<'_> {
                 let (mut field, place) = (self.field(id).clone(), &self.layout.places[id]);
                 // A missing `Select` is reported at the field.
                 field.set_span(at(&head.ty));
-                let (heads, id) = (self.borrow_heads(place.region), number(place.below.start));
+                let (heads, id) = (self.borrow_pending_heads(place.region), number(place.below.start));
                 quote_spanned! {at(&head.ty)=>
-                    #id => __hfsm::select(#id, &mut m.store, #heads, &mut m.states.#field, context),
+                    #id => { let heads = #heads; __hfsm::select(#id, &mut m.store, heads, &mut m.states.#field, context) }
                 }
             })
             .collect();

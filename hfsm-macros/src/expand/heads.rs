@@ -8,12 +8,17 @@ use super::{Expansion, at};
 use crate::layout::At;
 
 impl Expansion<'_> {
+    /// The heads that are listed in `share`, and those that are scoped.
     fn shared(&self) -> Vec<usize> {
-        self.ids(self.machine.options.shared())
+        let (listed, nodes) = (self.ids(self.machine.options.shared()), &self.machine.nodes);
+        let scoped = (0..nodes.len())
+            .filter(|&id| self.machine.is_scoped(id) && !nodes[id].children.is_empty());
+        scoped.filter(|id| !listed.contains(id)).chain(listed.clone()).collect()
     }
 
-    pub(super) fn shares(&self) -> bool {
+    fn shares(&self) -> bool {
         !self.machine.options.shared().is_empty()
+            || self.scope_slots.count > 0 && !self.shared().is_empty()
     }
 
     pub(super) fn heads_layout(&self) -> TokenStream {
@@ -36,15 +41,29 @@ impl Expansion<'_> {
 
     /// The heads that the sub-states of `region` can reach, borrowed from `m`.
     pub(super) fn borrow_heads(&self, region: At) -> TokenStream {
+        self.heads_of(region, false)
+    }
+
+    /// The same for states that have yet to enter. A scoped head that has a new value waiting is left out, so
+    /// that they reach that one.
+    pub(super) fn borrow_pending_heads(&self, region: At) -> TokenStream {
+        self.heads_of(region, true)
+    }
+
+    fn heads_of(&self, region: At, are_pending: bool) -> TokenStream {
         if !self.shares() {
             return quote!(());
         }
         let fields = self.shared().into_iter().map(|head| {
-            let field = self.field(head);
-            if (head + 1..self.machine.nodes[head].end).contains(&self.layout.children(region)[0]) {
-                quote!(#field: ::core::option::Option::Some(&mut m.states.#field))
-            } else {
+            let (field, value) =
+                (self.field(head), self.value_in(head, &quote!(m.states), &quote!(&mut)));
+            let (ty, state, first) = (&self.ty, self.state(head), self.layout.children(region)[0]);
+            if head == first || !self.machine.contains(head, first) {
                 quote!(#field: ::core::option::Option::None)
+            } else if are_pending && self.machine.is_scoped(head) {
+                quote!(#field: #value.filter(|_| !__hfsm::waits::<#ty, #state>(&m.store)))
+            } else {
+                quote!(#field: #value)
             }
         });
         let ty = &self.ty;
@@ -59,7 +78,7 @@ impl Expansion<'_> {
         }
         let generics = self.heads_generics();
         let (fields, heads) =
-            (shared.iter().map(|&id| self.field(id)), self.machine.options.shared());
+            (shared.iter().map(|&id| self.field(id)), shared.iter().map(|&id| self.state(id)));
         let impls = shared.iter().map(|&head| self.below_impls(head));
         quote! {
             pub struct __Heads #generics #bounds {
@@ -74,6 +93,12 @@ impl Expansion<'_> {
     fn below_impls(&self, id: usize) -> TokenStream {
         let Self { parameters, ty, bounds, .. } = self;
         let (head, field) = (self.state(id), self.field(id));
+        let [waiting, waiting_mut] = [quote!(__waiting(payloads)), quote!(__waiting_mut(payloads))]
+            .map(|slot| {
+                self.machine
+                    .is_scoped(id)
+                    .then(|| quote!(.or_else(|| <#ty as __api::HasPayload<#head>>::#slot)))
+            });
         let below = (id + 1..self.machine.nodes[id].end).filter_map(|id| self.state(id));
         let impls = below.map(|state| {
             quote_spanned! {at(state)=>
@@ -81,15 +106,17 @@ impl Expansion<'_> {
                     #[inline]
                     fn __head<'__a, '__h>(
                         heads: &'__a <#ty as __hfsm::Layout>::Heads<'__h>,
+                        payloads: &'__a <#ty as __hfsm::Layout>::Payloads,
                     ) -> ::core::option::Option<&'__a #head> where #ty: '__h {
-                        heads.#field.as_deref()
+                        heads.#field.as_deref() #waiting
                     }
 
                     #[inline]
                     fn __head_mut<'__a, '__h>(
                         heads: &'__a mut <#ty as __hfsm::Layout>::Heads<'__h>,
+                        payloads: &'__a mut <#ty as __hfsm::Layout>::Payloads,
                     ) -> ::core::option::Option<&'__a mut #head> where #ty: '__h {
-                        heads.#field.as_deref_mut()
+                        heads.#field.as_deref_mut() #waiting_mut
                     }
                 }
             }

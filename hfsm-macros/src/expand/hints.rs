@@ -27,14 +27,20 @@ impl Expansion<'_> {
         (!self.is_flat()).then(|| quote!(#[inline(never)]))
     }
 
+    /// Where rows move in place, a settling is the rare case.
     pub(super) fn settle_hint(&self) -> Option<TokenStream> {
-        self.is_flat().then(|| quote!(#[inline(always)]))
+        (self.is_flat() && !self.is_direct).then(|| quote!(#[inline(always)]))
     }
 
     /// A visit of a region with one state has no `match`, and only passes the call on.
     pub(super) fn walk_hint(&self, is_visit: bool, region: At) -> Option<TokenStream> {
         (self.is_flat() || is_visit && self.layout.is_single(region))
             .then(|| quote!(#[inline(always)]))
+    }
+
+    /// A state's rows are part of its region's walk.
+    pub(super) fn rows_hint(&self) -> TokenStream {
+        if self.is_flat() { quote!(#[inline(always)]) } else { quote!(#[inline]) }
     }
 
     pub(super) fn route_hint(&self) -> TokenStream {

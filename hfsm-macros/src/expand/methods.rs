@@ -34,8 +34,8 @@ impl Expansion<'_> {
 
     fn calls(&self) -> TokenStream {
         let Self { context, event, .. } = self;
-        let drops_events = self.machine.options.queue.map(|_| {
-            quote!(#[must_use = "only `overflowed` and `looped` tell that raised events were dropped"])
+        let drops_events = self.machine.options.queue.or(self.machine.options.defer).map (|_| {
+            quote!(#[must_use = "only `overflowed` and `looped` tell that events were dropped"])
         })
         .unwrap_or_default();
         quote! {
@@ -121,6 +121,9 @@ fn queries() -> TokenStream {
         }
 
         /// The state's data, whether or not it is active.
+        ///
+        /// # Panics
+        /// If the state is scoped and inactive. `Machine::active_state` does not.
         #[inline]
         #[must_use]
         pub fn state<__S>(&self) -> &__S where Self: __api::Has<__S> {
@@ -128,6 +131,9 @@ fn queries() -> TokenStream {
         }
 
         /// The state's data, whether or not it is active.
+        ///
+        /// # Panics
+        /// If the state is scoped and inactive. `Machine::active_state` does not.
         #[inline]
         #[must_use]
         pub fn state_mut<__S>(&mut self) -> &mut __S where Self: __api::Has<__S> {

@@ -1,14 +1,20 @@
 //! Writes the code that depends on the tree. The rules themselves are in `hfsm`.
 
 mod abilities;
+mod actions;
+mod after;
 mod calls;
 mod constructor;
+mod direct;
 mod dispatch;
+mod graph;
 mod heads;
 mod hints;
 mod methods;
 mod payloads;
 mod routes;
+mod rows;
+mod scoped;
 mod settle;
 mod snapshot;
 mod states;
@@ -23,6 +29,8 @@ use syn::{Generics, Lifetime, Type, parse_quote};
 
 use crate::layout::{At, Layout};
 use crate::model::Machine;
+use crate::slots::Slots;
+use crate::table::Trigger;
 use crate::types;
 
 pub fn machine(machine: &Machine) -> TokenStream {
@@ -32,6 +40,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
     let library = machine.options.library();
     let items = [
         expansion.states_struct(),
+        expansion.scope_enums(),
         expansion.machine_impl(),
         expansion.layout_impl(),
         expansion.has_impls(),
@@ -52,7 +61,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
 
         const _: () = {
             use #library as __api;
-            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _, TellsNothing as _};
+            use #library::__private::{self as __hfsm, Cells as _, NoMixins as _, NoHooks as _};
             #(#items)*
         };
     }
@@ -80,6 +89,14 @@ struct Expansion<'a> {
     /// For each id that is a state, `<Name as State<..>>`. Every call names it so, which makes a missing
     /// impl one error.
     as_state: Vec<Option<TokenStream>>,
+    /// For each id, the indices of its rows.
+    rows_of: Vec<Vec<usize>>,
+    timer_slots: Slots,
+    scope_slots: Slots,
+    /// The regions that have a word for a row whose action waits.
+    action_slots: Vec<At>,
+    /// Whether some rows move in place.
+    is_direct: bool,
 }
 
 impl<'a> Expansion<'a> {
@@ -100,12 +117,25 @@ impl<'a> Expansion<'a> {
             Some(quote_spanned!(at(state)=> <#state as __api::State<#name #arguments, #named_context>>))
         });
         let turbofish = arguments.as_turbofish();
+        let (layout, mut rows_of) = (Layout::of(machine), vec![Vec::new(); machine.nodes.len()]);
+        machine
+            .rows
+            .iter()
+            .enumerate()
+            .for_each(|(index, placed)| rows_of[placed.source].push(index));
+        let is_timed =
+            |&&index: &&usize| matches!(machine.rows[index].row.trigger, Trigger::After(_));
         Self {
+            timer_slots: Slots::of(machine, &|id| rows_of[id].iter().filter(is_timed).count()),
+            scope_slots: Slots::of(machine, &|id| machine.is_scoped(id).into()),
+            action_slots: actions::slots(machine, |id| layout.places[id].region),
+            is_direct: direct::applies(machine),
+            rows_of,
             walks: quote!(__States #turbofish),
             fields: (0..machine.nodes.len()).map(|id| field(machine, id)).collect(),
             as_state: as_state.collect(),
             machine,
-            layout: Layout::of(machine),
+            layout,
             parameters: quote!(#parameters),
             ty: quote!(#name #arguments),
             bounds: quote!(#bounds),

@@ -1,7 +1,8 @@
-//! A slot of its own type for each payload, and one enum of them all for the steps of plans.
+//! The slots in which payloads wait, and one enum of them all for the steps of plans.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use syn::Type;
 
 use super::{Expansion, number, state_id};
 use crate::options::Payload;
@@ -26,6 +27,14 @@ impl Expansion<'_> {
         }
     }
 
+    /// The first target of the slot of `id`. The scoped sub-states of a region share one, since a request for
+    /// one of them replaces that for another.
+    fn slot_owner(&self, id: usize) -> usize {
+        let siblings = self.layout.children(self.layout.places[id].region);
+        let shares = |&&other: &&usize| self.machine.is_scoped(id) && self.machine.is_scoped(other);
+        siblings.iter().find(shares).copied().unwrap_or(id)
+    }
+
     pub(super) fn payloads(&self) -> TokenStream {
         let Self { parameters, ty, bounds, machine, .. } = self;
         let payloads = machine.options.payloads();
@@ -35,43 +44,52 @@ impl Expansion<'_> {
         let generics = &machine.header.generics;
         let (_, arguments, _) = generics.split_for_impl();
         let ids = self.ids(payloads.iter().map(|payload| &payload.target));
-        let fields: Vec<_> = ids.iter().map(|&id| self.field(id)).collect();
         let variants: Vec<_> = ids.iter().map(|&id| variant(id)).collect();
         let values: Vec<_> = payloads.iter().map(|payload| &payload.value).collect();
         let impls = payloads.iter().zip(&ids).map(|(payload, &id)| self.has_payload(payload, id));
-        let ids: Vec<_> = ids.iter().map(|&id| number(id)).collect();
-        // A machine's `Debug` does not show payloads.
-        let derives: Vec<_> = (self.standard_derives())
-            .filter(|path| path.segments.last().is_some_and(|last| last.ident != "Debug"))
+        let access: Vec<_> = (payloads.iter())
+            .map(|Payload { target, .. }| quote!(<#ty as __api::HasPayload<#target>>))
             .collect();
-        let marker = quote!(::core::marker::PhantomData<fn() -> #ty>);
+        // A machine's `Debug` does not show payloads.
+        let derives = (self.standard_derives())
+            .filter(|path| path.segments.last().is_some_and(|last| last.ident != "Debug"));
+        let (derive, marker) =
+            (quote!(#[derive(#(#derives),*)]), quote!(::core::marker::PhantomData<fn() -> #ty>));
+        let owners = || ids.iter().copied().filter(|&id| self.slot_owner(id) == id);
+        let (fields, slots): (Vec<_>, Vec<_>) =
+            owners().map(|id| (self.field(id), slot(id))).unzip();
+        let contents = owners().map(|owner| {
+            let held = ids.iter().zip(&values).filter(|&(&id, _)| self.slot_owner(id) == owner);
+            let (variants, values): (Vec<_>, Vec<&&Type>) =
+                held.map(|(&id, it)| (variant(id), it)).unzip();
+            quote!(Empty(#marker), #(#variants(#values),)*)
+        });
+        let ids: Vec<_> = ids.iter().map(|&id| number(id)).collect();
         quote! {
-            #[derive(#(#derives),*)]
+            #derive
             pub struct __Payload #generics (__Any #arguments) #bounds;
 
-            // It is private, since a payload's type may be.
-            #[derive(#(#derives),*)]
+            // The enums are private, since a payload's type may be.
+            #derive
             enum __Any #generics #bounds {
                 #(#variants(#values),)*
                 Of(__hfsm::NoPayload, #marker),
             }
 
-            #[derive(#(#derives),*)]
+            #(#derive enum #slots #generics #bounds { #contents })*
+
+            #derive
             pub struct __Payloads #generics #bounds {
-                #(#fields: ::core::option::Option<#values>,)*
-                of: #marker,
+                #(#fields: #slots #arguments,)*
             }
 
             impl #parameters __hfsm::Payloads<__Payload #arguments> for __Payloads #arguments #bounds {
-                const EMPTY: Self = Self {
-                    #(#fields: ::core::option::Option::None,)*
-                    of: ::core::marker::PhantomData,
-                };
+                const EMPTY: Self = Self { #(#fields: #slots::Empty(::core::marker::PhantomData),)* };
 
                 #[inline]
                 fn holds(&self, target: __api::StateId) -> ::core::primitive::bool {
                     match target.index() {
-                        #(#ids => self.#fields.is_some(),)*
+                        #(#ids => #access::__waiting(self).is_some(),)*
                         _ => false,
                     }
                 }
@@ -79,14 +97,14 @@ impl Expansion<'_> {
                 #[inline]
                 fn take(&mut self, target: __api::StateId) -> ::core::option::Option<__Payload #arguments> {
                     match target.index() {
-                        #(#ids => self.#fields.take().map(__Any::#variants).map(__Payload),)*
+                        #(#ids => #access::__take(self).map(#access::__wrap),)*
                         _ => ::core::option::Option::None,
                     }
                 }
 
                 fn put(&mut self, payload: __Payload #arguments) {
                     match payload.0 {
-                        #(__Any::#variants(value) => self.#fields = ::core::option::Option::Some(value),)*
+                        #(__Any::#variants(value) => #access::__put(self, value),)*
                         __Any::Of(never, _) => match never {},
                     }
                 }
@@ -98,19 +116,40 @@ impl Expansion<'_> {
 
     fn has_payload(&self, Payload { target, value }: &Payload, id: usize) -> TokenStream {
         let Self { parameters, ty, bounds, .. } = self;
-        let (field, variant) = (self.field(id), variant(id));
+        let (owner, variant) = (self.slot_owner(id), variant(id));
+        let (field, slot) = (self.field(owner), slot(owner));
+        let found = |of: TokenStream, name: &Ident| quote!(match #of { #name::#variant(value) => ::core::option::Option::Some(value), _ => ::core::option::Option::None });
+        let empty = quote!(#slot::Empty(::core::marker::PhantomData));
+        let [waiting, waiting_mut, taken] = [
+            quote!(&payloads.#field),
+            quote!(&mut payloads.#field),
+            quote!(::core::mem::replace(&mut payloads.#field, #empty)),
+        ]
+        .map(|of| found(of, &slot));
+        let peeked = found(quote!(&payload.0), &format_ident!("__Any"));
         quote! {
             impl #parameters __api::HasPayload<#target> for #ty #bounds {
                 type Value = #value;
 
                 #[inline]
-                fn __slot(payloads: &Self::Payloads) -> &::core::option::Option<Self::Value> {
-                    &payloads.#field
+                fn __waiting(payloads: &Self::Payloads) -> ::core::option::Option<&Self::Value> {
+                    #waiting
                 }
 
                 #[inline]
-                fn __slot_mut(payloads: &mut Self::Payloads) -> &mut ::core::option::Option<Self::Value> {
-                    &mut payloads.#field
+                fn __waiting_mut(payloads: &mut Self::Payloads) -> ::core::option::Option<&mut Self::Value> {
+                    #waiting_mut
+                }
+
+                #[inline]
+                fn __take(payloads: &mut Self::Payloads) -> ::core::option::Option<Self::Value> {
+                    <Self as __api::HasPayload<#target>>::__waiting(payloads)?;
+                    #taken
+                }
+
+                #[inline]
+                fn __put(payloads: &mut Self::Payloads, value: #value) {
+                    payloads.#field = #slot::#variant(value);
                 }
 
                 #[inline]
@@ -120,14 +159,15 @@ impl Expansion<'_> {
 
                 #[inline]
                 fn __peek(payload: &Self::Payload) -> ::core::option::Option<&Self::Value> {
-                    match &payload.0 {
-                        __Any::#variant(value) => ::core::option::Option::Some(value),
-                        _ => ::core::option::Option::None,
-                    }
+                    #peeked
                 }
             }
         }
     }
+}
+
+fn slot(owner: usize) -> Ident {
+    format_ident!("__Slot{owner}")
 }
 
 fn variant(id: usize) -> Ident {

@@ -22,12 +22,30 @@ impl Expansion<'_> {
             search(&[Job::AskLeave, Job::AskEnter])
         };
         let switch = search(&[Job::Leave, Job::Enter]);
-        let hint = self.settle_hint();
-        quote! {
-            #hint
-            fn settle(m: &mut __hfsm::Parts<#ty>, context: &mut (#context)) -> __hfsm::Settled {
-                __hfsm::settle(m, context, Self::ask, Self::switch)
+        let (hint, [lifetime, cause, bound]) = (self.settle_hint(), self.cause_parameter());
+        let (parts, rest) =
+            (quote!(m: &mut __hfsm::Parts<#ty>, cause: #cause), quote!(context: &mut (#context)));
+        let settle = if self.is_direct {
+            quote! {
+                fn settle #lifetime(#parts, #rest) -> __hfsm::Settled #bound {
+                    Self::settle_after(m, cause, &__hfsm::no_answers(), context)
+                }
+
+                #[inline(never)]
+                fn settle_after #lifetime(#parts, asked: &__hfsm::Asking<#ty>, #rest) -> __hfsm::Settled #bound {
+                    __hfsm::settle(m, cause, asked, context, Self::ask, Self::switch)
+                }
             }
+        } else {
+            quote! {
+                #hint
+                fn settle #lifetime(#parts, #rest) -> __hfsm::Settled #bound {
+                    __hfsm::settle(m, cause, (), context, Self::ask, Self::switch)
+                }
+            }
+        };
+        quote! {
+            #settle
 
             #hint
             fn ask(
@@ -40,11 +58,12 @@ impl Expansion<'_> {
             }
 
             #hint
-            fn switch(
+            fn switch #lifetime(
                 m: &mut __hfsm::Parts<#ty>,
                 journey: &mut __hfsm::Journey<'_, #ty>,
+                cause: #cause,
                 context: &mut (#context),
-            ) -> ::core::primitive::bool {
+            ) -> ::core::primitive::bool #bound {
                 let mut changed = false;
                 // Without the braces, one of clippy's lints would fire in the user's crate.
                 { #switch }
@@ -99,13 +118,21 @@ impl Expansion<'_> {
             let (walk, index) = (self.walk(job, region), region_number(region));
             let step = match job {
                 Job::Leave => quote!(#walk;),
-                Job::Enter => quote!(#walk; changed = true;),
+                Job::Enter => {
+                    let actions = self.call_actions();
+                    quote!(#actions #walk; changed = true;)
+                }
                 _ => quote!(if #walk { return true; }),
             };
             // At the first entry there is no old root.
             let is_for_old = region.is_none() && matches!(job, Job::AskLeave | Job::Leave);
             let step =
                 if is_for_old { quote!(if m.store.regions.is_entered() { #step }) } else { step };
+            let step = if job == Job::AskLeave && self.machine.forces() {
+                quote!(if !m.store.is_forced(#index, asking.any_refused()) { #step })
+            } else {
+                step
+            };
             let begin = (job == Job::Leave)
                 .then(|| quote!(__hfsm::begin_switch(&mut m.store, journey, #index);));
             quote!(#begin #step)

@@ -17,11 +17,11 @@ impl Expansion<'_> {
         let generics = &machine.header.generics;
         let (_, arguments, _) = generics.split_for_impl();
         let (fields, states): (Vec<_>, Vec<_>) =
-            machine.states().map(|(id, state)| (self.field(id), &state.ty)).unzip();
+            self.lasting_states().map(|(id, state)| (self.field(id), &state.ty)).unzip();
 
         // A generic machine has snapshots for those parameters that make its data serialisable.
         let mut saving = self.context_generics.clone();
-        let values = machine.options.payloads().iter().map(|payload| &payload.value);
+        let values = self.saved_payloads().map(|payload| &payload.value);
         for data in states.iter().copied().chain(values).filter(|ty| types::mentions(ty, generics))
         {
             saving.make_where_clause().predicates.push(parse_quote!(#data: __hfsm::Data));
@@ -53,9 +53,17 @@ impl Expansion<'_> {
         }
     }
 
+    /// The format cannot hold a scoped state's value, so that needs no serde.
+    fn saved_payloads(&self) -> impl Iterator<Item = &Payload> {
+        let is_scoped = |payload: &Payload| {
+            self.machine.find(&payload.target).is_some_and(|id| self.machine.is_scoped(id))
+        };
+        self.machine.options.payloads().iter().filter(move |payload| !is_scoped(payload))
+    }
+
     fn for_state(&self) -> TokenStream {
         let context = &self.named_context;
-        let arms = self.machine.states().map(|(id, state)| {
+        let arms = self.lasting_states().map(|(id, state)| {
             let (field, id, state) = (self.field(id), number(id), &state.ty);
             quote_spanned! {at(state)=>
                 #id => errand.run::<#state, _>(<#state>::__HFSM_MIXINS, |staged| &mut staged.#field),
@@ -75,13 +83,12 @@ impl Expansion<'_> {
     }
 
     fn for_payload(&self) -> TokenStream {
-        let arms =
-            self.machine.options.payloads().iter().filter_map(|Payload { target, value }| {
-                let id = number(self.machine.find(target)?);
-                Some(quote_spanned! {at(value)=>
-                    #id => ::core::option::Option::Some(errand.run::<#target, #value>()),
-                })
-            });
+        let arms = self.saved_payloads().filter_map(|Payload { target, value }| {
+            let id = number(self.machine.find(target)?);
+            Some(quote_spanned! {at(value)=>
+                #id => ::core::option::Option::Some(errand.run::<#target, #value>()),
+            })
+        });
         quote! {
             fn for_payload(
                 target: __api::StateId,

@@ -6,6 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::{Path, Token};
 
 use super::{Expansion, at, state_id};
+use crate::model::State;
 
 /// The derives that reach the states. Any other applies to the machine's own struct alone.
 const STANDARD_DERIVES: [&str; 6] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"];
@@ -15,7 +16,9 @@ impl Expansion<'_> {
         let Self { ty, bounds, .. } = self;
         let generics = &self.machine.header.generics;
         let derives = self.standard_derives();
-        let fields = self.machine.states().map(|(id, state)| {
+        let own =
+            self.scope_fields().chain(self.timer_fields()).map(|(name, ty, _)| quote!(#name: #ty));
+        let fields = self.lasting_states().map(|(id, state)| {
             let (mut field, state) = (self.field(id).clone(), &state.ty);
             // A derive that a state lacks is reported at its field.
             field.set_span(at(state));
@@ -27,9 +30,15 @@ impl Expansion<'_> {
             #[derive(#(#derives),*)]
             pub struct __States #generics #bounds {
                 #(#fields,)*
+                #(#own,)*
                 #marker
             }
         }
+    }
+
+    /// The states that are not scoped, and so have a field.
+    pub(super) fn lasting_states(&self) -> impl Iterator<Item = (usize, &State)> {
+        self.machine.states().filter(|(_, state)| !state.is_scoped)
     }
 
     pub(super) fn is_generic(&self) -> bool {
@@ -58,6 +67,14 @@ impl Expansion<'_> {
             let region = self.layout.places[id].region;
             let schedulable = region.is_some_and(|region| self.composites_above(region) > 0);
             let place = if schedulable { quote!(__hfsm::InComposite) } else { quote!(()) };
+            let (of, of_mut, value) = if self.machine.is_scoped(id) {
+                let [value, value_mut] = [quote!(&), quote!(&mut)].map(|borrow| self.value_in(id, &quote!(states), &borrow));
+                let missing = "a scoped state has no value while it is inactive";
+                let signature = quote!(fn value<'__s>(states: &'__s __States #arguments) -> ::core::option::Option<&'__s Self>);
+                (quote!(#value.expect(#missing)), quote!(#value_mut.expect(#missing)), quote!(#[inline] #signature { #value }))
+            } else {
+                (quote!(&states.#field), quote!(&mut states.#field), quote!())
+            };
             let id = state_id(id);
             quote_spanned! {at(state)=>
                 impl #parameters __hfsm::StateOf<#ty> for #state #bounds {
@@ -66,13 +83,15 @@ impl Expansion<'_> {
 
                     #[inline]
                     fn of<'__s>(states: &'__s __States #arguments) -> &'__s Self {
-                        &states.#field
+                        #of
                     }
 
                     #[inline]
                     fn of_mut<'__s>(states: &'__s mut __States #arguments) -> &'__s mut Self {
-                        &mut states.#field
+                        #of_mut
                     }
+
+                    #value
                 }
             }
         });

@@ -92,7 +92,7 @@ impl Expansion<'_> {
         let mut names = String::new();
         let nodes: Vec<_> = (self.machine.nodes.iter())
             .map(|node| {
-                names.extend(node.state.as_ref().map(|state| state.name.as_str()));
+                names.extend(node.state.as_ref().map(|state| state.label.as_str()));
                 let numbers = [node.parent.unwrap_or(0), node.end, names.len()].map(number);
                 let kind = kind(node.kind);
                 quote!(__hfsm::node(#kind, #(#numbers),*))

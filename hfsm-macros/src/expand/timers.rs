@@ -1,20 +1,20 @@
-//! The two passes over the active states that concern time: their timers, and their deadlines.
+//! The pass over the timers of the active states.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Expansion, number, region_number};
+use super::{Expansion, region_number};
 use crate::layout::At;
 
 impl Expansion<'_> {
-    /// Their items of `Dispatch`. With `#[inline]` the second is compiled only if a program needs it.
+    /// Its items of `Dispatch`.
     pub(super) fn timers(&self) -> TokenStream {
         let Self { named_context: context, walks, .. } = self;
         let bits = self.layout.all().map(|region| self.constant("mixins", region));
         let polls = self.layout.all().map(|region| self.poll(region));
-        let deadlines = self.layout.all().map(|region| self.deadlines(region));
+        let (earliest, has_rows) = (self.earliest_row(), self.timer_slots.count > 0);
         quote! {
-            const POLLS: ::core::primitive::bool = #(#walks::#bits)|* > 1;
+            const POLLS: ::core::primitive::bool = #has_rows | (#(#walks::#bits)|* > 1);
 
             fn poll_regions(m: &mut __hfsm::Parts<Self>, round: &mut __hfsm::Round, context: &mut (#context)) {
                 if <Self as __hfsm::Dispatch<#context>>::POLLS {
@@ -22,11 +22,7 @@ impl Expansion<'_> {
                 }
             }
 
-            #[inline]
-            fn earliest_deadline(m: &__hfsm::Parts<Self>, context: &(#context)) -> ::core::option::Option<::core::primitive::u128> {
-                let (regions, states) = (&m.store.regions, &m.states);
-                __hfsm::earliest::<#context>(|deadlines| { #(#deadlines)* })
-            }
+            #earliest
         }
     }
 
@@ -35,6 +31,7 @@ impl Expansion<'_> {
         let (bits, mixins) = (self.constant("mixins", region), self.name("mixins", region));
         let child =
             if region.is_some() { quote!(cells.current(#index)) } else { quote!(active(#index)) };
+        let rows = self.poll_rows(region);
         quote! {
             if #walks::#bits > 1 {
                 let child = m.store.regions.#child;
@@ -42,17 +39,7 @@ impl Expansion<'_> {
                     #walks::#mixins(m, child, __hfsm::PollTimers(round, #index), context);
                 }
             }
+            #rows
         }
-    }
-
-    fn deadlines(&self, region: At) -> TokenStream {
-        let Self { ty, named_context: context, .. } = self;
-        let arms = self.layout.children(region).iter().filter_map(|&id| {
-            let (state, as_state, field) = (self.state(id)?, &self.as_state[id], self.field(id));
-            let (child, mixins) = (number(self.layout.places[id].child), quote!(<__hfsm::Tells<#state, #ty, #context>>::DEADLINES));
-            Some(quote!(#child => #as_state::__deadlines(&states.#field, #mixins, deadlines, context),))
-        });
-        let index = region_number(region);
-        quote!(match regions.active(#index) { #(#arms)* _ => {} })
     }
 }

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::calls::{Among, Callback};
 use super::{Expansion, number, region_number, state_id};
 use crate::layout::At;
+use crate::model::Kind;
 
 /// What a walk does with the states that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +27,7 @@ pub(super) enum Job {
 }
 
 impl Job {
-    fn verb(self) -> &'static str {
+    pub(super) fn verb(self) -> &'static str {
         match self {
             Self::Step => "step",
             Self::Update => "update",
@@ -101,7 +102,9 @@ impl Expansion<'_> {
         let borrows = matches!(job, Job::React | Job::Query);
         let (lifetime, bound) = borrows.then(|| (quote!(<'__e>), quote!(where #ty: '__e))).unzip();
         let access = if job == Job::Query { quote!(&) } else { quote!(&mut) };
-        let output = job.answers().then(|| quote!(-> ::core::primitive::bool));
+        let answer =
+            if job == Job::React { self.react_output() } else { quote!(::core::primitive::bool) };
+        let output = job.answers().then(|| quote!(-> #answer));
         let (name, body) = (self.name(job.verb(), region), self.body(job, region));
         let hint = self.walk_hint(matches!(job, Job::Step | Job::Update | Job::React), region);
         quote! {
@@ -155,7 +158,11 @@ impl Expansion<'_> {
 
     /// Whether the job does more with `child` than to `match` on it.
     fn looks_up_child(&self, job: Job) -> bool {
-        job == Job::AskLeave || self.machine.options.observer.is_some() || self.machine.completes()
+        let has_more = job == Job::Leave && self.scope_slots.count > 0;
+        job == Job::AskLeave
+            || has_more
+            || self.machine.options.observer.is_some()
+            || self.machine.completes()
     }
 
     /// Does `job` for the state `child` alone.
@@ -185,8 +192,8 @@ impl Expansion<'_> {
             Job::React => call(Callback::React),
             Job::Query => self.match_child(among.ids, |id| {
                 let Some(state) = &self.as_state[id] else { return quote!({}) };
-                let field = self.field(id);
-                quote!(#state::query(&m.states.#field, query, context))
+                let value = self.value_in(id, &quote!(m.states), &quote!(&));
+                quote!(if let ::core::option::Option::Some(it) = #value { #state::query(it, query, context) })
             }),
             Job::AskLeave => call(Callback::LeaveGuard),
             Job::AskEnter => call(Callback::Substitute),
@@ -209,8 +216,11 @@ impl Expansion<'_> {
                 let silenced = self.below(Job::Update, id);
                 quote!(if #own { m.store.regions.silence(#first); #silenced true } else { #below })
             }
-            Job::React if self.machine.options.parent_first.is_some() => quote!((#own) || #below),
-            Job::React | Job::AskLeave => quote!(#below || #own),
+            Job::React if self.machine.options.parent_first.is_some() => {
+                self.or_react(&own, &below)
+            }
+            Job::React => self.or_react(&below, &own),
+            Job::AskLeave => quote!(#below || #own),
             Job::AskEnter => quote!(#own || #below),
             Job::Leave if has_plan => quote!({ #below m.store.leave_plan(#head); #own }),
             Job::Leave => quote!({ #below #own }),
@@ -224,6 +234,18 @@ impl Expansion<'_> {
         let each =
             self.layout.places[id].regions.iter().map(|&region| self.walk(job, Some(region)));
         match job {
+            Job::React
+                if self.machine.options.defer.is_some()
+                    && self.machine.nodes[id].kind == Kind::Orthogonal =>
+            {
+                let branches = self.layout.places[id].regions.iter().map(|&region| number(region));
+                quote! {({
+                    let mut lanes = __hfsm::Lanes::begin(m);
+                    let stopped = #(lanes.offer(m, #branches, |m| #each))|*;
+                    lanes.end(m);
+                    stopped
+                })}
+            }
             // Every branch has its turn, whatever the others do.
             Job::Step | Job::React => quote!(#(#each)|*),
             Job::AskLeave | Job::AskEnter => quote!(#(#each)||*),

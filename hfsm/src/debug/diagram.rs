@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::prelude::rust_2024::*;
 use std::{format, iter};
 
@@ -7,7 +7,7 @@ use super::Recorder;
 use super::dot::Dot;
 use super::mermaid::Mermaid;
 use super::page::Page;
-use crate::{Kind, StateId, StateInfo, Tree};
+use crate::{Graph, Kind, StateId, StateInfo, Tree};
 
 /// The characters of one name or label that Mermaid and Graphviz text shows.
 const LABEL_CHARACTERS: usize = 200;
@@ -27,6 +27,8 @@ pub struct Diagram<'a> {
     /// Each region, and a state at which it starts.
     initials: BTreeSet<(StateId, StateId)>,
     declared: Vec<Arrow<'a>>,
+    /// The labels of the rows that have no target, which stand under their state's name.
+    internal: BTreeMap<StateId, Vec<String>>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +48,20 @@ impl<'a> Diagram<'a> {
             finals: BTreeSet::new(),
             initials: BTreeSet::new(),
             declared: Vec::new(),
+            internal: BTreeMap::new(),
         }
+    }
+
+    /// A typed machine with its arrows and initial states: `Diagram::of(Door::graph())`.
+    pub fn of(graph: Graph) -> Self {
+        let mut diagram = Self::new(graph.tree());
+        let regions = graph.tree().iter().map(StateInfo::id);
+        diagram.initials.extend(regions.filter_map(|id| Some((id, graph.initial(id)?.id()))));
+        graph.for_each_arrow(|arrow| match (arrow.from, arrow.to, arrow.to_string()) {
+            (from, Some(to), label) => diagram.declared.push(Arrow { from, to, label }),
+            (from, None, label) => diagram.internal.entry(from.id()).or_default().push(label),
+        });
+        diagram
     }
 
     /// Marks the states for which `is_active` holds, in place of any marked before.
@@ -120,6 +135,12 @@ impl<'a> Diagram<'a> {
     pub(super) fn initials(&self, region: StateInfo<'a>) -> impl Iterator<Item = StateInfo<'a>> {
         let own = (region.id(), StateId::ROOT)..=(region.id(), StateId::new(u16::MAX));
         self.initials.range(own).filter_map(|&(_, state)| self.tree.get(state))
+    }
+
+    /// The lines of text in a state's box.
+    pub(super) fn lines(&self, state: StateInfo<'_>) -> impl Iterator<Item = String> {
+        iter::once(caption(state))
+            .chain(self.internal.get(&state.id()).into_iter().flatten().cloned())
     }
 
     /// Whether the root can go without a box of its own.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
+use std::prelude::rust_2024::*;
+use std::slice;
 
-use super::diagram::{Arrow, Diagram, caption, is_branch, printable};
+use super::diagram::{Arrow, Diagram, is_branch, printable};
 use crate::{StateId, StateInfo};
 
 const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", labeljust=l, nodesep=0.4];
@@ -39,8 +41,9 @@ impl<'a> Dot<'_, 'a> {
         depth: usize,
         named: &BTreeSet<StateId>,
     ) -> fmt::Result {
-        let (id, pad, caption) = (state.id().index(), "  ".repeat(depth), caption(state));
-        let (label, is_active) = (Quoted(&caption), self.0.active.contains(&state.id()));
+        let (id, pad) = (state.id().index(), "  ".repeat(depth));
+        let lines: Vec<_> = self.0.lines(state).collect();
+        let (label, is_active) = (Quoted(&lines), self.0.active.contains(&state.id()));
         let style = if is_branch(state) { "rounded,filled,dashed" } else { "rounded,filled" };
 
         if !is_cluster(state) {
@@ -63,7 +66,8 @@ impl<'a> Dot<'_, 'a> {
         write!(f, r#"{pad}  graph [label={label}, style="{style}", "#)?;
         writeln!(f, r#"color="{color}", fillcolor="{fill}", penwidth={pen}, margin=14];"#)?;
         if named.contains(&state.id()) {
-            writeln!(f, "{pad}  s{id} [label={label}, shape=underline, height=0.3];")?;
+            let name = Quoted(&lines[..1]);
+            writeln!(f, "{pad}  s{id} [label={name}, shape=underline, height=0.3];")?;
         } else {
             writeln!(f, r#"{pad}  s{id} [label="", shape=point, style=invis];"#)?;
         }
@@ -108,15 +112,17 @@ fn transition(f: &mut fmt::Formatter<'_>, Arrow { from, to, label }: &Arrow<'_>)
     }
     // A plain label is placed before the arrow is clipped, and may be left far from it.
     let key = if is_clipped { "minlen=2, xlabel" } else { "label" };
-    writeln!(f, "{key}={}];", Quoted(label))
+    writeln!(f, "{key}={}];", Quoted(slice::from_ref(label)))
 }
 
-struct Quoted<'a>(&'a str);
+/// Lines, as one label.
+struct Quoted<'a>(&'a [String]);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        for character in printable(self.0) {
+        let characters = self.0.iter().flat_map(|line| ['\n'].into_iter().chain(printable(line)));
+        for character in characters.skip(1) {
             match character {
                 '"' | '\\' => write!(f, "\\{character}"),
                 '\n' => f.write_str("\\n"),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::prelude::rust_2024::*;
 
-use super::diagram::{Arrow, Diagram, caption, is_branch, printable};
+use super::diagram::{Arrow, Diagram, is_branch, printable};
 use crate::{Kind, StateInfo};
 
 pub struct Mermaid<'d, 'a>(pub &'d Diagram<'a>);
@@ -45,7 +45,8 @@ impl fmt::Display for Mermaid<'_, '_> {
 impl<'a> Mermaid<'_, 'a> {
     fn state(&self, f: &mut fmt::Formatter<'_>, state: StateInfo<'a>, depth: usize) -> fmt::Result {
         let (id, pad) = (state.id().index(), "  ".repeat(depth));
-        write!(f, r#"{pad}state "{}" as s{id}"#, escape(&caption(state)))?;
+        let lines: Vec<_> = self.0.lines(state).map(|line| escape(&line)).collect();
+        write!(f, r#"{pad}state "{}" as s{id}"#, lines.join("<br>"))?;
         if state.children().next().is_some() {
             writeln!(f, " {{")?;
             self.contents(f, state, depth + 1)?;

@@ -32,10 +32,13 @@ mod dot;
 mod mermaid;
 mod page;
 mod recorder;
+mod review;
 mod step;
+mod table;
 mod trace;
 
 pub use coverage::Coverage;
 pub use diagram::Diagram;
 pub use recorder::Recorder;
+pub use review::Review;
 pub use trace::Trace;

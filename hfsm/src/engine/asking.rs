@@ -13,7 +13,25 @@ pub struct Asking<M: Layout> {
     pub(super) outcome: Outcome,
 }
 
+impl<M: Layout> Asking<M> {
+    pub(super) const NEW: Self = Self { agreed: None, refusals: 0, outcome: Outcome::NONE };
+
+    /// Whether any guard has refused.
+    #[inline]
+    pub fn any_refused(&self) -> bool {
+        self.refusals > 0
+    }
+}
+
 impl<M: Machine> Asking<M> {
+    /// Refuses, as a cancel would, the scoped sub-state `child` of `region`, which has no value.
+    #[cold]
+    pub fn lacks_value(&mut self, store: &mut Store<M>, region: usize, child: Child) -> bool {
+        self.weigh_apart::<false>(store, region, child, Answer(Answer::CANCELLED));
+        self.outcome |= Outcome::ERRORED;
+        true
+    }
+
     /// Whether the guard of `child` has yet to agree. Those of its region are numbered after `before`.
     #[inline(always)]
     pub fn is_due(&self, before: usize, child: Child) -> bool {

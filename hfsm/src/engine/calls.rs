@@ -1,5 +1,6 @@
 //! The calls that an owner makes.
 
+use super::deferring::begin_offer;
 use super::dispatch::Dispatch;
 use super::settle::begin_switch;
 use super::timers::{poll_timers, settle_timers};
@@ -7,7 +8,7 @@ use super::turn::{follow_up, get_ready, tell_again};
 use super::unwind::OnPanic;
 use crate::rules::{FollowUps, Journey, Layout, Parts, TOP, Words};
 use crate::timer_poll::Pass;
-use crate::{Call, Clock, Instant, Outcome, Record, Span};
+use crate::{Call, Outcome, Record};
 
 #[inline]
 pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
@@ -46,9 +47,15 @@ pub fn react<M: Dispatch<C>, C: ?Sized>(
         return M::take_event(parts, event, context);
     }
     observed(parts, Call::React, |parts| {
-        let overdue = if M::POLLS { catch_up(parts, context) } else { Outcome::NONE };
+        let overdue = match (M::POLLS, M::Queue::DEFERS) {
+            (true, _) => catch_up(parts, context),
+            (false, true) => make_ready(parts, context) | follow_up(parts, context),
+            (false, false) => Outcome::NONE,
+        };
+        begin_offer(&mut parts.store);
         parts.store.reports.refused.0 = Words::ZERO;
-        let outcome = overdue | M::take_event(parts, event, context) | follow_up(parts, context);
+        let outcome = M::take_event(parts, event, context);
+        let outcome = overdue | M::defer_event(parts, event, outcome) | follow_up(parts, context);
         outcome | tell_again(parts, context)
     })
 }
@@ -85,18 +92,6 @@ fn catch_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) ->
     }
     parts.store.reports.refused.0 = Words::ZERO;
     outcome | tell_again(parts, context)
-}
-
-/// The body of `next_due`.
-pub fn next_due<M: Dispatch<C>, C: Clock<Instant: Instant> + ?Sized>(
-    parts: &Parts<M>,
-    context: &C,
-) -> Option<Span<C>> {
-    let store = &parts.store;
-    if store.regions.is_requested() || !store.queue.is_empty() || store.reports.any_untried() {
-        return Some(C::Instant::ZERO);
-    }
-    M::earliest_deadline(parts, context).and_then(C::Instant::decode_duration)
 }
 
 #[inline]

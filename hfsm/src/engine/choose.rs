@@ -30,6 +30,7 @@ pub fn choose<M: Dispatch<C>, C: ?Sized>(
         _ => (FIRST, None),
     };
     parts.store.regions.set_pending(region, Pending::Child { child, resumes });
+    parts.store.regions.note_unnamed(region);
     if strategy != Strategy::Initial {
         parts.store.observe(|info| Record::Choice {
             region: info(M::head_of(region)),

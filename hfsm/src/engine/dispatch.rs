@@ -1,9 +1,11 @@
 //! The trait through which the library reaches a machine's generated code.
 
 use super::hooks::Hook;
+use crate::graph::Notes;
+use crate::inspect::Inspect;
 use crate::rules::{Child, FIRST, Journey, Parts};
 use crate::timer_poll::Round;
-use crate::{Machine, Observer, Outcome, Record};
+use crate::{Machine, Observer, Outcome, Record, StateId};
 
 /// The part of a machine that depends on its context `C`.
 ///
@@ -54,8 +56,35 @@ pub trait Dispatch<C: ?Sized>: Machine {
     /// Calls `poll_timers` on the mixins of each active state, in declaration order.
     fn poll_regions(parts: &mut Parts<Self>, round: &mut Round, context: &mut C);
 
-    /// Calls `deadlines` on each active state and its mixins, and gives the earliest, encoded.
-    fn earliest_deadline(parts: &Parts<Self>, context: &C) -> Option<u128>;
+    /// Shows the sub-state `child` of `region` to `inspector`.
+    fn inspect<I: Inspect<Self, C>>(region: usize, child: Child, inspector: &mut I);
+
+    /// The earliest deadline of the active states' `after` rows, encoded.
+    fn earliest_row(parts: &Parts<Self>, context: &C) -> Option<u128> {
+        None
+    }
+
+    /// Adds the rows of the state `id` to the graph.
+    fn note_rows(id: StateId, notes: &mut Notes<'_>) {}
+
+    /// Gives the state `id` its value if it is scoped, and starts its `after` rows, in a silent restore.
+    fn open_state(parts: &mut Parts<Self>, id: StateId, context: &mut C) {}
+
+    /// Drops that value.
+    fn close_state(parts: &mut Parts<Self>, id: StateId) {}
+
+    /// Puts a clone of the owner's event aside, if the `outcome` of its turn says so.
+    #[inline(always)]
+    fn defer_event<'e>(
+        parts: &mut Parts<Self>,
+        event: &Self::Event<'e>,
+        outcome: Outcome,
+    ) -> Outcome
+    where
+        Self: 'e,
+    {
+        outcome
+    }
 
     /// Calls `transition`, and tells whether the state silences those below it.
     fn call_transition(

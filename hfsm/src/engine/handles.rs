@@ -1,8 +1,9 @@
 //! Builds the handle that a callback gets, and reads its answer.
 
+use super::deferring::note_stop;
 use crate::control::Said;
 use crate::guard::Answer;
-use crate::rules::{Child, Journey, Layout, Store, Tables, Words};
+use crate::rules::{Child, FollowUps, Journey, Layout, Store, Tables, Words};
 use crate::{Callback, Control, Guard, Machine, Record, Scope};
 
 /// Tells the observer that the sub-state `child` of `region` is about to be called.
@@ -49,6 +50,9 @@ pub fn stops<M: Machine>(control: &mut Control<'_, M>, region: usize, child: Chi
         if let Some(report) = control.said.report() {
             control.scope.store.report(M::sub_state(region, child), report);
         }
+    }
+    if M::Queue::DEFERS && control.said.stops {
+        note_stop(control.scope.store);
     }
     control.said.stops
 }

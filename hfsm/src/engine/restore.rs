@@ -15,6 +15,7 @@ pub fn restoring<M: Layout>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M
         parts.store.drop_results();
         let changed = body(parts);
         parts.store.queue.reset();
+        parts.store.queue.offer_again();
         Outcome::CHANGED.when(changed)
     });
 }
@@ -95,6 +96,7 @@ impl<M: Dispatch<C>, C: ?Sized> Walk<'_, M, C> {
         M::regions_of(M::node(M::sub_state(region, child))).for_each(|inner| self.leave(inner));
         self.parts.store.leave_plan(M::sub_state(region, child));
         M::run_hook(self.parts, region, child, TimerReader(TimerSource::Stop), self.context);
+        M::close_state(self.parts, M::sub_state(region, child));
     }
 
     fn enter(&mut self, region: usize) {
@@ -105,6 +107,7 @@ impl<M: Dispatch<C>, C: ?Sized> Walk<'_, M, C> {
             self.parts.store.enter_branch(region, &self.journey);
         }
         let child = self.journey.before.next(region);
+        M::open_state(self.parts, M::sub_state(region, child), self.context);
         // No `enter` plans anew, so the head keeps what it has.
         self.parts.store.take_up_plan(M::sub_state(region, child), true);
         M::run_hook(self.parts, region, child, TimerReader(TimerSource::Start), self.context);

@@ -1,6 +1,7 @@
 //! One turn of the active states: they are visited, and their requests are settled.
 
 use super::complete::{climb, complete};
+use super::deferring::{put_aside, stopped};
 use super::dispatch::Dispatch;
 use super::late::ask_late;
 use super::settle::Settled;
@@ -11,11 +12,12 @@ use crate::{Outcome, Record};
 /// Gives `update` and `transition` to the active states with `visit`, which tells if any of them
 /// requested a move, reported or consumed. Then settles.
 #[inline(always)]
-pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
+pub fn update_turn<M: Dispatch<C>, C: ?Sized, X: Copy>(
     parts: &mut Parts<M>,
+    no_cause: X,
     context: &mut C,
     visit: fn(&mut Parts<M>, &mut C) -> bool,
-    settle: fn(&mut Parts<M>, &mut C) -> Settled,
+    settle: fn(&mut Parts<M>, X, &mut C) -> Settled,
 ) -> Outcome {
     /// Starting again, instead of going on, spares the usual step the saving of registers.
     #[cold]
@@ -31,28 +33,29 @@ pub fn update_turn<M: Dispatch<C>, C: ?Sized>(
         if !M::IS_FLAT {
             return unready(parts, context);
         }
-        applied = settle(parts, context).outcome | follow_up(parts, context);
+        applied = settle(parts, no_cause, context).outcome | follow_up(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
-    let stopped = visit(guarded.0, context);
+    let any_stopped = visit(guarded.0, context);
     let reported = if M::COMPLETES { applied | complete(guarded.0, context) } else { applied };
     guarded.disarm();
-    if !stopped && parts.store.regions.is_ready() {
+    if !any_stopped && parts.store.regions.is_ready() {
         return reported;
     }
     let silenced = parts.store.regions.flags;
-    let Settled { outcome, held } = settle(parts, context);
+    let Settled { outcome, held } = settle(parts, no_cause, context);
     if held { reported | outcome | late_turn(parts, silenced, context) } else { reported | outcome }
 }
 
 /// Gives an event to the active states with `visit`, which tells if it was handled, and settles.
 #[inline(always)]
-pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
+pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized, X: Copy>(
     parts: &mut Parts<M>,
     event: &M::Event<'e>,
+    cause: X,
     context: &mut C,
     visit: fn(&mut Parts<M>, &M::Event<'e>, &mut C) -> bool,
-    settle: fn(&mut Parts<M>, &mut C) -> Settled,
+    settle: fn(&mut Parts<M>, X, &mut C) -> Settled,
 ) -> Outcome {
     #[cold]
     #[inline(never)]
@@ -65,11 +68,11 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     }
 
     let mut outcome = Outcome::NONE;
-    if !M::POLLS && !parts.store.regions.is_ready() {
+    if const { !M::POLLS && !M::Queue::DEFERS } && !parts.store.regions.is_ready() {
         if !M::IS_FLAT {
             return unready(parts, event, context);
         }
-        outcome = settle(parts, context).outcome | follow_up(parts, context);
+        outcome = settle(parts, cause, context).outcome | follow_up(parts, context);
     }
     let guarded = OnPanic::<M, false>(parts);
     let handled = visit(guarded.0, event, context);
@@ -81,7 +84,10 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized>(
     if !handled && parts.store.regions.is_ready() {
         return outcome;
     }
-    outcome | Outcome::HANDLED.when(handled) | settle(parts, context).outcome
+    if M::Queue::DEFERS && handled {
+        return outcome | stopped(&mut parts.store) | settle(parts, cause, context).outcome;
+    }
+    outcome | Outcome::HANDLED.when(handled) | settle(parts, cause, context).outcome
 }
 
 /// The turn of the states that were silenced for a move that did not happen.
@@ -123,9 +129,12 @@ pub fn follow_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut 
     #[inline(never)]
     fn drain<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
         let mut outcome = Outcome::NONE;
-        for _ in 0..M::MAX_FOLLOW_UPS {
+        let mut count = 0;
+        while count < M::MAX_FOLLOW_UPS {
             let Some(handled) = M::take_follow_up(parts, context) else { break };
             outcome |= handled;
+            // Only so many events can be deferred again with nothing else happening.
+            count += u32::from(!M::Queue::DEFERS || handled != Outcome::NONE);
         }
         let queue = &mut parts.store.queue;
         outcome | Outcome::LOOPED.when(!queue.is_empty()) | Outcome::OVERFLOWED.when(queue.reset())
@@ -133,10 +142,16 @@ pub fn follow_up<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut 
     if parts.store.queue.is_empty() { Outcome::NONE } else { drain(parts, context) }
 }
 
-/// Takes the next raised event. Only generated code knows that its type is the machine's event.
+/// Gives the next event in the queue its turn with `take`. Only generated code knows that its type is the
+/// machine's event.
 #[inline]
-pub fn next_follow_up<M: Layout>(parts: &mut Parts<M>) -> Option<<M::Queue as FollowUps>::Event> {
-    let event = parts.store.queue.pop()?;
+pub fn next_follow_up<M: Layout>(
+    parts: &mut Parts<M>,
+    take: impl FnOnce(&mut Parts<M>, &<M::Queue as FollowUps>::Event) -> Outcome,
+) -> Option<Outcome> {
+    let (event, place) = parts.store.queue.pop()?;
     parts.store.observe(|_| Record::FollowUp);
-    Some(event)
+    let outcome = take(parts, &event);
+    let unheard = Outcome::UNHEARD.when(!outcome.handled() && !outcome.deferred());
+    Some(put_aside(parts, || event, place, outcome) | unheard)
 }

@@ -167,7 +167,7 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
         if let Some(late) = self.late_in(poll.round.pass, clock) {
             self.contend(poll, target, late);
         } else if poll.round.pass == Pass::Verdict && self.timer.stage().awaits_verdict() {
-            self.hear(poll, Some(target));
+            self.hear(poll, Some(Move { target, enters: true }));
         }
     }
 
@@ -179,29 +179,25 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
         late: I::Duration,
     ) {
         if self.has_its_turn(poll, late, true) {
-            let stage = if poll.round.pass == Pass::AfterUpdate {
-                Stage::Asked
-            } else {
-                Stage::AskedBeforeEvent
-            };
+            let stage = Stage::asked_in(poll.round.pass);
             poll.round.found.fired = true;
             self.ask(poll.store, target, stage, M::OBSERVED.then(|| poll.state()));
         }
     }
 
-    /// Its part in a verdict. `target` is that of its move, if it has one.
+    /// Its part in a verdict. `asked` is its move, if it has one.
     #[cold]
-    pub fn hear<M: Machine>(&mut self, poll: &mut TimerPoll<'_, M>, target: Option<StateId>) {
+    pub fn hear<M: Machine>(&mut self, poll: &mut TimerPoll<'_, M>, asked: Option<Move>) {
         let (stage, regions, round) = (self.timer.stage(), &poll.store.regions, &mut *poll.round);
         let has_asked = matches!(stage, Stage::Asked | Stage::AskedBeforeEvent);
         round.found.any_overdue = true;
         if round.surveys {
             return;
         }
-        let is_granted = |target| regions.grants(Move { target, enters: true }, round.refusals > 0);
+        let is_granted = |asked| regions.grants(asked, round.refusals > 0);
         // A `MinDuration` asks for an `update` at its end, and until then no event changes its mind.
         let is_held = round.holds >= round.refusals;
-        if has_asked && target.is_some_and(is_granted) {
+        if has_asked && asked.is_some_and(is_granted) {
             self.timer.set_stage(Stage::Fired);
         } else if regions.any_switches() || matches!(stage, Stage::AskedBeforeEvent) && !is_held {
             self.timer.set_stage(Stage::Counting);

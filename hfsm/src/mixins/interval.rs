@@ -1,6 +1,7 @@
 use super::action::{GoTo, Raise};
 use super::countdown::{Countdown, countdown_methods, countdown_traits};
 use super::stage::Stage;
+use crate::graph::Notes;
 use crate::rules::FollowUps;
 use crate::timer_poll::Pass;
 use crate::{CanRaise, Clock, Control, Deadlines, Has, Instant, Machine, Mixin, OnResume};
@@ -125,6 +126,9 @@ fn divide<I: Instant>(mut span: I::Duration, period: I::Duration) -> (u32, I::Du
     note = "write `GoTo<State>` for a state of the machine, or `Raise<Event>` and the option `queue = 4`"
 )]
 pub trait Action<M: Machine>: Sized {
+    /// Adds the timer's arrow to the graph.
+    fn note(notes: &mut Notes<'_>);
+
     /// The timer's `pre_transition`.
     fn transition<I: Instant, R: OnResume>(
         interval: &mut Interval<I, Self, R>,
@@ -141,6 +145,10 @@ pub trait Action<M: Machine>: Sized {
 }
 
 impl<M: Has<Target>, Target> Action<M> for GoTo<Target> {
+    fn note(notes: &mut Notes<'_>) {
+        notes.timer(Some(M::ID), "interval", "");
+    }
+
     fn transition<I: Instant, R: OnResume>(
         interval: &mut Interval<I, Self, R>,
         control: &mut Control<'_, M>,
@@ -163,6 +171,10 @@ impl<M: Has<Target>, Target> Action<M> for GoTo<Target> {
 }
 
 impl<M: CanRaise<E>, E: Clone> Action<M> for Raise<E> {
+    fn note(notes: &mut Notes<'_>) {
+        notes.timer(None, "interval", "raise");
+    }
+
     fn transition<I: Instant, R: OnResume>(
         interval: &mut Interval<I, Self, R>,
         control: &mut Control<'_, M>,
@@ -200,6 +212,10 @@ where
     A: Action<M>,
     R: OnResume,
 {
+    fn __note_arrows(notes: &mut Notes<'_>) {
+        A::note(notes);
+    }
+
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
         if !core::mem::take(&mut self.goes_on) {

@@ -1,5 +1,6 @@
 use super::countdown::{Countdown, countdown_methods, countdown_traits};
 use super::stage::Stage;
+use crate::graph::Notes;
 use crate::snapshot::TimerSource;
 use crate::timer_poll::Pass;
 use crate::{Clock, Deadlines, Guard, Instant, Machine, Mixin, OnResume, Restarting, Scope};
@@ -61,6 +62,8 @@ where
     I: Instant,
     R: OnResume,
 {
+    fn __note_arrows(_: &mut Notes<'_>) {}
+
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
         self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);

@@ -4,6 +4,7 @@ mod action;
 mod countdown;
 mod interval;
 mod min_duration;
+mod row_timer;
 #[cfg(feature = "serde")]
 mod serialize;
 mod stage;
@@ -12,6 +13,7 @@ mod timeout;
 mod tracked;
 
 pub use action::{GoTo, Raise};
+pub use countdown::Countdown;
 pub use interval::Interval;
 pub use min_duration::MinDuration;
 pub use timed::{Continuing, OnResume, Restarting, Timed};

@@ -2,6 +2,8 @@
 
 use core::hash::{Hash, Hasher};
 
+use crate::timer_poll::Pass;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {
     /// No hook has ever started it.
@@ -29,6 +31,12 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// That of a timer which requests its move in `pass`.
+    #[inline]
+    pub fn asked_in(pass: Pass) -> Self {
+        if pass == Pass::AfterUpdate { Self::Asked } else { Self::AskedBeforeEvent }
+    }
+
     /// Whether it stays silent until it is restarted.
     #[inline]
     pub fn is_off(self) -> bool {

@@ -1,6 +1,7 @@
 use core::marker::PhantomData;
 
 use super::stage::Stage;
+use crate::graph::Notes;
 use crate::snapshot::{Malformed, Reader, TimerSource};
 use crate::{Clock, Instant, Machine, Mixin, Scope, TimerPoll, TimerReader, TimerWriter};
 
@@ -189,6 +190,8 @@ where
     I: Instant,
     R: OnResume,
 {
+    fn __note_arrows(_: &mut Notes<'_>) {}
+
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
         let carried = if R::CONTINUES && scope.is_resume() { self.carried } else { I::ZERO };

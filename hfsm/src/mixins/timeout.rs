@@ -1,4 +1,5 @@
 use super::countdown::{Countdown, countdown_methods, countdown_traits};
+use crate::graph::Notes;
 use crate::{Clock, Control, Deadlines, GoTo, Has, Instant, Mixin, OnResume, Restarting, Scope};
 use crate::{TimerPoll, TimerReader, TimerWriter};
 
@@ -42,6 +43,10 @@ where
     I: Instant,
     R: OnResume,
 {
+    fn __note_arrows(notes: &mut Notes<'_>) {
+        notes.timer(Some(M::ID), "timeout", "");
+    }
+
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
         self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);

@@ -1,3 +1,4 @@
+use crate::graph::Notes;
 use crate::{Machine, Mixin, Scope};
 
 /// A mixin that counts a state's entries and updates. The counts stop at `u32::MAX`.
@@ -38,6 +39,8 @@ impl Tracked {
 }
 
 impl<M: Machine, C: ?Sized> Mixin<M, C> for Tracked {
+    fn __note_arrows(_: &mut Notes<'_>) {}
+
     #[inline]
     fn pre_enter(&mut self, _: &mut Scope<'_, M>, _: &mut C) {
         self.entries = self.entries.saturating_add(1);

@@ -11,7 +11,12 @@ pub const RESUME: u32 = 1;
 pub const REENTER: u32 = 1 << 1;
 /// The [`Rule`] by which the sub-state has yet to be picked.
 pub const RULE: u32 = 0b11 << 2;
+/// Beside a sub-state, these bits say that no request has named it.
+pub const UNNAMED: u32 = Rule::Own as u32;
 pub const MARK_BITS: u32 = 4;
+
+/// The choice of the first sub-state, for want of another.
+pub const INITIAL: u32 = named(FIRST) | UNNAMED;
 
 /// How a request tells a composite to pick its sub-state, in a machine that chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +65,6 @@ pub const fn choice_below<M: Layout>(kind: Request) -> u32 {
         Request::Randomize if M::CHOOSES => Rule::Random as u32,
         Request::Restart => named(FIRST),
         _ if M::CHOOSES => Rule::Own as u32,
-        _ => named(FIRST),
+        _ => INITIAL,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Tables, in_composite};
 use super::regions::Regions;
-use super::shape::{NONE, NOWHERE, Node, TOP};
+use super::shape::{Child, FIRST, NONE, NOWHERE, Node, TOP};
 use crate::StateId;
 
 /// What the pending moves will do to a state.
@@ -84,6 +84,20 @@ impl<'a, M: Layout> Journey<'a, M> {
             region = M::REGIONS[region].head.region();
         }
         self.before.resumes(region)
+    }
+
+    /// Whether neither a request nor history picks the states below the sub-state `child` of `region`.
+    pub(crate) fn starts_unnamed(&self, region: usize, child: Child) -> bool {
+        let mut below = M::regions_of(M::node(M::sub_state(region, child))).peekable();
+        below.peek().is_some()
+            && below.all(|inner| {
+                let is_leaf = || M::node(M::sub_state(inner, FIRST)).below() == TOP;
+                if M::is_branch(inner) {
+                    is_leaf() || self.starts_unnamed(inner, FIRST)
+                } else {
+                    self.before.is_unnamed(inner)
+                }
+            })
     }
 
     /// The outermost state that leaves; none when the machine is entered.

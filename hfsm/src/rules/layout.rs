@@ -28,6 +28,12 @@ pub trait Layout: Sized {
     type Report: Words;
     /// A `u16` for each region and one more, likewise.
     type Awaited: Words;
+    /// A word for each region whose states have a row that moves and acts.
+    type Actions: Words;
+    /// A bit for each id, if moves can be forced.
+    type Forced: Words;
+    /// A bit for each state that has an activity.
+    type Entered: Words;
     /// A word for each sub-state of the widest region, if regions can choose at random.
     type Weights: Words;
     /// One word for the id of the state being called, if there is an observer.
@@ -71,6 +77,10 @@ pub trait Layout: Sized {
     const MAX_FOLLOW_UPS: u32 = 1000;
     /// The states that take a payload.
     const PAYLOAD_TARGETS: &'static [StateId] = &[];
+    /// The states that are scoped or have an `after`, for which the machine holds something while they are active.
+    const OPENED: &'static [StateId] = &[];
+    /// Whether every scoped state has a `Default`.
+    const OPENS_UNAIDED: bool = true;
     /// Each head that has a plan, and its part of `Steps`.
     const PLANS: &'static [(StateId, Range<usize>)] = &[];
     /// Whether any region can choose its sub-state by other means than order and history.
@@ -189,6 +199,7 @@ pub trait Tables: Layout {
 impl<M: Layout> Tables for M {}
 
 /// The sub-state of the nearest composite above `id` that leads there, or else the root.
+#[must_use]
 pub const fn in_composite<M: Layout>(id: StateId) -> Node {
     let mut node = M::NODES[id.index()];
     while node.region() != TOP && matches!(M::STRATEGIES[node.region()], Strategy::Branch) {

@@ -4,8 +4,8 @@
 //!
 //! 1. `words`, `shape`, `cells`, `queue`, `slots`, `reports` and `layout`: storage, and the tables of a tree.
 //! 2. `flags`, `choice` and `regions`: the one struct that says where a machine is and is going.
-//! 3. `pending`, `request`, `forecast`, `veto`, `verdict` and `configuration`: the rules on that struct.
-//! 4. `store`, `payloads`, `results`, `requesting`, `plans` and `settling`: the same with what the options add.
+//! 3. `pending`, `request`, `forecast`, `veto`, `within`, `verdict` and `configuration`: the rules on that struct.
+//! 4. `store`, `payloads`, `results`, `requesting`, `plans`, `forced` and `settling`: the same with what the options add.
 //! 5. `parts` and `known`: the whole machine, and a state's request as generated code climbs it.
 
 mod cells;
@@ -14,6 +14,7 @@ mod configuration;
 #[cfg(test)]
 mod fixture;
 mod flags;
+mod forced;
 mod forecast;
 mod known;
 mod layout;
@@ -33,6 +34,7 @@ mod slots;
 mod store;
 mod verdict;
 mod veto;
+mod within;
 mod words;
 
 pub use cells::Cells;

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::cells::Cells;
-use super::choice::{MARK_BITS, Pending, REENTER, RESUME, RULE, Rule, named};
+use super::choice::{INITIAL, MARK_BITS, Pending, REENTER, RESUME, RULE, Rule, UNNAMED, named};
 use super::flags::{ROOT_REENTERS, ROOT_RESUMES, SCHEDULED, SWITCHES};
 use super::layout::{Layout, Tables};
 use super::regions::Regions;
@@ -68,6 +68,19 @@ impl<M: Layout> Regions<M> {
         (self.choices.word(region) >> MARK_BITS) as Child
     }
 
+    /// Whether neither a request nor history picks the sub-state that a composite enters.
+    pub fn is_unnamed(&self, region: usize) -> bool {
+        let is_remembered = self.resumes(region) && self.remembered(region) != NONE;
+        (self.named(region) == NONE || self.choices.word(region) & RULE == UNNAMED)
+            && !is_remembered
+    }
+
+    /// Notes that a composite has picked its sub-state itself.
+    #[inline]
+    pub fn note_unnamed(&mut self, region: usize) {
+        self.choices.set_word(region, self.choices.word(region) | UNNAMED);
+    }
+
     /// Whether the sub-state that `region` enters counts as resumed.
     #[inline]
     pub fn resumes(&self, region: usize) -> bool {
@@ -105,6 +118,7 @@ impl<M: Layout> Regions<M> {
     pub fn pending(&self, region: usize) -> Pending {
         match self.open_rule(region, false) {
             Some(rule) if !self.resumes(region) => Pending::Open(rule),
+            None if self.choices.word(region) & !REENTER == INITIAL => Pending::Open(Rule::Own),
             _ => Pending::Child { child: self.named(region), resumes: self.resumes(region) },
         }
     }
@@ -117,6 +131,7 @@ impl<M: Layout> Regions<M> {
                 return if resumes { self.raise(ROOT_RESUMES) } else { self.lower(ROOT_RESUMES) };
             }
             Pending::Child { child, resumes } => named(child) | u32::from(resumes),
+            Pending::Open(_) if !M::CHOOSES => INITIAL,
             Pending::Open(rule) => rule as u32,
         };
         self.set_choice(region, choice | self.choices.word(region) & REENTER);

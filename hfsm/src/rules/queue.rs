@@ -1,40 +1,103 @@
-//! The events that states raise.
+//! The events that states raise or defer.
 
-/// The events that states have raised and the machine has yet to handle.
+use super::words::{Uncompared, Words};
+
+/// The events that the machine has yet to handle: first those that are deferred, then those raised.
 pub trait FollowUps {
     /// The type of those events.
     type Event;
+    /// A bit for each region, if the machine defers and has branches.
+    type Lanes: Words;
     /// Whether there is a queue at all.
     const EXISTS: bool = true;
+    /// Whether events can be deferred.
+    const DEFERS: bool;
     /// No event is waiting.
     const EMPTY: Self;
 
-    /// Adds an event at the back, or drops it and notes the overflow.
+    /// Adds a raised event at the back, or drops it and notes the overflow.
     fn push(&mut self, event: Self::Event);
 
-    /// Takes the event at the front.
-    fn pop(&mut self) -> Option<Self::Event>;
+    /// Takes the next event to offer. One that was deferred comes with its place.
+    fn pop(&mut self) -> Option<(Self::Event, Option<usize>)>;
 
-    /// Whether no event is waiting.
+    /// Puts the event that has just been offered aside: at its old `place`, or else last. Unless its turn
+    /// has `changed` a state, it waits for the next that does. Tells whether there was room.
+    fn put_aside(&mut self, event: Self::Event, place: Option<usize>, changed: bool) -> bool;
+
+    /// Makes every deferred event due again.
+    fn offer_again(&mut self);
+
+    /// Forgets that `branch` has had any of the deferred events.
+    fn forget_lane(&mut self, branch: usize);
+
+    /// What the states have made of the event in hand.
+    fn offer(&mut self) -> Option<&mut Offer<Self::Lanes>>;
+
+    /// The number of deferred events.
+    fn deferred(&self) -> usize;
+
+    /// Drops them.
+    fn drop_deferred(&mut self);
+
+    /// Whether no event is due.
     fn is_empty(&self) -> bool;
 
-    /// Whether there is no room for another.
+    /// Whether there is no room for another raised one.
     fn is_full(&self) -> bool;
 
-    /// Drops all events, and tells whether the queue has overflowed since it was last reset.
+    /// Drops the raised events, and tells whether any has found no room since the last reset.
     fn reset(&mut self) -> bool;
+}
+
+/// What the states have made of one event, in a machine that defers.
+#[derive(Clone, Copy, Debug)]
+pub struct Offer<Lanes> {
+    /// The running callback has deferred it.
+    pub is_deferring: bool,
+    /// Some state has handled it.
+    pub is_taken: bool,
+    /// Some state has deferred it, in the branch that is being visited if there is one.
+    pub is_deferred: bool,
+    /// The branches that have had it, while another deferred it.
+    pub had: Lanes,
+}
+
+impl<Lanes: Words> Offer<Lanes> {
+    const NEW: Self =
+        Self { is_deferring: false, is_taken: false, is_deferred: false, had: Lanes::ZERO };
 }
 
 impl FollowUps for () {
     type Event = ();
+    type Lanes = [u8; 0];
     const EXISTS: bool = false;
+    const DEFERS: bool = false;
     const EMPTY: Self = ();
 
     fn push(&mut self, (): ()) {}
 
-    fn pop(&mut self) -> Option<()> {
+    fn pop(&mut self) -> Option<((), Option<usize>)> {
         None
     }
+
+    fn put_aside(&mut self, (): (), _: Option<usize>, _: bool) -> bool {
+        false
+    }
+
+    fn offer_again(&mut self) {}
+
+    fn forget_lane(&mut self, _: usize) {}
+
+    fn offer(&mut self) -> Option<&mut Offer<[u8; 0]>> {
+        None
+    }
+
+    fn deferred(&self) -> usize {
+        0
+    }
+
+    fn drop_deferred(&mut self) {}
 
     #[inline]
     fn is_empty(&self) -> bool {
@@ -51,51 +114,147 @@ impl FollowUps for () {
     }
 }
 
-/// A ring of at most `N` events.
+/// A ring of at most `N` events, of which `RAISED` can be raised and the rest deferred. `D` is 1 if there is
+/// such a rest, and else 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Queue<E, const N: usize> {
-    events: [Option<E>; N],
+pub struct Queue<E, Lanes, const N: usize, const RAISED: usize, const D: usize> {
+    events: [Option<(E, Lanes)>; N],
     front: u16,
     length: u16,
     overflowed: bool,
+    /// How many are deferred, and how many of those have been offered since a state last changed.
+    counts: [[u16; 2]; D],
+    offer: [Uncompared<Offer<Lanes>>; D],
 }
 
-impl<E, const N: usize> FollowUps for Queue<E, N> {
+impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize>
+    Queue<E, Lanes, N, RAISED, D>
+{
+    #[inline]
+    fn offered(&self) -> usize {
+        self.counts.first().map_or(0, |&[_, offered]| offered.into())
+    }
+
+    #[allow(clippy::cast_possible_truncation, reason = "at most 1,024 events are deferred")]
+    fn count(&mut self, deferred: usize, offered: usize) {
+        self.counts = [[deferred as u16, offered as u16]; D];
+    }
+
+    fn index(&self, place: usize) -> usize {
+        (usize::from(self.front) + place) % N
+    }
+
+    /// Takes the event at `place`. Those before it, which only a machine that defers has, move up.
+    fn remove(&mut self, place: usize) -> Option<(E, Lanes)> {
+        let removed = self.events[self.index(place)].take()?;
+        for place in (0..place).rev() {
+            self.events[self.index(place + 1)] = self.events[self.index(place)].take();
+        }
+        self.length -= 1;
+        // An empty queue starts over, so that equal machines compare equal.
+        let wraps = self.length == 0 || usize::from(self.front) + 1 == N;
+        self.front = if wraps { 0 } else { self.front + 1 };
+        Some(removed)
+    }
+}
+
+impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> FollowUps
+    for Queue<E, Lanes, N, RAISED, D>
+{
     type Event = E;
-    const EMPTY: Self =
-        Self { events: [const { None }; N], front: 0, length: 0, overflowed: false };
+    type Lanes = Lanes;
+    const DEFERS: bool = D > 0;
+    const EMPTY: Self = Self {
+        events: [const { None }; N],
+        front: 0,
+        length: 0,
+        overflowed: false,
+        counts: [[0; 2]; D],
+        offer: [Uncompared(Offer::NEW); D],
+    };
 
     fn push(&mut self, event: E) {
         if self.is_full() {
             self.overflowed = true;
         } else {
-            self.events[usize::from(self.front + self.length) % N] = Some(event);
+            self.events[self.index(self.length.into())] = Some((event, Lanes::ZERO));
             self.length += 1;
         }
     }
 
-    fn pop(&mut self) -> Option<E> {
-        let event = self.events[usize::from(self.front) % N].take()?;
-        self.length -= 1;
-        // An empty queue starts over, so that equal machines compare equal.
-        let wraps = self.length == 0 || usize::from(self.front) + 1 == N;
-        self.front = if wraps { 0 } else { self.front + 1 };
-        Some(event)
+    fn pop(&mut self) -> Option<(E, Option<usize>)> {
+        let (deferred, offered) = (self.deferred(), self.offered());
+        let (event, had) = if self.is_empty() { None } else { self.remove(offered) }?;
+        self.offer = [Uncompared(Offer { had, ..Offer::NEW }); D];
+        let place = (offered < deferred).then_some(offered);
+        self.count(deferred - usize::from(place.is_some()), offered);
+        Some((event, place))
+    }
+
+    fn put_aside(&mut self, event: E, place: Option<usize>, changed: bool) -> bool {
+        let (deferred, offered) = (self.deferred(), self.offered());
+        if deferred == N - RAISED {
+            return false;
+        }
+        let place = place.unwrap_or(deferred);
+        for later in (place..self.length.into()).rev() {
+            self.events[self.index(later + 1)] = self.events[self.index(later)].take();
+        }
+        let had = self.offer().map_or(Lanes::ZERO, |offer| offer.had);
+        self.events[self.index(place)] = Some((event, had));
+        self.length += 1;
+        self.count(deferred + 1, offered + usize::from(!changed));
+        true
+    }
+
+    #[inline]
+    fn offer_again(&mut self) {
+        self.count(self.deferred(), 0);
+    }
+
+    fn forget_lane(&mut self, branch: usize) {
+        let waiting = self.events.iter_mut().flatten().map(|(_, had)| had);
+        waiting
+            .chain(self.offer.iter_mut().map(|offer| &mut offer.0.had))
+            .for_each(|had| had.remove(branch));
+    }
+
+    #[inline]
+    fn offer(&mut self) -> Option<&mut Offer<Lanes>> {
+        self.offer.first_mut().map(|offer| &mut offer.0)
+    }
+
+    #[inline]
+    fn deferred(&self) -> usize {
+        self.counts.first().map_or(0, |&[deferred, _]| deferred.into())
+    }
+
+    fn drop_deferred(&mut self) {
+        (0..self.deferred()).for_each(|_| drop(self.remove(0)));
+        self.count(0, 0);
     }
 
     #[inline]
     fn is_empty(&self) -> bool {
-        self.length == 0
+        usize::from(self.length) == self.offered()
     }
 
     #[inline]
     fn is_full(&self) -> bool {
-        usize::from(self.length) == N
+        usize::from(self.length) - self.deferred() == RAISED
     }
 
     fn reset(&mut self) -> bool {
-        self.events.fill_with(|| None);
-        (self.front, self.length) = (0, 0);
+        let deferred = self.deferred();
+        if deferred == 0 {
+            self.events.fill_with(|| None);
+            (self.front, self.length) = (0, 0);
+        }
+        while usize::from(self.length) > deferred {
+            self.length -= 1;
+            self.events[self.index(self.length.into())] = None;
+        }
+        self.count(deferred, deferred);
         core::mem::take(&mut self.overflowed)
     }
 }
@@ -104,22 +263,42 @@ impl<E, const N: usize> FollowUps for Queue<E, N> {
 mod tests {
     use super::{FollowUps, Queue};
 
+    type Raised<const N: usize> = Queue<u8, [u8; 0], N, N, 0>;
+
     #[test]
     fn events_come_in_order_round_the_ring() {
-        let mut queue = Queue::<u8, 2>::EMPTY;
+        let mut queue = Raised::<2>::EMPTY;
         queue.push(1);
         queue.push(2);
-        assert_eq!(queue.pop(), Some(1));
+        assert_eq!(queue.pop(), Some((1, None)));
         queue.push(3);
-        assert_eq!([queue.pop(), queue.pop(), queue.pop()], [Some(2), Some(3), None]);
+        assert_eq!(
+            [queue.pop(), queue.pop(), queue.pop()],
+            [Some((2, None)), Some((3, None)), None]
+        );
         assert_eq!(queue, Queue::EMPTY);
     }
 
     #[test]
     fn an_overflow_is_told_once() {
-        let mut queue = Queue::<u8, 1>::EMPTY;
+        let mut queue = Raised::<1>::EMPTY;
         queue.push(1);
         queue.push(2);
         assert_eq!([queue.reset(), queue.reset(), queue.is_empty()], [true, false, true]);
+    }
+
+    #[test]
+    fn deferred_events_keep_their_places_ahead_of_raised_ones() {
+        let mut queue = Queue::<u8, [u8; 0], 3, 1, 1>::EMPTY;
+        queue.push(9);
+        assert_eq!([1, 2, 3].map(|event| queue.put_aside(event, None, false)), [true, true, false]);
+        queue.offer_again();
+        assert_eq!(queue.pop(), Some((1, Some(0))));
+        assert!(queue.put_aside(1, Some(0), false));
+        assert_eq!(
+            [queue.pop(), queue.pop(), queue.pop()],
+            [Some((2, Some(1))), Some((9, None)), None]
+        );
+        assert!(!queue.reset() && queue.deferred() == 1);
     }
 }

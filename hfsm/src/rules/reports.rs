@@ -1,8 +1,6 @@
 //! What a machine stores of successes and failures. `results.rs` has the rules.
 
-use core::hash::{Hash, Hasher};
-
-use super::words::Words;
+use super::words::{Uncompared, Words};
 
 /// `Set` has a bit for each id, and no size in a machine whose states cannot report.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,20 +60,4 @@ impl<Set: Words, Awaited: Words> Reports<Set, Awaited> {
             (kept | self.kept_origins.word(at)) & !self.refused.0.word(at) != 0
         })
     }
-}
-
-/// What no snapshot holds. It takes no part in comparing machines, so a restored one equals the saved one.
-#[derive(Clone, Copy)]
-pub struct Uncompared<T>(pub T);
-
-impl<T> Eq for Uncompared<T> {}
-
-impl<T> PartialEq for Uncompared<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Hash for Uncompared<T> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

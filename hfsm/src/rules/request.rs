@@ -4,8 +4,10 @@
 //! owner or a guard *overrules*: it names a sub-state in every region from the root down.
 
 use super::cells::Cells;
-use super::choice::{MARK_BITS, Pending, REENTER, RESUME, RULE, choice_below, choice_of, named};
-use super::flags::{ROOT_REENTERS, UNUSUAL};
+use super::choice::{
+    INITIAL, MARK_BITS, Pending, REENTER, RESUME, RULE, choice_below, choice_of, named,
+};
+use super::flags::{ROOT_REENTERS, SWITCHES, UNUSUAL};
 use super::layout::{Layout, Tables};
 use super::regions::Regions;
 use super::shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
@@ -63,7 +65,7 @@ impl<M: Layout> Regions<M> {
     /// enters its first sub-state. Only a later `resume` into an orthogonal could tell the two apart.
     #[inline(always)]
     pub fn choose_below_for_state(&mut self, first: usize, choice: u32) {
-        if choice != named(FIRST) || M::NESTS_BRANCHES {
+        if choice != INITIAL || M::NESTS_BRANCHES {
             self.choose_below(first, choice);
         } else if self.cells.active(first) != NONE || self.choices.word(first) != 0 {
             self.choose_each_below(first, choice);
@@ -124,6 +126,28 @@ impl<M: Layout> Regions<M> {
         }
         let resumes = choice_of(kind, NONE) == RESUME && !self.is_entered();
         self.set_pending(TOP, Pending::Child { child: FIRST, resumes });
+    }
+
+    /// Writes the choice of `child` for a row that moves in place, and gives what it replaces. With
+    /// `switches` the region is the one that is active.
+    #[inline(always)]
+    pub fn mark(&mut self, region: usize, child: Child, switches: bool) -> u32 {
+        let old = self.choices.at(region);
+        let reenters = switches && self.cells.current(region) == child;
+        self.choices.set_word(region, named(child) | if reenters { REENTER } else { 0 });
+        if switches {
+            self.flag_switch(region);
+        }
+        old
+    }
+
+    /// Undoes that. Where no guard comes between the two, the optimiser drops both.
+    #[inline(always)]
+    pub fn unmark(&mut self, region: usize, old: u32, switches: bool) {
+        self.choices.set_word(region, old);
+        if switches {
+            self.flags.remove(SWITCHES + region);
+        }
     }
 
     /// What some kinds of request do beyond choosing.

@@ -54,6 +54,34 @@ impl<M: Layout> Store<M> {
         }
     }
 
+    /// Requests `target`, such that every state below `outer` leaves, and with `is_external` that one too.
+    /// A payload that waits for a state on the way stays.
+    pub(crate) fn request_within(
+        &mut self,
+        kind: Request,
+        [outer, target]: [StateId; 2],
+        is_external: bool,
+        overrules: bool,
+        from: Option<StateId>,
+    ) {
+        if self.regions.is_active_id(outer) {
+            self.regions.request(Request::ChangeTo, M::node(outer), overrules);
+            self.regions.descend(kind, M::node(outer), M::node(target), is_external);
+        } else {
+            self.regions.request(kind, M::node(target), overrules);
+        }
+        if Self::HAS_PAYLOADS {
+            self.release_payloads(Release::Strays(None));
+        }
+        if M::COMPLETES {
+            self.note_request(target, overrules);
+        }
+        if is_external {
+            self.tell(Request::Reenter, outer, from);
+        }
+        self.tell(kind, target, from);
+    }
+
     /// Makes the composite that holds `branch` remember it. `target` lies at or below it.
     #[inline]
     pub(crate) fn schedule(&mut self, target: StateId, branch: Node, from: Option<StateId>) {

@@ -2,6 +2,7 @@
 
 use super::forecast::Journey;
 use super::layout::{Layout, Tables};
+use super::queue::FollowUps;
 use super::shape::{FIRST, NONE, TOP};
 use super::store::Store;
 use super::verdict::Move;
@@ -162,6 +163,9 @@ impl<M: Layout> Store<M> {
     #[inline]
     pub fn enter_branch(&mut self, branch: usize, journey: &Journey<'_, M>) {
         self.regions.enter_only(branch);
+        if M::Queue::DEFERS {
+            self.queue.forget_lane(branch);
+        }
         if M::COMPLETES {
             let id = M::sub_state(branch, FIRST);
             let mut composite = M::regions_of(M::node(id)).filter(|&inner| !M::is_branch(inner));

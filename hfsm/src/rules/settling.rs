@@ -33,6 +33,9 @@ impl<M: Layout> Store<M> {
                 (step.taken, step.lent) = (None, false);
             }
         }
+        if const { M::Actions::LENGTH + M::Forced::LENGTH > 0 } {
+            (self.actions, self.forced) = (Words::ZERO, Words::ZERO);
+        }
         if M::COMPLETES {
             (self.reports.awaited, self.reports.resets.0) = (Words::ZERO, Words::ZERO);
         }

@@ -7,7 +7,7 @@ use crate::{Request, StateId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NoPayload {}
 
-/// An `Option` for each state that takes a payload. `P` is an enum of all their types.
+/// A slot for each state that takes a payload. `P` is an enum of all their types.
 pub trait Payloads<P> {
     /// No slot is taken.
     const EMPTY: Self;

@@ -7,7 +7,7 @@ use super::queue::FollowUps;
 use super::regions::Regions;
 use super::reports::Reports;
 use super::slots::{Payloads, Steps};
-use super::words::Words;
+use super::words::{Uncompared, Words};
 use crate::{Record, StateId, StateInfo};
 
 /// The regions, and whatever the machine's options add.
@@ -18,6 +18,12 @@ use crate::{Record, StateId, StateInfo};
 pub struct Store<M: Layout> {
     pub regions: Regions<M>,
     pub(crate) reports: Reports<M::Reports, M::Awaited>,
+    /// The rows whose actions wait for their moves.
+    pub(crate) actions: M::Actions,
+    /// The targets of the pending requests that no leave guard stops.
+    pub(crate) forced: M::Forced,
+    /// The states with an activity that have entered since their driver last looked.
+    pub(crate) entered: Uncompared<M::Entered>,
     /// The state being called, if there is an observer.
     pub(crate) caller: M::Caller,
     pub(crate) queue: M::Queue,
@@ -31,12 +37,21 @@ impl<M: Layout> Store<M> {
         Self {
             regions: Regions::NEW,
             reports: Reports::NONE,
+            actions: Words::ZERO,
+            forced: Words::ZERO,
+            entered: Uncompared(Words::ZERO),
             payloads: Payloads::EMPTY,
             steps: Steps::EMPTY,
             queue: FollowUps::EMPTY,
             observer,
             caller: Words::ZERO,
         }
+    }
+
+    /// Notes that the state with this `activity` has entered.
+    #[inline]
+    pub fn note_entry(&mut self, activity: usize) {
+        self.entered.0.insert(activity);
     }
 
     /// The state being called. Known only if there is an observer.

@@ -1,12 +1,12 @@
 //! What a guard's answer does to the pending moves.
 
 use super::cells::Cells;
-use super::choice::{MARK_BITS, Pending, REENTER, named};
+use super::choice::{MARK_BITS, Pending, REENTER, UNNAMED, named};
 use super::flags::{ROOT_REENTERS, ROOT_RESUMES, UNUSUAL};
 use super::forecast::Forecast;
 use super::layout::{Layout, Tables};
 use super::regions::Regions;
-use super::shape::{Child, FIRST, Node, TOP};
+use super::shape::{Child, FIRST, NONE, Node, TOP};
 use super::words::Words;
 
 impl<M: Layout> Regions<M> {
@@ -39,7 +39,8 @@ impl<M: Layout> Regions<M> {
             }
             let mut above = M::path(&M::REGIONS[last].head);
             if !only_above || region == last || above.any(|node| node.region() == region) {
-                let marks = self.choices.word(region) % (1 << MARK_BITS);
+                let unnamed = if self.named(region) == NONE { UNNAMED } else { 0 };
+                let marks = (self.choices.word(region) % (1 << MARK_BITS)) | unnamed;
                 self.choices.set_word(region, named(self.next(region)) | marks);
             }
             region += 1;
@@ -90,7 +91,7 @@ impl<M: Layout> Regions<M> {
     #[allow(clippy::trivially_copy_pass_by_ref, reason = "as for the methods of `Node`")]
     fn choice_without(&self, node: &Node) -> u32 {
         match self.cells.active(node.region()) {
-            _ if !self.is_entered() => named(FIRST),
+            _ if !self.is_entered() => named(FIRST) | UNNAMED,
             active if active == node.child() => 0,
             // A later request to re-enter the active sub-state, which the switch outranked, still stands.
             _ => self.choices.word(node.region()) & REENTER,
@@ -131,7 +132,7 @@ impl<M: Layout> Regions<M> {
         }
     }
 
-    fn clear_below(&mut self, region: usize, child: Child) {
+    pub(super) fn clear_below(&mut self, region: usize, child: Child) {
         self.clear(M::regions_below(M::node(M::sub_state(region, child))));
     }
 

@@ -4,7 +4,7 @@
 //! which keeps panic code out of firmware and lets an option that is off have an empty array.
 
 use core::fmt::Debug;
-use core::hash::Hash;
+use core::hash::{Hash, Hasher};
 
 /// An array of `u8`, `u16` or `u32`.
 pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
@@ -103,6 +103,22 @@ macro_rules! words {
 }
 
 words!(u8, u16, u32);
+
+/// What no snapshot holds. It takes no part in comparing machines, so a restored one equals the saved one.
+#[derive(Clone, Copy, Debug)]
+pub struct Uncompared<T>(pub T);
+
+impl<T> Eq for Uncompared<T> {}
+
+impl<T> PartialEq for Uncompared<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Hash for Uncompared<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
 
 #[cfg(test)]
 mod tests {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::Runs;
 use crate::engine;
-use crate::rules::Steps;
+use crate::rules::{FollowUps, Steps};
 
 /// Full snapshots, for a machine with the option `snapshot`. This trait is sealed.
 ///
@@ -146,8 +146,9 @@ impl<'a, M: SavedData<C>, C: ?Sized> Decoded<'a, M, C> {
     pub fn restore(mut self, machine: &mut M, how: Restore, context: &mut C) {
         engine::restoring(machine.parts_mut(), |parts| {
             let mut changed = false;
+            parts.store.queue.drop_deferred();
             let mut swap = |states: &mut _| states::swap::<M, C>(states, &mut self.staged);
-            if how == Restore::Silent && !self.mapping.has_added() {
+            if how == Restore::Silent && !self.mapping.has_added() && M::OPENED.is_empty() {
                 swap(&mut parts.states);
             } else {
                 // A head that plans in `enter` must find room. The saved plans replace what it adds.

@@ -2,12 +2,16 @@
 //! come out wrong is not saved.
 
 use super::SnapshotError;
-use crate::rules::{NONE, Regions, Steps, Store, Tables, Words, steps_of};
+use crate::rules::{FollowUps, NONE, Regions, Steps, Store, Tables, Words, steps_of};
 use crate::{Kind, Machine, StateId, StateInfo};
 
 /// Fails unless a restore would infer all this as it is.
 pub fn check<M: Machine>(store: &Store<M>) -> Result<(), SnapshotError> {
-    if !M::COMPLETES && !Store::<M>::HAS_PAYLOADS {
+    if store.queue.deferred() > 0 {
+        return Err(SnapshotError::cannot_hold("deferred events", M::TREE.root()));
+    }
+    if !M::COMPLETES && !Store::<M>::HAS_PAYLOADS && M::OPENED.is_empty() && M::Forced::LENGTH == 0
+    {
         return Ok(());
     }
     M::TREE.iter().try_for_each(|state| {
@@ -19,7 +23,11 @@ fn lost<M: Machine>(store: &Store<M>, state: StateInfo<'_>) -> Option<&'static s
     let (id, regions, reports) = (state.id(), &store.regions, &store.reports);
     let region = M::node(id).region();
     let mut steps = store.steps.slots()[steps_of::<M>(id)].iter().flatten();
-    if reports.kept_successes.contains(id.index()) != has_joined(store, state)
+    if M::OPENED.contains(&id) && regions.is_active_id(id) {
+        Some("a scoped value or the timer of an `after`")
+    } else if store.forced.contains(id.index()) {
+        Some("a pending `force`")
+    } else if reports.kept_successes.contains(id.index()) != has_joined(store, state)
         || reports.kept_failures.contains(id.index())
         || reports.kept_origins.contains(id.index())
     {

@@ -118,7 +118,7 @@ impl<M: Machine> PayloadErrand<M> for EncodeSlot<'_, '_, M::Payloads> {
     where
         M: HasPayload<S, Value = V>,
     {
-        M::__slot(self.0).as_ref().is_some_and(|value| self.1.data(value))
+        M::__waiting(self.0).is_some_and(|value| self.1.data(value))
     }
 }
 

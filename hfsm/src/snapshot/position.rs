@@ -2,7 +2,7 @@
 //! they outlast a change of layout.
 
 use super::{Malformed, Mapping, Reader, Writer, implied};
-use crate::rules::{Configuration, FIRST, NONE, Pending, Regions, Rule, Store, TOP, Tables, Words};
+use crate::rules::{Configuration, NONE, Pending, Regions, Rule, Store, TOP, Tables, Words};
 use crate::{Kind, Machine, SnapshotError, StateId, StateInfo};
 
 // What the owner has asked of one composite. The first two are followed by a sub-state's id, and the
@@ -152,10 +152,9 @@ fn decode_choice<M: Machine>(
     }
     Malformed::unless(state.kind() == Kind::Composite)?;
     let pending = match code {
-        CHOOSES_ITSELF if M::CHOOSES => Pending::Open(Rule::Own),
+        CHOOSES_ITSELF => Pending::Open(Rule::Own),
         UTILIZES if M::SCORES => Pending::Open(Rule::Utility),
         RANDOMIZES if M::ROLLS => Pending::Open(Rule::Random),
-        CHOOSES_ITSELF => Pending::Child { child: FIRST, resumes: false },
         RESUMES => Pending::Child { child: NONE, resumes: true },
         UTILIZES => return Err(SnapshotError::lacks("utilize", state)),
         RANDOMIZES => return Err(SnapshotError::lacks("randomize", state)),

@@ -6,6 +6,7 @@ pub mod guard;
 pub mod ortho;
 pub mod owner;
 pub mod player;
+pub mod rows;
 pub mod tick;
 
 use crate::contexts::{Counters, Player};
@@ -27,6 +28,9 @@ macro_rules! subjects {
 }
 subjects!(Counters: cd deep guard ortho owner tick);
 subjects!(Player: player);
+
+use rows::cd as cd_rows;
+subjects!(Counters: cd_rows);
 
 /// The `enter` and `leave` that every state of the counters context has.
 macro_rules! counted {

@@ -58,9 +58,7 @@ pub fn report(options: &Options) -> Result<()> {
                 let count = count(run, library, steps)?;
                 let ratio = count / *by_hand.get_or_insert(count);
                 println!("{:<12}{library:<9}{count:>13.2}{ratio:>11.2}{bytes:>7}", run.name);
-                if library == Library::Hfsm {
-                    counts.push((run.name, count));
-                }
+                counts.extend(library.baseline_name(run.name).map(|name| (name, count)));
             }
         }
     }

@@ -63,11 +63,11 @@ pub struct Package {
 
 impl Package {
     /// Sets up `target/<name>`. Its crates are called `name` too.
-    pub fn new(name: &'static str, with_statig: bool) -> Result<Self> {
+    pub fn new(name: &'static str, with_peers: bool) -> Result<Self> {
         tools::output(Command::new("time").arg("--version")).context("GNU time is needed")?;
         tools::scratch(&format!("{name}/src"))?;
         let folder = tools::scratch(name)?;
-        let statig = if with_statig { "statig = \"0.4.1\"\n" } else { "" };
+        let peers = if with_peers { "statig = \"0.4.1\"\nsmlang = \"0.8\"\n" } else { "" };
         let manifest = format!(
             r#"[package]
 name = "{name}"
@@ -77,7 +77,7 @@ edition = "2024"
 
 [dependencies]
 hfsm = {{ path = "../../hfsm" }}
-{statig}
+{peers}
 {MACRO_PROFILE}"#
         );
         tools::write(&folder.join("Cargo.toml"), &manifest)?;

@@ -8,6 +8,7 @@ mod interpret;
 mod model;
 mod program;
 mod with_hfsm;
+mod with_smlang;
 mod with_statig;
 
 use anyhow::Result;
@@ -103,9 +104,7 @@ fn table(
             let ratio =
                 if compares { &format!("{:.2}", cost / *by_hand.get_or_insert(cost)) } else { "" };
             println!("{label:<9}{library:<9}{figure:<25}{ratio:>11}{seconds:>16.2}");
-            if library == Library::Hfsm {
-                costs.push((row.clone(), cost));
-            }
+            costs.extend(library.baseline_name(&row).map(|name| (name, cost)));
         }
     }
     println!();
@@ -114,11 +113,16 @@ fn table(
 
 /// The hand-written version comes first, since the ratios are to it.
 fn versions(machine: &Machine, build: Build, compares: bool) -> Vec<(Library, Version)> {
-    let mut versions = vec![(Library::Hfsm, with_hfsm::write(machine, build == Build::Split))];
+    let ours = |has_rows| with_hfsm::write(machine, build == Build::Split, has_rows);
+    let mut versions = vec![(Library::Hfsm, ours(false))];
+    if machine.kind == Kind::Device {
+        versions.push((Library::Rows, ours(true)));
+    }
     if compares {
         versions.insert(0, (Library::ByHand, by_hand::write(machine)));
         if machine.kind == Kind::Device {
             versions.push((Library::Statig, with_statig::write(machine)));
+            versions.push((Library::Smlang, with_smlang::write(machine)));
         }
     }
     versions

@@ -6,19 +6,21 @@ use super::program::{Version, act, each, event, refuses, senses};
 /// The compiler makes a codegen unit of each module, and inlines less between units.
 const STATES_IN_A_MODULE: usize = 10;
 
-/// With `is_split`, the states are in several modules and the owner knows only `Runs`.
-pub fn write(machine: &Machine, is_split: bool) -> Version {
+/// With `is_split`, the states are in several modules and the owner knows only `Runs`. With `has_rows`, a
+/// device's moves are in a table.
+pub fn write(machine: &Machine, is_split: bool, has_rows: bool) -> Version {
     let (options, tree) = match machine.kind {
         Kind::Character => ("", format!("OrthogonalRoot<{}>", list(machine, &machine.lanes))),
         Kind::Device => (", event = u32", list(machine, &machine.lanes)),
     };
-    let mut states: Vec<_> = machine.ids().map(|id| state(machine, id)).collect();
+    let table = if has_rows { &format!(", transitions {{\n{}}}", rows(machine)) } else { "" };
+    let mut states: Vec<_> = machine.ids().map(|id| state(machine, id, has_rows)).collect();
     if is_split {
         states = states.chunks(STATES_IN_A_MODULE).enumerate().map(module).collect();
     }
     let declaration = format!(
         "use hfsm::prelude::*;
-#[hfsm::machine(context = Context{options})]
+#[hfsm::machine(context = Context{options}{table})]
 pub type Fsm = {tree};
 "
     );
@@ -66,14 +68,23 @@ fn list(machine: &Machine, ids: &[Id]) -> String {
     ids.iter().map(spell).collect::<Vec<_>>().join(", ")
 }
 
-fn state(machine: &Machine, id: Id) -> String {
+/// A move's effect is made even if a guard cancels, so it is a condition and not an action.
+fn rows(machine: &Machine) -> String {
+    let row = |to: &Move| {
+        let effect = to.effect.map(|argument| format!("if {{ cx.act({argument}); true }} "));
+        format!("{} {}=> S{}, ", to.key, effect.unwrap_or_default(), to.target)
+    };
+    each(machine.ids(), |id| format!("    S{id} {{ {}}}\n", each(&machine.states[id].moves, row)))
+}
+
+fn state(machine: &Machine, id: Id, has_rows: bool) -> String {
     let state = &machine.states[id];
     let guard = refuses(state.guard).map(|refused| format!("if {refused} {{ guard.cancel(); }} "));
     let callbacks = [
         callback("substitute", "guard: &mut Guard<Fsm>", &guard.unwrap_or_default()),
         callback("enter", "_: &mut Scope<Fsm>", &act(state.enter)),
         callback("update", "_: &mut Scope<Fsm>", &act(state.update)),
-        moves(machine, id),
+        if has_rows { String::new() } else { moves(machine, id) },
         callback("leave", "_: &mut Scope<Fsm>", &act(state.leave)),
     ]
     .concat();

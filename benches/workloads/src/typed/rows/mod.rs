@@ -1,0 +1,3 @@
+//! Workloads whose moves are in a table.
+
+pub mod cd;
