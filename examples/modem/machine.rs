@@ -22,7 +22,7 @@ use crate::board::{Cmd, Cx, Error, Ev, Socket};
         Dns       { Ev::Resolved(ip) => Opening { ip: *ip }, after(5_000) => Backoff }
         Opening   { after(8_000) => Backoff }
         Connected { Ev::Rx(byte) then state.0.rx(*byte, cx), Ev::Stop => Closing }
-        Handshake { Ev::Connack => Idle then cx.attempts = 0, after(5_000) => Backoff }
+        Handshake { Ev::Connack => Idle, after(5_000) => Backoff }
         Idle      { Ev::Publish(message) => Publishing(*message),
                     Ev::Subscribe(topic) => Subscribing(*topic),
                     after(60_000) => Pinging }
@@ -170,6 +170,12 @@ mod states {
     impl State for Handshake {
         fn enter(&self, scope: &mut Scope, cx: &mut Cx) {
             send(scope, cx, Cmd::Connect(scope.ancestor::<Connected>(self).0.fd));
+        }
+    }
+
+    impl State for Idle {
+        fn enter(cx: &mut Cx) {
+            cx.attempts = 0;
         }
     }
 

@@ -28,7 +28,10 @@ pub struct PlacedRow {
 pub enum Relation {
     Same,
     Above,
+    /// Below it, other than as a `Child`.
     Below,
+    /// A sub-state of its composite, which the row starts afresh while the source stays.
+    Child,
     /// In another branch of an orthogonal.
     Beside,
     /// The two are never active together.

@@ -36,7 +36,7 @@ fn place_one(
     let target = match &row.goal {
         Some(Goal::Move(to)) => {
             let target = validate::find_state(machine, &to.target)?;
-            let relation = relation(machine, source, target);
+            let relation = relation(machine, source, target, to);
             check_move(machine, row, to, [source, target], relation)?;
             Some((target, relation))
         }
@@ -73,9 +73,13 @@ fn hides(first: &PlacedRow, later: &Row) -> bool {
         }
 }
 
-fn relation(machine: &Machine, source: usize, target: usize) -> Relation {
+fn relation(machine: &Machine, source: usize, target: usize, to: &Move) -> Relation {
+    let is_child = machine.nodes[target].parent == Some(source)
+        && machine.nodes[source].kind == Kind::Composite;
     if source == target {
         Relation::Same
+    } else if is_child && to.external.or(to.resume).is_none() {
+        Relation::Child
     } else if machine.contains(source, target) {
         Relation::Below
     } else if machine.contains(target, source) {
@@ -96,8 +100,8 @@ fn check_move(
 ) -> Result<()> {
     let is_active = matches!(relation, Relation::Same | Relation::Above);
     let stays = relation == Relation::Above && to.external.is_none();
-    let source_stays =
-        relation == Relation::Beside || relation == Relation::Below && to.external.is_none();
+    let source_stays = matches!(relation, Relation::Beside | Relation::Child)
+        || relation == Relation::Below && to.external.is_none();
     let name = types::spell(&to.target);
     let state =
         row.action.as_ref().and_then(|action| label::mention(action.to_token_stream(), "state"));

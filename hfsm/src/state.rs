@@ -128,6 +128,16 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
         notes.is_opaque = true;
     }
 
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    fn __may_have_guards() -> bool
+    where
+        Self: Sized,
+    {
+        true
+    }
+
     /// Adds this state's part to the answer of [`Runs::query`](crate::Runs::query).
     #[inline]
     fn query(&self, query: &mut M::Query<'_>, context: &C) {}

@@ -72,3 +72,42 @@ fn a_move_that_an_outer_one_supersedes_has_none() {
     let (mut fsm, mut script) = start!(Lanes);
     assert_eq!(send(&mut fsm, &mut script, [1]), "-X1 -X -Y1 -Y -O /out +A");
 }
+
+/// States that `#[hfsm::states]` knows to have no guard are not asked, and still learn their move.
+#[test]
+fn a_move_between_states_with_no_guard_tells_where_it_goes() {
+    let (mut fsm, mut log) = (Unguarded::default(), Vec::new());
+    fsm.react(&(), &mut log);
+    assert_eq!(
+        log,
+        ["Outside to Hall", "then", "from Outside, to the attic: true, unnamed: false"]
+    );
+}
+
+#[hfsm::machine(context = Vec<String>, transitions { Outside { () => Attic then cx.push("then".into()) } })]
+type Unguarded = CompositeRoot<Outside, Composite<Hall, Cellar, Attic>>;
+
+#[hfsm::states(Unguarded)]
+mod states {
+    use super::*;
+
+    pub struct Outside;
+    pub struct Hall;
+    pub struct Cellar;
+    pub struct Attic;
+
+    impl State for Outside {
+        fn leave(scope: &Scope, log: &mut Vec<String>) {
+            log.push(format!("{} to {}", scope.source().unwrap(), scope.destination().unwrap()));
+        }
+    }
+
+    impl State for Hall {
+        fn enter(scope: &Scope, log: &mut Vec<String>) {
+            let (from, up, unnamed) =
+                (scope.source().unwrap(), scope.goes_to::<Attic>(), scope.starts_at_initial());
+            log.push(format!("from {from}, to the attic: {up}, unnamed: {unnamed}"));
+        }
+    }
+}
+use states::*;

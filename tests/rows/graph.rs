@@ -114,8 +114,7 @@ fn a_diagram_has_the_arrows_and_the_initial_markers() {
         assert!(mermaid.contains(line), "{line} is not in {mermaid}");
     }
     let dot = Diagram::of(Guardian::graph()).to_dot();
-    for line in
-        ["i4 -> s5;", r#"s3 -> s2 [label="[cx.level > 9]"];"#, r"Patrol\nEv::Lost / defer"]
+    for line in ["i4 -> s5;", r#"s3 -> s2 [label="[cx.level > 9]"];"#, r"Patrol\nEv::Lost / defer"]
     {
         assert!(dot.contains(line), "{line} is not in {dot}");
     }

@@ -113,6 +113,18 @@ triplets! { one_lane,
     B 3 [resume P] resume<P>;
 }
 
+triplets! { flat,
+    [CompositeRoot<A, B, C, D, P>],
+    B 0 [C] change_to<C>;
+    B 1 [B] reenter<B>;
+    A 0 [B] change_to<B>;
+    A 2 [P] change_to<P>;
+    C 1 [D] change_to<D>;
+    C 3 [resume A] resume<A>;
+    D 0 [A] change_to<A>;
+    P polled [D] change_to<D>;
+}
+
 triplets! { lanes,
     [CompositeRoot<A, B, Orthogonal<O, Composite<X, X1, X2>, Composite<Y, Y1, Composite<D, D1, D2>>>>],
     A 0 [O] change_to<O>;

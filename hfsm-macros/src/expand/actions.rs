@@ -88,9 +88,10 @@ impl Expansion<'_> {
             quote!(match __hfsm::held_action(&m.store, #slot) { #(#arms)* _ => {} })
         });
         let functions = rows().map(|(index, placed)| self.action_function(index, placed));
-        let [lifetime, cause, bound] = self.cause_parameter();
+        let (hint, [lifetime, cause, bound]) = (self.settle_hint(), self.cause_parameter());
         (!self.action_slots.is_empty()).then(|| {
             quote! {
+                #hint
                 fn act #lifetime(m: &mut __hfsm::Parts<#ty>, journey: &__hfsm::Journey<'_, #ty>, cause: #cause, context: &mut (#context)) #bound {
                     #(#slots)*
                 }

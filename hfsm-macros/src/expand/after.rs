@@ -62,7 +62,8 @@ impl Expansion<'_> {
         if let Some(target) = Self::plain_target(placed) {
             return quote!(__hfsm::time_out(&mut __m.store, &mut __said, &mut __m.states.#timer, #target, __context););
         }
-        let (walks, [holds, fire], has_target) = (&self.walks, names(index), placed.target.is_some());
+        let (walks, [holds, fire], has_target) =
+            (&self.walks, names(index), placed.target.is_some());
         let moved = has_target.then(|| quote!(__hfsm::moved(&mut __said);));
         quote! {
             if #walks::#holds(__m, __context) && __m.states.#timer.fires(#has_target, __context) {

@@ -211,6 +211,14 @@ impl Expansion<'_> {
         let (patterns, arms) =
             (others.iter().map(|&id| self.pattern(id)), others.iter().map(|&id| arm(id)));
         let last = arm(last);
+        if let Some(mask) = self.child_mask().filter(|_| ids.len() > 3) {
+            let is_named = |child| {
+                others.iter().any(|&id| self.layout.places[id].child == usize::max(child, 1))
+            };
+            let (rest, mask) =
+                ((0..=mask).filter(|&child| !is_named(child)).map(number), number(mask));
+            return quote!(match child & #mask { #(#patterns => #arms,)* #(#rest)|* => #last, _ => ::core::unreachable!() });
+        }
         if others.is_empty() {
             last
         } else {

@@ -18,7 +18,7 @@ struct Path {
     leaving: Vec<usize>,
     /// From the outside in, down to the target.
     named: Vec<usize>,
-    /// The initial states below that, unless it is resumed.
+    /// The initial states below that.
     initial: Vec<usize>,
 }
 
@@ -36,7 +36,7 @@ pub(super) fn applies(machine: &Machine) -> bool {
         && machine.rows.iter().any(|placed| path(machine, placed).is_some())
 }
 
-/// `None` unless the row takes an event, in the only lane, to a state apart or to its own leaf.
+/// `None` unless the row takes an event, in the only lane, afresh to a state apart or to its own leaf.
 fn path(machine: &Machine, placed: &PlacedRow) -> Option<Path> {
     let (source, (target, relation), nodes) = (placed.source, placed.target?, &machine.nodes);
     let top = match relation {
@@ -44,9 +44,11 @@ fn path(machine: &Machine, placed: &PlacedRow) -> Option<Path> {
         Relation::Same if nodes[source].children.is_empty() => nodes[source].parent?,
         _ => return None,
     };
-    let mut around =
-        machine.ancestors(source).chain(machine.ancestors(target)).chain(target..nodes[target].end);
-    if placed.row.pattern().is_none() || around.any(|id| nodes[id].kind == Kind::Orthogonal) {
+    let mut around = [source, target]
+        .into_iter()
+        .flat_map(|end| machine.ancestors(end).chain(end..nodes[end].end));
+    let is_plain = placed.row.pattern().is_some() && placed.row.as_move()?.resume.is_none();
+    if !is_plain || around.any(|id| nodes[id].kind == Kind::Orthogonal) {
         return None;
     }
     let below_top = |id| {
@@ -56,10 +58,7 @@ fn path(machine: &Machine, placed: &PlacedRow) -> Option<Path> {
             .collect::<Vec<_>>()
     };
     let first = |&id: &usize| nodes[id].children.first().copied();
-    let initial = std::iter::successors(
-        first(&target).filter(|_| placed.row.as_move().is_some_and(|to| to.resume.is_none())),
-        first,
-    );
+    let initial = std::iter::successors(first(&target), first);
     Some(Path {
         leaving: below_top(source),
         named: below_top(target).into_iter().rev().collect(),
@@ -124,7 +123,7 @@ impl Expansion<'_> {
         let (index, child) = (region_number(place.region), number(place.child));
         let call = |callback| self.call(callback, Among { region: place.region, ids: &[id] });
         let (asks, moves) =
-            (quote!(asking: &mut __hfsm::Asking<#ty>), quote!(journey: &__hfsm::Journey<'_, #ty>));
+            (quote!(asking: &mut __hfsm::InPlace<#ty>), quote!(journey: &__hfsm::Journey<'_, #ty>));
         let (parameter, output, body) = match job {
             Job::AskLeave => (asks, quote!(-> ::core::primitive::bool), call(Callback::LeaveGuard)),
             Job::AskEnter => (asks, quote!(-> ::core::primitive::bool), call(Callback::Substitute)),
@@ -150,82 +149,92 @@ impl Expansion<'_> {
         }
     }
 
-    /// The calls of one job: by name along the path, and by the usual walks below an end that is a head.
-    fn calls_along(&self, job: Job, path: &Path) -> Vec<TokenStream> {
-        let (walks, argument) = (
-            &self.walks,
-            if matches!(job, Job::Leave | Job::Enter) { quote!(journey) } else { quote!(asking) },
-        );
-        let by_name = |&id: &usize| {
-            let name = self.own_name(job, id);
-            quote!(#walks::#name(m, #argument, context))
-        };
-        let below = |id: Option<&usize>| {
-            let regions = id.map(|&id| &self.layout.places[id].regions).into_iter().flatten();
-            regions.map(|&region| self.walk(job, Some(region))).collect::<Vec<_>>()
-        };
-        let entering = path.named.iter().chain(&path.initial);
-        if matches!(job, Job::AskLeave | Job::Leave) {
-            below(path.leaving.first())
-                .into_iter()
-                .chain(path.leaving.iter().map(by_name))
-                .collect()
+    fn calls_by_name<'p>(
+        &self,
+        job: Job,
+        ids: impl IntoIterator<Item = &'p usize>,
+    ) -> Vec<TokenStream> {
+        let walks = &self.walks;
+        let argument = if matches!(job, Job::Leave | Job::Enter) {
+            quote!(journey)
         } else {
-            entering.clone().map(by_name).chain(below(entering.last())).collect()
-        }
+            quote!(&mut acted)
+        };
+        let names = ids.into_iter().map(|&id| self.own_name(job, id));
+        names.map(|name| quote!(#walks::#name(m, #argument, context))).collect()
+    }
+
+    /// A condition: some state on the way may have a guard. Only a guard has to see the request in the regions.
+    fn is_guarded(&self, path: &Path) -> TokenStream {
+        let (walks, is_head) =
+            (&self.walks, !self.machine.nodes[path.leaving[0]].children.is_empty());
+        let ids = path.leaving.iter().chain(&path.named).chain(&path.initial);
+        let tests = ids.filter_map(|&id| {
+            let (state, mixed) =
+                (self.as_state[id].as_ref()?, self.has_mixins(self.layout.places[id].region));
+            Some(quote!(#walks::#mixed | #state::__may_have_guards()))
+        });
+        quote!(#is_head #(| #tests)*)
     }
 
     fn direct_move(&self, index: usize, path: &Path) -> TokenStream {
         let Self { ty, named_context: context, walks, .. } = self;
-        let placed = &self.machine.rows[index];
         let way: Vec<_> = path.named.iter().map(|&id| &self.layout.places[id]).collect();
-        let regions: Vec<_> = way.iter().map(|place| region_number(place.region)).collect();
-        let (children, at) =
-            (way.iter().map(|place| number(place.child)), (0..way.len()).map(number));
-        let switches: Vec<_> = (0..way.len()).map(|at| at == 0).collect();
-        // History is read as the states enter, so a `resume` stays in the regions until they have.
-        let (request, unmark, finish) = if placed
-            .row
-            .as_move()
-            .is_some_and(|to| to.resume.is_some())
-        {
-            let (heads, request) =
-                (self.borrow_heads(self.layout.places[placed.source].region), self.request(placed));
-            let request = quote!({ let control = &mut __hfsm::control(&mut m.store, #heads, __hfsm::Said::NOTHING); #request });
-            (request, quote!(), quote!(m.store.regions.finish();))
-        } else {
-            (
-                quote!(let old = [#(m.store.regions.mark(#regions, #children, #switches)),*];),
-                quote!(#(m.store.regions.unmark(#regions, old[#at], #switches);)*),
-                quote!(),
-            )
-        };
-        let [ask_leave, ask_enter, leave, enter] =
-            [Job::AskLeave, Job::AskEnter, Job::Leave, Job::Enter]
-                .map(|job| self.calls_along(job, path));
-        let (name, region, cause) = (format_ident!("move_{index}"), &regions[0], self.cause(true));
+        let marks = way.iter().zip(0..).map(|(place, depth)| {
+            let (region, child, switches) =
+                (region_number(place.region), number(place.child), depth == 0);
+            quote!(mark(#region, #child, #switches))
+        });
+        let (marks, is_guarded) = (marks.collect::<Vec<_>>(), self.is_guarded(path));
+        let entering = || path.named.iter().chain(&path.initial);
+        let [ask_leave, leave] =
+            [Job::AskLeave, Job::Leave].map(|job| self.calls_by_name(job, &path.leaving));
+        let [ask_enter, enter] =
+            [Job::AskEnter, Job::Enter].map(|job| self.calls_by_name(job, entering()));
+        let (name, top, cause) =
+            (format_ident!("move_{index}"), region_number(way[0].region), self.cause(true));
         let (hold, action, hint) =
-            (self.hold_action(index, &quote!(m)), self.call_action(index), self.rows_hint());
+            (self.hold_action(index, &quote!(m)), self.call_action(index), self.move_hint());
+        let settle = quote!(#hold return __api::Outcome::HANDLED | #walks::settle_after(m, #cause, asking, context).outcome;);
+        // What is active below a head is not known, so the usual walks go there.
+        let below = self.layout.places[path.leaving[0]].regions.first();
+        let (ask_below, leave_below) = below
+            .map(|&region| {
+                let [ask, leave] =
+                    [Job::AskLeave, Job::Leave].map(|job| self.walk(job, Some(region)));
+                (
+                    quote!(let asking = &mut __hfsm::no_answers(); if #ask { #settle }),
+                    quote!(#leave;),
+                )
+            })
+            .unzip();
         quote! {
             #hint
             fn #name<'__e>(m: &mut __hfsm::Parts<#ty>, event: &<#ty as __api::Machine>::Event<'__e>, context: &mut (#context)) -> __api::Outcome where #ty: '__e {
-                #request
-                let asking = &mut __hfsm::no_answers();
-                if #(#ask_leave ||)* #(#ask_enter)||* {
-                    #hold
-                    return __api::Outcome::HANDLED | #walks::settle_after(m, #cause, asking, context).outcome;
+                let mut before = m.store.regions;
+                #(before.#marks;)*
+                if #is_guarded {
+                    #(m.store.regions.#marks;)*
+                    #ask_below
+                    let mut acted = __hfsm::InPlace::NEW;
+                    if #(#ask_leave ||)* #(#ask_enter)||* {
+                        if acted.only_cancels() {
+                            m.store.regions.finish();
+                            return __api::Outcome::HANDLED | __api::Outcome::CANCELLED;
+                        }
+                        let asking = &acted.hand_over(&mut m.store, #top);
+                        #settle
+                    }
+                    m.store.regions.finish();
                 }
-                let before = m.store.regions;
-                let journey = &__hfsm::journey_of(&before, #region);
-                #unmark
+                let journey = &__hfsm::journey_of(&before, #top);
                 let guarded = __hfsm::switching(m);
                 let m = &mut *guarded.0;
+                #leave_below
                 #(#leave;)*
                 #action
                 #(#enter;)*
-                #finish
-                guarded.disarm();
-                __api::Outcome::HANDLED | __api::Outcome::CHANGED
+                __hfsm::end_in_place(guarded)
             }
         }
     }

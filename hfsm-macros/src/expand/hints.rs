@@ -27,9 +27,8 @@ impl Expansion<'_> {
         (!self.is_flat()).then(|| quote!(#[inline(never)]))
     }
 
-    /// Where rows move in place, a settling is the rare case.
     pub(super) fn settle_hint(&self) -> Option<TokenStream> {
-        (self.is_flat() && !self.is_direct).then(|| quote!(#[inline(always)]))
+        self.is_flat().then(|| quote!(#[inline(always)]))
     }
 
     /// A visit of a region with one state has no `match`, and only passes the call on.
@@ -41,6 +40,18 @@ impl Expansion<'_> {
     /// A state's rows are part of its region's walk.
     pub(super) fn rows_hint(&self) -> TokenStream {
         if self.is_flat() { quote!(#[inline(always)]) } else { quote!(#[inline]) }
+    }
+
+    /// Most events move nothing, and a walk with no move in it has no registers to save.
+    pub(super) fn move_hint(&self) -> TokenStream {
+        if self.is_flat() { quote!(#[inline(always)]) } else { quote!(#[inline(never)]) }
+    }
+
+    /// Where a step is little more than one table of jumps, naming every value under a mask spares that the
+    /// test of its range.
+    pub(super) fn child_mask(&self) -> Option<usize> {
+        (self.is_flat() && self.is_direct)
+            .then(|| (self.layout.widest() + 1).next_power_of_two() - 1)
     }
 
     pub(super) fn route_hint(&self) -> TokenStream {

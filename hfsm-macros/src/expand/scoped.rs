@@ -224,8 +224,8 @@ impl Expansion<'_> {
         let top = match relation {
             Relation::Above | Relation::Below if to.external.is_none() => Some(source.min(target)),
             Relation::Apart => Some(machine.common_head(source, target)),
-            // What lies above it in the other branch may be active.
-            Relation::Beside => machine.nodes[target].parent,
+            // In another branch, what lies above the target may be active.
+            Relation::Beside | Relation::Child => machine.nodes[target].parent,
             _ => machine.nodes[source.min(target)].parent,
         };
         let way: Vec<_> = [target]

@@ -25,27 +25,21 @@ impl Expansion<'_> {
         let (hint, [lifetime, cause, bound]) = (self.settle_hint(), self.cause_parameter());
         let (parts, rest) =
             (quote!(m: &mut __hfsm::Parts<#ty>, cause: #cause), quote!(context: &mut (#context)));
-        let settle = if self.is_direct {
+        let after = self.is_direct.then(|| {
             quote! {
-                fn settle #lifetime(#parts, #rest) -> __hfsm::Settled #bound {
-                    Self::settle_after(m, cause, &__hfsm::no_answers(), context)
-                }
-
                 #[inline(never)]
                 fn settle_after #lifetime(#parts, asked: &__hfsm::Asking<#ty>, #rest) -> __hfsm::Settled #bound {
                     __hfsm::settle(m, cause, asked, context, Self::ask, Self::switch)
                 }
             }
-        } else {
-            quote! {
-                #hint
-                fn settle #lifetime(#parts, #rest) -> __hfsm::Settled #bound {
-                    __hfsm::settle(m, cause, (), context, Self::ask, Self::switch)
-                }
-            }
-        };
+        });
         quote! {
-            #settle
+            #hint
+            fn settle #lifetime(#parts, #rest) -> __hfsm::Settled #bound {
+                __hfsm::settle(m, cause, (), context, Self::ask, Self::switch)
+            }
+
+            #after
 
             #hint
             fn ask(

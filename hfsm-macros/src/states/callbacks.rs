@@ -37,6 +37,8 @@ fn signature(name: &str) -> Option<Signature> {
 
 pub fn complete(item: &mut ItemImpl, options: &Options) {
     let mut arrows = notes::Arrows::default();
+    let is_no_guard = |member: &ImplItem| matches!(member, ImplItem::Fn(it) if it.sig.ident != "substitute" && it.sig.ident != "leave_guard");
+    let unguarded = item.items.iter().all(is_no_guard).then(no_guards);
     for member in &mut item.items {
         let ImplItem::Fn(callback) = member else {
             arrows.is_opaque = true;
@@ -53,10 +55,21 @@ pub fn complete(item: &mut ItemImpl, options: &Options) {
         }
     }
     item.items.push(ImplItem::Verbatim(arrows.item(&options.machine, &options.library())));
+    item.items.extend(unguarded.map(ImplItem::Verbatim));
     if let Some((path, ..)) = &mut item.trait_ {
         let bound = options.bound(path);
         *path = parse_quote!(#bound);
     }
+}
+
+/// The item by which a state says that it has neither guard.
+pub fn no_guards() -> TokenStream {
+    quote!(
+        #[inline(always)]
+        fn __may_have_guards() -> ::core::primitive::bool {
+            false
+        }
+    )
 }
 
 /// The names under which a callback has its handle and its event.

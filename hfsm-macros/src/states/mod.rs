@@ -141,10 +141,11 @@ fn trait_of(item: &ItemImpl) -> Option<&syn::PathSegment> {
 
 fn empty_impl(name: &Ident, generics: &Generics, options: &Options) -> TokenStream {
     let ((parameters, arguments, bounds), library) = (generics.split_for_impl(), options.library());
-    let state = options.bound(&quote!(#library::State));
+    let (state, no_guards) = (options.bound(&quote!(#library::State)), callbacks::no_guards());
     quote! {
         impl #parameters #state for #name #arguments #bounds {
             fn __arrows(_: &mut #library::__private::Notes<'_>) {}
+            #no_guards
         }
     }
 }

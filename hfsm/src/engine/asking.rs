@@ -54,7 +54,18 @@ impl<M: Machine> Asking<M> {
         if !M::OBSERVED && guard.answer.0 == 0 {
             return false;
         }
-        let (store, answer) = (&mut *guard.scope.store, guard.answer);
+        self.take::<LEAVES>(guard.scope.store, before, region, child, guard.answer)
+    }
+
+    #[inline(always)]
+    pub(super) fn take<const LEAVES: bool>(
+        &mut self,
+        store: &mut Store<M>,
+        before: usize,
+        region: usize,
+        child: Child,
+        answer: Answer,
+    ) -> bool {
         let agrees = if !answer.has_acted() {
             true
         } else if M::IS_FLAT {
@@ -76,7 +87,7 @@ impl<M: Machine> Asking<M> {
     }
 
     #[inline]
-    fn agree(&mut self, guard: usize) {
+    pub(super) fn agree(&mut self, guard: usize) {
         // In an unoptimised build, `get_or_insert` would copy the whole set several times.
         if self.agreed.is_none() {
             self.agreed = Some(Words::ZERO);

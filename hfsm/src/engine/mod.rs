@@ -38,7 +38,9 @@ pub mod exports {
     pub use super::calls::{react, update};
     pub use super::choose::{choose, select};
     pub use super::deferring::{Lanes, put_aside};
-    pub use super::direct::{is_clear, journey_of, no_answers, react_directly, switching};
+    pub use super::direct::{
+        InPlace, end_in_place, is_clear, journey_of, no_answers, react_directly, switching,
+    };
     pub use super::dispatch::{Dispatch, notify};
     pub use super::handles::{announce, control, guard, moving, scope, stops};
     pub use super::hooks::{Hook, PostLeave, PreEnter, PreLeaveGuard, PreReact};

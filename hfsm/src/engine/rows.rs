@@ -7,7 +7,7 @@ use crate::timer_poll::Round;
 use crate::{Clock, Instant, Machine, Restarting, StateId, TimerPoll};
 
 /// The timer of an `after`.
-pub type RowTimer<I> = Countdown<I, Restarting>;
+pub type RowTimer<I> = Countdown<I, Restarting, ()>;
 
 /// The handle with which that is polled, for the state that is active in `region`.
 #[inline]

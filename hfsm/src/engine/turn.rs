@@ -57,20 +57,10 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized, X: Copy>(
     visit: fn(&mut Parts<M>, &M::Event<'e>, &mut C) -> bool,
     settle: fn(&mut Parts<M>, X, &mut C) -> Settled,
 ) -> Outcome {
-    #[cold]
-    #[inline(never)]
-    fn unready<M: Dispatch<C>, C: ?Sized>(
-        parts: &mut Parts<M>,
-        event: &M::Event<'_>,
-        context: &mut C,
-    ) -> Outcome {
-        get_ready(parts, context) | M::take_event(parts, event, context)
-    }
-
     let mut outcome = Outcome::NONE;
     if const { !M::POLLS && !M::Queue::DEFERS } && !parts.store.regions.is_ready() {
         if !M::IS_FLAT {
-            return unready(parts, event, context);
+            return unready_for_event(parts, event, context);
         }
         outcome = settle(parts, cause, context).outcome | follow_up(parts, context);
     }
@@ -88,6 +78,17 @@ pub fn react_turn<'e, M: Dispatch<C>, C: ?Sized, X: Copy>(
         return outcome | stopped(&mut parts.store) | settle(parts, cause, context).outcome;
     }
     outcome | Outcome::HANDLED.when(handled) | settle(parts, cause, context).outcome
+}
+
+/// Starts an event's turn again, once the machine is ready.
+#[cold]
+#[inline(never)]
+pub(super) fn unready_for_event<M: Dispatch<C>, C: ?Sized>(
+    parts: &mut Parts<M>,
+    event: &M::Event<'_>,
+    context: &mut C,
+) -> Outcome {
+    get_ready(parts, context) | M::take_event(parts, event, context)
 }
 
 /// The turn of the states that were silenced for a move that did not happen.

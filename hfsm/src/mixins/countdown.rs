@@ -11,10 +11,10 @@ use crate::{Clock, Deadlines, Instant, Machine, Mixin, OnResume, Request, StateI
 use crate::{Timed, TimerPoll, TimerReader, TimerWriter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Countdown<I: Instant, R: OnResume> {
+pub struct Countdown<I: Instant, R: OnResume, Usual = <I as Instant>::Duration> {
     pub timer: Timed<I, R>,
-    /// The limit that each fresh entry starts with.
-    pub usual: I::Duration,
+    /// The limit that each fresh entry starts with. A row has that in its code.
+    pub usual: Usual,
     pub limit: I::Duration,
 }
 
@@ -23,6 +23,42 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
         Self { timer: Timed::new(), usual: limit, limit }
     }
 
+    #[inline(never)]
+    pub fn enter<C: Clock<Instant = I> + ?Sized>(&mut self, resumes: bool, clock: &C) {
+        if R::CONTINUES && resumes {
+            self.go_on(Some(clock.now()), self.timer.carried);
+        } else {
+            (self.timer, self.limit) = (Timed::of(Some(clock.now()), I::ZERO), self.usual);
+        }
+    }
+
+    #[inline(never)]
+    pub fn leave<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) {
+        // One that a mixin of the user's drives may never hear the verdict on its move.
+        if R::CONTINUES && matches!(self.timer.stage(), Stage::Fired | Stage::Asked) {
+            (self.timer, self.limit) = (Timed::of(None, I::ZERO), self.usual);
+        } else {
+            self.go_on(None, self.timer.elapsed_at(clock.now()));
+        }
+    }
+
+    pub fn restore<M: Machine, C: Clock<Instant = I> + ?Sized>(
+        &mut self,
+        timers: &mut TimerReader<'_>,
+        clock: &C,
+    ) {
+        if let TimerSource::Stop = timers.0 {
+            return self.leave(clock);
+        }
+        Mixin::<M, C>::restore_timers(&mut self.timer, timers, clock);
+        self.limit = match timers.0 {
+            TimerSource::Start => self.usual,
+            _ => timers.take(Reader::duration::<I>).unwrap_or(self.limit),
+        };
+    }
+}
+
+impl<I: Instant, R: OnResume, Usual> Countdown<I, R, Usual> {
     pub fn remaining(&self, now: I) -> Option<I::Duration> {
         let elapsed = self.timer.elapsed_at(now);
         let left = if elapsed < self.limit { I::difference(self.limit, elapsed) } else { I::ZERO };
@@ -43,25 +79,6 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
         self.timer.assert_started();
         if R::CONTINUES || self.timer.start().is_some() {
             self.timer.set_stage(Stage::Cancelled);
-        }
-    }
-
-    #[inline(never)]
-    pub fn enter<C: Clock<Instant = I> + ?Sized>(&mut self, resumes: bool, clock: &C) {
-        if R::CONTINUES && resumes {
-            self.go_on(Some(clock.now()), self.timer.carried);
-        } else {
-            (self.timer, self.limit) = (Timed::of(Some(clock.now()), I::ZERO), self.usual);
-        }
-    }
-
-    #[inline(never)]
-    pub fn leave<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) {
-        // One that a mixin of the user's drives may never hear the verdict on its move.
-        if R::CONTINUES && matches!(self.timer.stage(), Stage::Fired | Stage::Asked) {
-            (self.timer, self.limit) = (Timed::of(None, I::ZERO), self.usual);
-        } else {
-            self.go_on(None, self.timer.elapsed_at(clock.now()));
         }
     }
 
@@ -222,21 +239,6 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
     ) {
         Mixin::<M, C>::save_timers(&self.timer, timers, clock);
         timers.duration::<I>(self.limit);
-    }
-
-    pub fn restore<M: Machine, C: Clock<Instant = I> + ?Sized>(
-        &mut self,
-        timers: &mut TimerReader<'_>,
-        clock: &C,
-    ) {
-        if let TimerSource::Stop = timers.0 {
-            return self.leave(clock);
-        }
-        Mixin::<M, C>::restore_timers(&mut self.timer, timers, clock);
-        self.limit = match timers.0 {
-            TimerSource::Start => self.usual,
-            _ => timers.take(Reader::duration::<I>).unwrap_or(self.limit),
-        };
     }
 }
 

@@ -6,9 +6,9 @@ use crate::rules::Move;
 use crate::timer_poll::Pass;
 use crate::{Clock, Instant, Machine, Restarting, StateId, Timed, TimerPoll};
 
-impl<I: Instant> Countdown<I, Restarting> {
+impl<I: Instant> Countdown<I, Restarting, ()> {
     /// That of a state which has yet to enter.
-    pub const IDLE: Self = Self::new(I::ZERO);
+    pub const IDLE: Self = Self { timer: Timed::new(), usual: (), limit: I::ZERO };
 
     /// Starts it, as its state enters.
     #[inline(never)]

@@ -141,7 +141,9 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize>
     }
 
     fn index(&self, place: usize) -> usize {
-        (usize::from(self.front) + place) % N
+        // A small processor has no division.
+        let index = usize::from(self.front) + place;
+        (if index < N { index } else { index - N }).min(N - 1)
     }
 
     /// Takes the event at `place`. Those before it, which only a machine that defers has, move up.

@@ -7,7 +7,7 @@ use super::cells::Cells;
 use super::choice::{
     INITIAL, MARK_BITS, Pending, REENTER, RESUME, RULE, choice_below, choice_of, named,
 };
-use super::flags::{ROOT_REENTERS, SWITCHES, UNUSUAL};
+use super::flags::{ROOT_REENTERS, UNUSUAL};
 use super::layout::{Layout, Tables};
 use super::regions::Regions;
 use super::shape::{Child, FIRST, NONE, Node, Region, Strategy, TOP};
@@ -128,25 +128,14 @@ impl<M: Layout> Regions<M> {
         self.set_pending(TOP, Pending::Child { child: FIRST, resumes });
     }
 
-    /// Writes the choice of `child` for a row that moves in place, and gives what it replaces. With
-    /// `switches` the region is the one that is active.
+    /// Writes the choice of `child` for a row that moves in place. With `switches` the region is the one that
+    /// is active.
     #[inline(always)]
-    pub fn mark(&mut self, region: usize, child: Child, switches: bool) -> u32 {
-        let old = self.choices.at(region);
+    pub fn mark(&mut self, region: usize, child: Child, switches: bool) {
         let reenters = switches && self.cells.current(region) == child;
         self.choices.set_word(region, named(child) | if reenters { REENTER } else { 0 });
         if switches {
             self.flag_switch(region);
-        }
-        old
-    }
-
-    /// Undoes that. Where no guard comes between the two, the optimiser drops both.
-    #[inline(always)]
-    pub fn unmark(&mut self, region: usize, old: u32, switches: bool) {
-        self.choices.set_word(region, old);
-        if switches {
-            self.flags.remove(SWITCHES + region);
         }
     }
 

@@ -10,6 +10,9 @@ use super::shape::{Child, FIRST, NONE, Node, TOP};
 use super::words::Words;
 
 impl<M: Layout> Regions<M> {
+    /// Only a head reads the mark, and without it the redirects of a flat machine fold.
+    const UNNAMED: u32 = if M::IS_FLAT && M::NAMED_TREE.root().is_headless() { 0 } else { UNNAMED };
+
     /// Names the sub-state of each region that asking has passed on its way down to `last`, so that the
     /// `schedule` or `resume` of a guard cannot change what guards have been asked about.
     ///
@@ -39,7 +42,7 @@ impl<M: Layout> Regions<M> {
             }
             let mut above = M::path(&M::REGIONS[last].head);
             if !only_above || region == last || above.any(|node| node.region() == region) {
-                let unnamed = if self.named(region) == NONE { UNNAMED } else { 0 };
+                let unnamed = if self.named(region) == NONE { Self::UNNAMED } else { 0 };
                 let marks = (self.choices.word(region) % (1 << MARK_BITS)) | unnamed;
                 self.choices.set_word(region, named(self.next(region)) | marks);
             }
@@ -91,7 +94,7 @@ impl<M: Layout> Regions<M> {
     #[allow(clippy::trivially_copy_pass_by_ref, reason = "as for the methods of `Node`")]
     fn choice_without(&self, node: &Node) -> u32 {
         match self.cells.active(node.region()) {
-            _ if !self.is_entered() => named(FIRST) | UNNAMED,
+            _ if !self.is_entered() => named(FIRST) | Self::UNNAMED,
             active if active == node.child() => 0,
             // A later request to re-enter the active sub-state, which the switch outranked, still stands.
             _ => self.choices.word(node.region()) & REENTER,

@@ -1,10 +1,7 @@
 //! `cd`, as rows.
 
-use hfsm::prelude::*;
-
 use crate::contexts::Counters;
 use crate::inputs::cd::{CD_DETECTED, END_PAUSE, OPEN_CLOSE, PAUSE, PLAY, STOP};
-use crate::typed::counted;
 
 #[hfsm::machine(context = Counters, event = u32, transitions {
     Empty { &OPEN_CLOSE => Open then cx.work(0), &CD_DETECTED => Stopped then cx.work(1) }
@@ -17,14 +14,27 @@ use crate::typed::counted;
 pub type Machine = CompositeRoot<Empty, Open, Stopped, Playing, Paused>;
 
 macro_rules! states {
-    ($($name:ident = $id:literal),+) => {$(
-        #[derive(Default)]
-        struct $name;
+    ($($name:ident = $id:literal),+) => {
+        #[hfsm::states(Machine)]
+        mod states {
+            use hfsm::State;
 
-        impl State<Machine> for $name {
-            counted!(Machine, $id);
+            use super::{Counters, Machine};
+            $(
+                pub struct $name;
+
+                impl State for $name {
+                    fn enter(counters: &mut Counters) {
+                        counters.enter($id);
+                    }
+                    fn leave(counters: &mut Counters) {
+                        counters.leave($id);
+                    }
+                }
+            )+
         }
-    )+};
+        use states::{$($name),+};
+    };
 }
 
 states!(Empty = 0, Open = 1, Stopped = 2, Playing = 3, Paused = 4);
