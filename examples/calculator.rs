@@ -11,138 +11,101 @@ use terminal::Game;
 const MAX_DIGITS: usize = 12;
 
 #[hfsm::machine(
-    event = char,
-    query = String,
-    queue = 2,
-    share(Working),
-    payloads(Failed: &'static str)
+    event = char, query = String, queue = 2, scoped(Working, Failed),
+    transitions {
+        On    { 'c' => Working }
+        Total { key @ ('+' | '-' | '*' | '/') then scope.ancestor_mut::<Working>(state).operator = Some(*key),
+                // The state that knows about digits gets this one too, in the same call.
+                key @ ('0'..='9' | '.') => Number then scope.raise(*key) }
+        Whole { '.' => Fraction }
+    },
 )]
 type Calculator =
     Composite<On, Composite<Working, Total, Composite<Number, Whole, Fraction>>, Failed>;
 
-#[derive(Default)]
-struct On;
+#[hfsm::states(Calculator)]
+mod states {
+    use hfsm::prelude::*;
 
-impl State<Calculator> for On {
-    fn react(&mut self, key: &char, control: &mut Control<Calculator>, (): &mut ()) {
-        if *key == 'c' {
-            control.reenter::<Working>();
+    use super::{Calculator, MAX_DIGITS};
+
+    pub struct On;
+    pub struct Total;
+    pub struct Number;
+    pub struct Whole;
+    /// Ignores a second point, and leaves the digits to its head.
+    pub struct Fraction;
+    pub struct Failed(&'static str);
+
+    /// Holds the registers for the states below it. It is scoped, so they start from zero at each entry.
+    pub struct Working {
+        total: f64,
+        pub operator: Option<char>,
+        typed: String,
+    }
+
+    impl Working {
+        /// Folds the typed number into the total.
+        fn evaluate(&mut self) -> Result<(), &'static str> {
+            let number: f64 = self.typed.parse().map_err(|_| "not a number")?;
+            self.total = match self.operator.take() {
+                None => number,
+                Some('+') => self.total + number,
+                Some('-') => self.total - number,
+                Some('*') => self.total * number,
+                Some(_) if number == 0.0 => return Err("division by zero"),
+                Some(_) => self.total / number,
+            };
+            if self.total.is_finite() { Ok(()) } else { Err("too large") }
         }
     }
-}
 
-/// Holds the registers for the states below it.
-#[derive(Default)]
-struct Working {
-    total: f64,
-    operator: Option<char>,
-    typed: String,
-}
-
-impl Working {
-    /// Folds the typed number into the total.
-    fn evaluate(&mut self) -> Result<(), &'static str> {
-        let number: f64 = self.typed.parse().map_err(|_| "not a number")?;
-        self.total = match self.operator.take() {
-            None => number,
-            Some('+') => self.total + number,
-            Some('-') => self.total - number,
-            Some('*') => self.total * number,
-            Some(_) if number == 0.0 => return Err("division by zero"),
-            Some(_) => self.total / number,
-        };
-        if self.total.is_finite() { Ok(()) } else { Err("too large") }
-    }
-}
-
-impl State<Calculator> for Working {
-    fn enter(&mut self, _: &mut Scope<Calculator>, (): &mut ()) {
-        *self = Self::default();
+    impl State for Working {
+        fn query(&self, display: &mut String) {
+            *display =
+                if self.typed.is_empty() { self.total.to_string() } else { self.typed.clone() };
+        }
     }
 
-    fn query(&self, display: &mut String, (): &()) {
-        *display = if self.typed.is_empty() { self.total.to_string() } else { self.typed.clone() };
-    }
-}
+    impl State for Number {
+        fn enter(&self, scope: &mut Scope) {
+            scope.ancestor_mut::<Working>(self).typed.push('0');
+        }
 
-#[derive(Default)]
-struct Total;
-
-impl State<Calculator> for Total {
-    fn react(&mut self, key: &char, control: &mut Control<Calculator>, (): &mut ()) {
-        match key {
-            '+' | '-' | '*' | '/' => control.ancestor_mut::<Working>(self).operator = Some(*key),
-            '0'..='9' | '.' => {
-                // The state that knows about digits gets this one too, in the same call.
-                control.change_to::<Number>();
-                control.raise(*key);
+        fn react(&self, key: &char, control: &mut Control) {
+            let working = control.ancestor_mut::<Working>(self);
+            match key {
+                '0'..='9' if working.typed == "0" => working.typed = key.to_string(),
+                '0'..='9' if working.typed.len() < MAX_DIGITS => working.typed.push(*key),
+                '+' | '-' | '*' | '/' | '=' => match working.evaluate() {
+                    Ok(()) => {
+                        control.change_to::<Total>();
+                        control.raise(*key);
+                    }
+                    Err(reason) => control.change_to_with::<Failed>(Failed(reason)),
+                },
+                _ => {}
             }
-            _ => {}
         }
-    }
-}
 
-#[derive(Default)]
-struct Number;
-
-impl State<Calculator> for Number {
-    fn enter(&mut self, scope: &mut Scope<Calculator>, (): &mut ()) {
-        scope.ancestor_mut::<Working>(self).typed.push('0');
-    }
-
-    fn react(&mut self, key: &char, control: &mut Control<Calculator>, (): &mut ()) {
-        let working = control.ancestor_mut::<Working>(self);
-        match key {
-            '0'..='9' if working.typed == "0" => working.typed = key.to_string(),
-            '0'..='9' if working.typed.len() < MAX_DIGITS => working.typed.push(*key),
-            '+' | '-' | '*' | '/' | '=' => match working.evaluate() {
-                Ok(()) => {
-                    control.change_to::<Total>();
-                    control.raise(*key);
-                }
-                Err(reason) => control.change_to_with::<Failed>(reason),
-            },
-            _ => {}
+        fn leave(&self, scope: &mut Scope) {
+            scope.ancestor_mut::<Working>(self).typed.clear();
         }
     }
 
-    fn leave(&mut self, scope: &mut Scope<Calculator>, (): &mut ()) {
-        scope.ancestor_mut::<Working>(self).typed.clear();
+    impl State for Fraction {
+        fn enter(&self, scope: &mut Scope) {
+            scope.ancestor_mut::<Working>(self).typed.push('.');
+        }
     }
-}
 
-#[derive(Default)]
-struct Whole;
-
-impl State<Calculator> for Whole {
-    fn react(&mut self, key: &char, control: &mut Control<Calculator>, (): &mut ()) {
-        if *key == '.' {
-            control.ancestor_mut::<Working>(self).typed.push('.');
-            control.change_to::<Fraction>();
+    impl State for Failed {
+        fn query(&self, display: &mut String) {
+            display.push_str(self.0);
         }
     }
 }
-
-/// Ignores a second point, and leaves the digits to its head.
-#[derive(Default)]
-struct Fraction;
-
-impl State<Calculator> for Fraction {}
-
-#[derive(Default)]
-struct Failed {
-    reason: &'static str,
-}
-
-impl State<Calculator> for Failed {
-    fn enter(&mut self, scope: &mut Scope<Calculator>, (): &mut ()) {
-        self.reason = scope.take_payload::<Self>().unwrap_or("error");
-    }
-
-    fn query(&self, display: &mut String, (): &()) {
-        display.push_str(self.reason);
-    }
-}
+use states::{Failed, Fraction, Number, On, Total, Whole, Working};
 
 impl Game for Calculator {
     const KEYS: &str = "0-9 . + - * / =  c: clear";

@@ -219,10 +219,10 @@ const _: () = {
                 }
             }
         }
-        fn inspect(
+        fn inspect<const __ARROWS: ::core::primitive::bool>(
             region: ::core::primitive::usize,
             child: ::core::primitive::usize,
-            inspector: &mut impl __hfsm::Inspect<Self, House>,
+            inspector: &mut __hfsm::Inspector<'_, '_, Self, House>,
         ) {
             match region {
                 0 => {
@@ -231,19 +231,17 @@ const _: () = {
                             <Open as __api::State<
                                 Door,
                                 House,
-                            >>::__inspect(
-                                <__hfsm::HooksOf<Open, Door, House>>::HOOKS,
-                                inspector,
-                            )
+                            >>::__inspect::<
+                                __ARROWS,
+                            >(<__hfsm::HooksOf<Open, Door, House>>::HOOKS, inspector)
                         }
                         _ => {
                             <Shut as __api::State<
                                 Door,
                                 House,
-                            >>::__inspect(
-                                <__hfsm::HooksOf<Shut, Door, House>>::HOOKS,
-                                inspector,
-                            )
+                            >>::__inspect::<
+                                __ARROWS,
+                            >(<__hfsm::HooksOf<Shut, Door, House>>::HOOKS, inspector)
                         }
                     }
                 }
@@ -253,19 +251,17 @@ const _: () = {
                             <Unlocked as __api::State<
                                 Door,
                                 House,
-                            >>::__inspect(
-                                <__hfsm::HooksOf<Unlocked, Door, House>>::HOOKS,
-                                inspector,
-                            )
+                            >>::__inspect::<
+                                __ARROWS,
+                            >(<__hfsm::HooksOf<Unlocked, Door, House>>::HOOKS, inspector)
                         }
                         _ => {
                             <Locked as __api::State<
                                 Door,
                                 House,
-                            >>::__inspect(
-                                <__hfsm::HooksOf<Locked, Door, House>>::HOOKS,
-                                inspector,
-                            )
+                            >>::__inspect::<
+                                __ARROWS,
+                            >(<__hfsm::HooksOf<Locked, Door, House>>::HOOKS, inspector)
                         }
                     }
                 }

@@ -1,6 +1,6 @@
 //! Small operations on the user's types.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Error, GenericArgument, Generics, Lifetime, PathArguments, Result, Type};
@@ -115,7 +115,11 @@ pub fn as_expression(state: &Type) -> Type {
 /// The tokens of `ty`, with errors in them shown at `span`.
 pub fn located_at(ty: &impl ToTokens, span: Span) -> TokenStream {
     let moved = ty.to_token_stream().into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(span));
+        let moved = token.span().located_at(span);
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), located_at(&group.stream(), span)).into();
+        }
+        token.set_span(moved);
         token
     });
     moved.collect()

@@ -185,8 +185,8 @@ pub trait CanForce: Machine {
 
 /// A machine whose [`Driver`](crate::Driver) can give the state `S` a future.
 #[diagnostic::on_unimplemented(
-    message = "`{S}` has no activity in `{Self}`",
-    note = "list it: `#[hfsm::machine(activities({S}))]`"
+    message = "this state has no activity in `{Self}`",
+    note = "list it: `#[hfsm::machine(activities(State))]`"
 )]
 pub trait HasActivity<S>: Has<S> {
     #[doc(hidden)]

@@ -38,8 +38,8 @@ impl<'a, M: Runs<C>, C: Clock<Instant: Instant> + ?Sized, A, F> Driver<'a, M, C,
     /// dropped right after the call in which `S` leaves. It cannot borrow the state or the context.
     pub fn during<S, Start, Fut>(self, start: Start) -> Driver<'a, M, C, (Activity<S, Start>, A), F>
     where
-        M: HasActivity<S>,
         Start: FnMut(&S, &mut C) -> Fut,
+        M: HasActivity<S>,
     {
         let Self { machine, context, activities, inspect } = self;
         Driver { machine, context, activities: (Activity(start, PhantomData), activities), inspect }

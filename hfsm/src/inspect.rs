@@ -3,12 +3,36 @@
 use core::marker::PhantomData;
 
 use crate::graph::Notes;
-use crate::{Deadlines, Machine, Mixin, State};
+use crate::{Deadlines, Has, Machine, Mixin, State};
 
 /// What is done with whichever state that `match` picks.
-pub trait Inspect<M: Machine, C: ?Sized> {
-    /// `state` gives the value, if the state has one.
-    fn state<S: State<M, C>>(&mut self, mixins: Hooks<S, C>, state: fn(&M::States) -> Option<&S>);
+pub enum Inspector<'a, 'n, M: Machine, C: ?Sized> {
+    /// It is asked for its deadlines.
+    Due(&'a M::States, &'a mut Deadlines<C>, &'a C),
+    /// Its arrows are noted.
+    Arrows(&'a mut Notes<'n>),
+}
+
+impl<M: Machine, C: ?Sized> Inspector<'_, '_, M, C> {
+    /// `ARROWS` tells the variant, so that a program which asks for one does not link the other.
+    #[inline]
+    pub(crate) fn state<S: State<M, C>, const ARROWS: bool>(&mut self, mixins: &Hooks<S, C>)
+    where
+        M: Has<S>,
+    {
+        match self {
+            Self::Due(states, deadlines, context) if !ARROWS => {
+                let Some(state) = M::__value(states) else { return };
+                (mixins.deadlines)(state, deadlines, context);
+                state.deadlines(deadlines, context);
+            }
+            Self::Arrows(notes) if ARROWS => {
+                (mixins.arrows)(notes);
+                S::__arrows(notes);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The hooks of a state's mixins that only read.
@@ -36,23 +60,3 @@ pub trait NoHooks<S, C: ?Sized> {
 }
 
 impl<S, M, C: ?Sized> NoHooks<S, C> for HooksOf<S, M, C> {}
-
-/// Asks for deadlines.
-pub struct Due<'a, M: Machine, C: ?Sized>(pub &'a M::States, pub &'a mut Deadlines<C>, pub &'a C);
-
-impl<M: Machine, C: ?Sized> Inspect<M, C> for Due<'_, M, C> {
-    #[inline]
-    fn state<S: State<M, C>>(&mut self, mixins: Hooks<S, C>, state: fn(&M::States) -> Option<&S>) {
-        if let Some(state) = state(self.0) {
-            (mixins.deadlines)(state, self.1, self.2);
-            state.deadlines(self.1, self.2);
-        }
-    }
-}
-
-impl<M: Machine, C: ?Sized> Inspect<M, C> for Notes<'_> {
-    fn state<S: State<M, C>>(&mut self, mixins: Hooks<S, C>, _: fn(&M::States) -> Option<&S>) {
-        (mixins.arrows)(self);
-        S::__arrows(self);
-    }
-}

@@ -8,35 +8,40 @@
 //! use hfsm::prelude::*;
 //!
 //! // In a `Composite` the head comes first: `On` is the parent of `Dim` and `Bright`.
-//! #[hfsm::machine(event = Press)]
+//! #[hfsm::machine(context = u32, event = Press, transitions {
+//!     Off { Press => On }
+//!     Dim { Press => Bright }
+//!     On { Press => Off }
+//! })]
 //! type Lamp = CompositeRoot<Off, Composite<On, Dim, Bright>>;
 //!
 //! struct Press;
 //!
-//! #[derive(Default)]
-//! struct Off;
-//! #[derive(Default)]
-//! struct On;
-//! #[derive(Default)]
-//! struct Dim;
-//! #[derive(Default)]
-//! struct Bright;
+//! #[hfsm::states(Lamp)]
+//! mod states {
+//!     use super::*;
 //!
-//! impl State<Lamp> for Off {
-//!     fn react(&mut self, _: &Press, control: &mut Control<Lamp>, _: &mut ()) {
-//!         control.change_to::<On>();
+//!     pub struct Off;
+//!     pub struct On;
+//!     pub struct Dim;
+//!     pub struct Bright;
+//!
+//!     impl State for On {
+//!         fn enter(uses: &mut u32) {
+//!             *uses += 1;
+//!         }
 //!     }
 //! }
-//! impl State<Lamp> for On {}
-//! impl State<Lamp> for Dim {}
-//! impl State<Lamp> for Bright {}
+//! use states::*;
 //!
-//! let mut lamp = Lamp::default();
-//! lamp.react(&Press, &mut ());
-//! assert!(lamp.is_active::<On>() && lamp.is_active::<Dim>());
+//! fn main() {
+//!     let mut lamp = Lamp::default();
+//!     lamp.react(&Press, &mut 0);
+//!     assert!(lamp.is_active::<On>() && lamp.is_active::<Dim>());
+//! }
 //! ```
 //!
-//! Start at [`machine`](macro@machine) and [`State`].
+//! Start at [`machine`](macro@machine), [`states`](macro@states) and [`State`].
 //!
 //! # Later versions
 //!
@@ -164,7 +169,7 @@ pub mod __private {
     pub use crate::engine::exports::*;
     pub use crate::graph::{Notes, Target};
     pub use crate::guard::Answer;
-    pub use crate::inspect::{HooksOf, Inspect, NoHooks};
+    pub use crate::inspect::{HooksOf, Inspector, NoHooks};
     pub use crate::machine::{
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
     };

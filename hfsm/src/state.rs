@@ -1,5 +1,5 @@
 use crate::graph::Notes;
-use crate::inspect::{Hooks, Inspect};
+use crate::inspect::{Hooks, Inspector};
 use crate::{Control, Deadlines, Guard, Has, Machine, Report, Scope};
 
 /// The behaviour of one state of the machine `M`, with the context `C`.
@@ -111,12 +111,14 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
 
     #[doc(hidden)]
     #[inline]
-    fn __inspect(mixins: Hooks<Self, C>, inspector: &mut impl Inspect<M, C>)
-    where
+    fn __inspect<const ARROWS: bool>(
+        mixins: Hooks<Self, C>,
+        inspector: &mut Inspector<'_, '_, M, C>,
+    ) where
         Self: Sized,
         M: Has<Self>,
     {
-        inspector.state(mixins, M::__value);
+        inspector.state::<Self, ARROWS>(&mixins);
     }
 
     /// Only `#[hfsm::states]` sees into the callbacks.

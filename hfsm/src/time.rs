@@ -5,7 +5,7 @@ use core::time::Duration;
 /// A context that tells the time, for [`Timed`](crate::Timed) and the other timing mixins.
 #[diagnostic::on_unimplemented(
     message = "the context `{Self}` does not tell the time",
-    label = "this state has a mixin that needs a clock",
+    label = "a timer here needs a clock",
     note = "implement `hfsm::Clock` for `{Self}`"
 )]
 pub trait Clock {

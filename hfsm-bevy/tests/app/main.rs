@@ -15,6 +15,7 @@ mod parallel;
 mod pausing;
 mod peers;
 mod problems;
+mod rows;
 mod watching;
 
 use std::time::Duration;

@@ -1,13 +1,14 @@
 //! The timers of `after` rows, which the machine holds. Rows of states that exclude each other share one.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::calls::Callback;
 use super::{Expansion, number, region_number, state_id, with_lifetime};
 use crate::layout::At;
 use crate::model::{PlacedRow, Relation};
 use crate::table::Trigger;
+use crate::types;
 
 impl Expansion<'_> {
     /// The `after` rows of the state `id`, each with its index.
@@ -17,6 +18,16 @@ impl Expansion<'_> {
         rows
     }
 
+    /// The code of timers, with all its errors at the first `after`, where the compiler makes one of them. A
+    /// context with no `Clock` would otherwise give dozens.
+    fn at_first_timer(&self, code: impl ToTokens) -> TokenStream {
+        let first = self.machine.rows.iter().find(|it| matches!(it.row.trigger, Trigger::After(_)));
+        first.map_or_else(
+            || code.to_token_stream(),
+            |placed| types::located_at(&code, placed.row.span),
+        )
+    }
+
     fn timer(&self, index: usize) -> Ident {
         let source = self.machine.rows[index].source;
         let place = self.timed_rows(source).iter().take_while(|(other, _)| *other != index).count();
@@ -24,11 +35,15 @@ impl Expansion<'_> {
     }
 
     /// The fields of the struct of states, with their type and their first value.
-    pub(super) fn timer_fields(&self) -> impl Iterator<Item = (Ident, TokenStream, TokenStream)> {
+    pub(super) fn timer_fields(&self) -> impl Iterator<Item = [TokenStream; 3]> {
         let context = with_lifetime(&self.context, "'static");
-        let ty = quote!(__hfsm::RowTimer<<#context as __api::Clock>::Instant>);
+        let [ty, idle] = [
+            quote!(__hfsm::RowTimer<<#context as __api::Clock>::Instant>),
+            quote!(__hfsm::RowTimer::IDLE),
+        ]
+        .map(|it| self.at_first_timer(it));
         (0..self.timer_slots.count).map(move |slot| {
-            (format_ident!("timer{slot}"), ty.clone(), quote!(__hfsm::RowTimer::IDLE))
+            [self.at_first_timer(format_ident!("timer{slot}")), ty.clone(), idle.clone()]
         })
     }
 
@@ -60,17 +75,17 @@ impl Expansion<'_> {
     pub(super) fn time_out(&self, index: usize) -> TokenStream {
         let (placed, timer) = (&self.machine.rows[index], self.timer(index));
         if let Some(target) = Self::plain_target(placed) {
-            return quote!(__hfsm::time_out(&mut __m.store, &mut __said, &mut __m.states.#timer, #target, __context););
+            return self.at_first_timer(quote!(__hfsm::time_out(&mut __m.store, &mut __said, &mut __m.states.#timer, #target, __context);));
         }
         let (walks, [holds, fire], has_target) =
             (&self.walks, names(index), placed.target.is_some());
         let moved = has_target.then(|| quote!(__hfsm::moved(&mut __said);));
-        quote! {
+        self.at_first_timer(quote! {
             if #walks::#holds(__m, __context) && __m.states.#timer.fires(#has_target, __context) {
                 #walks::#fire(__m, __context);
                 #moved
             }
-        }
+        })
     }
 
     /// The part of the rows of the active state of `region` in a pass over the timers.
@@ -106,12 +121,12 @@ impl Expansion<'_> {
             })
         });
         (self.timer_slots.count > 0).then(|| {
-            quote! {
+            self.at_first_timer(quote! {
                 #[inline]
                 fn earliest_row(m: &__hfsm::Parts<Self>, context: &(#context)) -> ::core::option::Option<::core::primitive::u128> {
                     __hfsm::earliest::<#context>(|deadlines| { #(#regions)* })
                 }
-            }
+            })
         })
     }
 
@@ -132,8 +147,9 @@ impl Expansion<'_> {
             })
             .collect();
         let index = region_number(region);
-        (!arms.is_empty())
-            .then(|| quote!(match m.store.regions.active(#index) { #(#arms)* _ => {} }))
+        (!arms.is_empty()).then(|| {
+            self.at_first_timer(quote!(match m.store.regions.active(#index) { #(#arms)* _ => {} }))
+        })
     }
 
     pub(super) fn timer_functions(&self) -> TokenStream {
@@ -145,16 +161,25 @@ impl Expansion<'_> {
             let starts = rows.iter().filter_map(|&(index, placed)| {
                 let Trigger::After(limit) = &placed.row.trigger else { return None };
                 let (timer, limit) = (self.timer(index), self.users(placed, limit));
-                Some(quote!(let __limit: __api::Span<#context> = #limit; __m.states.#timer.start(__limit, __context);))
+                let [bind, start] = [
+                    quote!(let __limit: __api::Span<#context> =),
+                    quote!(__m.states.#timer.start(__limit, __context);),
+                ]
+                .map(|it| self.at_first_timer(it));
+                Some(quote!(#bind #limit; #start))
             });
-            let others = rows.iter().filter(|(_, placed)| Self::plain_target(placed).is_none()).map(|&(index, placed)| {
-                let ([holds, fire], condition, apply) = (names(index), self.holds(placed), self.apply_row(index));
-                quote! {
-                    #[inline]
-                    fn #holds(#parameters) -> ::core::primitive::bool #condition
-                    fn #fire(#parameters) { #apply }
-                }
-            });
+            let others = rows
+                .iter()
+                .filter(|(_, placed)| Self::plain_target(placed).is_none())
+                .map(|&(index, placed)| {
+                    let ([holds, fire], condition, apply) =
+                        (names(index), self.holds(placed), self.apply_row(index));
+                    quote! {
+                        #[inline]
+                        fn #holds(#parameters) -> ::core::primitive::bool #condition
+                        fn #fire(#parameters) { #apply }
+                    }
+                });
             let name = format_ident!("start_timers_{}", self.field(id));
             quote!(#[inline] fn #name(#parameters) { #(#starts)* } #(#others)*)
         });

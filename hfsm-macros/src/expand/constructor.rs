@@ -47,7 +47,7 @@ impl Expansion<'_> {
         let own = self
             .scope_fields()
             .chain(self.timer_fields())
-            .map(|(name, _, value)| quote!(#name: #value));
+            .map(|[name, _, value]| quote!(#name: #value));
         let states = quote!(__States { #(#fields: #values,)* #(#own,)* #marker });
         let checks = [self.generic_wrapper_checks(), self.value_checks()];
         let body = quote!(#(#checks)* Self { parts: __hfsm::Parts::new(#states, #observer) });

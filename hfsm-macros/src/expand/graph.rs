@@ -30,10 +30,10 @@ impl Expansion<'_> {
             }
         });
         quote! {
-            fn inspect<__I: __hfsm::Inspect<Self, #context>>(
+            fn inspect<const __ARROWS: ::core::primitive::bool>(
                 region: ::core::primitive::usize,
                 child: ::core::primitive::usize,
-                inspector: &mut __I,
+                inspector: &mut __hfsm::Inspector<'_, '_, Self, #context>,
             ) {
                 #regions
             }
@@ -48,7 +48,7 @@ impl Expansion<'_> {
             let (Some(state), Some(as_state)) = (self.state(id), &self.as_state[id]) else {
                 return quote!({});
             };
-            quote!(#as_state::__inspect(<__hfsm::HooksOf<#state, #ty, #context>>::HOOKS, inspector))
+            quote!(#as_state::__inspect::<__ARROWS>(<__hfsm::HooksOf<#state, #ty, #context>>::HOOKS, inspector))
         })
     }
 }

@@ -21,15 +21,15 @@ impl Expansion<'_> {
     }
 
     /// The fields of the struct of states, with their type and their first value.
-    pub(super) fn scope_fields(&self) -> impl Iterator<Item = (Ident, TokenStream, TokenStream)> {
+    pub(super) fn scope_fields(&self) -> impl Iterator<Item = [TokenStream; 3]> {
         let (_, arguments, _) = self.machine.header.generics.split_for_impl();
         (0..self.scope_slots.count).map(move |slot| {
-            let name = format_ident!("__Scope{slot}");
-            (
-                format_ident!("scope{slot}"),
+            let (field, name) = (format_ident!("scope{slot}"), format_ident!("__Scope{slot}"));
+            [
+                quote!(#field),
                 quote!(#name #arguments),
                 quote!(#name::Empty(::core::marker::PhantomData)),
-            )
+            ]
         })
     }
 

@@ -17,7 +17,7 @@ impl Expansion<'_> {
         let generics = &self.machine.header.generics;
         let derives = self.standard_derives();
         let own =
-            self.scope_fields().chain(self.timer_fields()).map(|(name, ty, _)| quote!(#name: #ty));
+            self.timer_fields().chain(self.scope_fields()).map(|[name, ty, _]| quote!(#name: #ty));
         let fields = self.lasting_states().map(|(id, state)| {
             let (mut field, state) = (self.field(id).clone(), &state.ty);
             // A derive that a state lacks is reported at its field.
@@ -29,8 +29,8 @@ impl Expansion<'_> {
         quote! {
             #[derive(#(#derives),*)]
             pub struct __States #generics #bounds {
-                #(#fields,)*
                 #(#own,)*
+                #(#fields,)*
                 #marker
             }
         }

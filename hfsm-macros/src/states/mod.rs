@@ -22,6 +22,8 @@ pub struct Options {
     derives: Vec<Path>,
     /// `crate = path`
     library: Option<Path>,
+    /// A mistake after the machine's name, which leaves the states their machine.
+    error: Option<Error>,
 }
 
 impl Parse for Options {
@@ -30,21 +32,29 @@ impl Parse for Options {
         if input.is_empty() || input.peek2(Token![=]) {
             return Err(input.error(needs_machine));
         }
-        let mut options =
-            Self { machine: input.parse()?, context: None, derives: Vec::new(), library: None };
+        let mut options = Self::of(input.parse()?);
+        options.error = options.parse_rest(input).err();
+        input.parse::<TokenStream>().map(|_| options)
+    }
+}
+
+impl Options {
+    fn of(machine: Type) -> Self {
+        Self { machine, context: None, derives: Vec::new(), library: None, error: None }
+    }
+
+    fn parse_rest(&mut self, input: ParseStream<'_>) -> Result<()> {
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
             let name = input.call(Ident::parse_any)?;
             match name.to_string().as_str() {
                 "context" => {
-                    options.context = Some(input.parse::<Token![=]>().and_then(|_| input.parse())?);
+                    self.context = Some(input.parse::<Token![=]>().and_then(|_| input.parse())?);
                 }
-                "crate" => options.library = Some(library::value(input, &name)?),
+                "crate" => self.library = Some(library::value(input, &name)?),
                 "derive" => {
                     let inside;
                     parenthesized!(inside in input);
-                    options
-                        .derives
-                        .extend(Punctuated::<Path, Token![,]>::parse_terminated(&inside)?);
+                    self.derives.extend(Punctuated::<Path, Token![,]>::parse_terminated(&inside)?);
                 }
                 _ => {
                     let message = format!(
@@ -54,11 +64,9 @@ impl Parse for Options {
                 }
             }
         }
-        Ok(options)
+        if input.is_empty() { Ok(()) } else { Err(input.error("options are separated by commas")) }
     }
-}
 
-impl Options {
     fn library(&self) -> Path {
         library::or_default(self.library.clone())
     }
@@ -82,18 +90,14 @@ pub fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     // An alias that holds the error stands for the machine, and keeps the compiler silent about the rest.
     let options = syn::parse2(options).unwrap_or_else(|error: Error| {
         let error = error.into_compile_error();
-        Options {
-            machine: syn::parse_quote!([(); #error]),
-            context: None,
-            derives: Vec::new(),
-            library: None,
-        }
+        Options::of(syn::parse_quote!([(); #error]))
     });
     if let Some((_, items)) = &mut module.content {
         let extra = rewrite(items, &options);
         items.push(Item::Verbatim(extra));
     }
-    module.into_token_stream()
+    let error = options.error.map(Error::into_compile_error);
+    quote!(#error #module)
 }
 
 /// Completes the items in place, and gives those that are to be added.

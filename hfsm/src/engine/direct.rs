@@ -77,6 +77,7 @@ impl<M: Machine> InPlace<M> {
 
     /// See [`Asking::is_due`].
     #[inline(always)]
+    #[must_use]
     pub fn is_due(&self, _: usize, _: Child) -> bool {
         true
     }
@@ -96,6 +97,7 @@ impl<M: Machine> InPlace<M> {
 
     /// Whether the guard has cancelled and done no more. With one switch pending, nothing then moves.
     #[inline(always)]
+    #[must_use]
     pub fn only_cancels(&self) -> bool {
         !self.answer.has(Answer::MOVED | Answer::SCHEDULED)
     }
@@ -139,6 +141,7 @@ pub fn switching<M: Layout>(parts: &mut Parts<M>) -> OnPanic<'_, M, true> {
 
 /// Ends the switch.
 #[inline(always)]
+#[must_use]
 pub fn end_in_place<M: Layout>(guarded: OnPanic<'_, M, true>) -> Outcome {
     guarded.disarm();
     // A flat machine's moves lie in one function. This keeps the optimiser from folding them into one

@@ -2,7 +2,7 @@
 
 use super::hooks::Hook;
 use crate::graph::Notes;
-use crate::inspect::Inspect;
+use crate::inspect::Inspector;
 use crate::rules::{Child, FIRST, Journey, Parts};
 use crate::timer_poll::Round;
 use crate::{Machine, Observer, Outcome, Record, StateId};
@@ -57,7 +57,11 @@ pub trait Dispatch<C: ?Sized>: Machine {
     fn poll_regions(parts: &mut Parts<Self>, round: &mut Round, context: &mut C);
 
     /// Shows the sub-state `child` of `region` to `inspector`.
-    fn inspect<I: Inspect<Self, C>>(region: usize, child: Child, inspector: &mut I);
+    fn inspect<const ARROWS: bool>(
+        region: usize,
+        child: Child,
+        inspector: &mut Inspector<'_, '_, Self, C>,
+    );
 
     /// The earliest deadline of the active states' `after` rows, encoded.
     fn earliest_row(parts: &Parts<Self>, context: &C) -> Option<u128> {

@@ -3,7 +3,7 @@
 use super::dispatch::Dispatch;
 use crate::deadlines::earliest;
 use crate::graph::Notes;
-use crate::inspect::Due;
+use crate::inspect::Inspector;
 use crate::rules::{FIRST, FollowUps, NONE, Parts, Strategy, TOP, Tables};
 use crate::{Clock, Graph, Instant, Span};
 
@@ -20,7 +20,11 @@ pub fn next_due<M: Dispatch<C>, C: Clock<Instant: Instant> + ?Sized>(
         for region in [TOP].into_iter().chain(0..M::REGIONS.len()) {
             let child = store.regions.active(region);
             if child != NONE {
-                M::inspect(region, child, &mut Due::<M, C>(&parts.states, deadlines, context));
+                M::inspect::<false>(
+                    region,
+                    child,
+                    &mut Inspector::Due(&parts.states, deadlines, context),
+                );
             }
         }
     });
@@ -36,7 +40,11 @@ pub fn next_due<M: Dispatch<C>, C: Clock<Instant: Instant> + ?Sized>(
 pub fn graph<M: Dispatch<C>, C: ?Sized>() -> Graph {
     let list = |id, notes: &mut Notes<'_>| {
         M::note_rows(id, notes);
-        M::inspect(M::node(id).region(), M::node(id).child(), notes);
+        M::inspect::<true>(
+            M::node(id).region(),
+            M::node(id).child(),
+            &mut Inspector::Arrows(notes),
+        );
     };
     let initial = |id| {
         let region = M::node(id).below();

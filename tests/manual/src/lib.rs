@@ -16,6 +16,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    async_tasks: "docs/async.md",
     #[cfg(feature = "bevy")]
     bevy: "docs/bevy.md",
     charts: "docs/charts.md",
@@ -32,6 +33,8 @@ pages! {
     porting: "docs/porting.md",
     rules: "docs/rules.md",
     snapshots: "docs/snapshots.md",
+    states: "docs/states.md",
+    tables: "docs/tables.md",
     time: "docs/time.md",
     tutorial: "docs/tutorial.md",
 }

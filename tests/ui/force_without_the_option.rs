@@ -1,0 +1,16 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine]
+type Fsm = CompositeRoot<A, B>;
+
+#[hfsm::states(Fsm)]
+mod states {
+    use super::*;
+    pub struct A;
+    pub struct B;
+}
+use states::*;
+
+fn main() {
+    Fsm::default().force::<B>();
+}

@@ -1,0 +1,12 @@
+#[hfsm::machine]
+type Fsm = CompositeRoot<A, B>;
+
+#[hfsm::states(Fsm)]
+mod states {
+    use super::*;
+    pub struct A(#[default] u8);
+    pub struct B;
+}
+use states::*;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[hfsm::states(Fsm)]
+struct A;
+
+fn main() {}

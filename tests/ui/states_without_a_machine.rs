@@ -1,0 +1,6 @@
+#[hfsm::states]
+mod states {
+    pub struct A;
+}
+
+fn main() {}

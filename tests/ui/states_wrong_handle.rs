@@ -1,0 +1,18 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine(context = u32)]
+type Fsm = CompositeRoot<A, B>;
+
+#[hfsm::states(Fsm)]
+mod states {
+    use super::*;
+    pub struct A;
+    pub struct B;
+
+    impl State for A {
+        fn enter(control: &mut Control) {}
+    }
+}
+use states::*;
+
+fn main() {}
