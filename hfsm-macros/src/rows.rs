@@ -65,7 +65,7 @@ fn hides(first: &PlacedRow, later: &Row) -> bool {
     let always_leaves = matches!(first.target, Some((_, Relation::Apart)));
     first.row.condition.is_none()
         && match (&first.row.trigger, &later.trigger) {
-            (Trigger::Polled, Trigger::Polled) => always_leaves,
+            (Trigger::Polled, Trigger::Polled) => always_leaves || first.target.is_none(),
             (Trigger::After(one), Trigger::After(other)) => {
                 always_leaves && label::of(one) == label::of(other)
             }
@@ -112,7 +112,9 @@ fn check_move(
                 "a polled row does not apply while its target is active, and `{name}` always is here: use an event, or `reenter` in `transition`"
             ),
         ),
-        (Some(span), ..) if !matches!(relation, Relation::Above | Relation::Below) => {
+        (Some(span), ..)
+            if !matches!(relation, Relation::Above | Relation::Below | Relation::Same) =>
+        {
             (span, "`external` is for a target above or below this state: remove it".to_owned())
         }
         (Some(_), Some(span), ..) => {

@@ -95,12 +95,16 @@ impl Parse for Row {
         let span = input.span();
         let trigger = if input.peek2(token::Paren) && word(input, "after").is_some() {
             Trigger::After(in_parentheses(input)?)
-        } else if input.peek(Token![if]) || input.peek(Token![=>]) {
+        } else if input.peek(Token![if]) || input.peek(Token![=>]) || starts_with(input, "then") {
             Trigger::Polled
         } else {
             Trigger::Event(Pat::parse_multi_with_leading_vert(input)?)
         };
         let condition = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+        if let Some(binding) = condition.as_ref().and_then(binding_in) {
+            let message = "a condition cannot bind with `let`: test with `matches!`, or make this move in a callback";
+            return Err(Error::new(binding, message));
+        }
         let goal = input.parse::<Option<Token![=>]>>()?.map(|_| input.parse()).transpose()?;
         let action = word(input, "then").map(|_| input.parse()).transpose()?;
         Ok(Self { span, trigger, condition, goal, action })
@@ -117,6 +121,9 @@ impl Parse for Goal {
         }
         let [force, external, resume] =
             ["force", "external", "resume"].map(|flag| word(input, flag));
+        if ["force", "external"].into_iter().any(|flag| starts_with(input, flag)) {
+            return Err(input.error("these words go in the order `force external resume`"));
+        }
         let expected =
             "expected a target state, `defer` or `raise(event)`; an action goes after `then`";
         let target = Type::Path(input.parse().map_err(|error| Error::new(error.span(), expected))?);
@@ -142,10 +149,23 @@ impl Row {
     }
 }
 
-/// Takes a word that is a keyword only in a table, and not at the start of a path.
+/// The first `let` of a condition. Its variables could not reach an action, which runs later.
+fn binding_in(condition: &Expr) -> Option<Span> {
+    match condition {
+        Expr::Let(binding) => Some(binding.let_token.span),
+        Expr::Binary(both) => binding_in(&both.left).or_else(|| binding_in(&both.right)),
+        _ => None,
+    }
+}
+
+/// Whether a word comes next that is a keyword only in a table, and not at the start of a path.
+fn starts_with(input: ParseStream<'_>, wanted: &str) -> bool {
+    input.cursor().ident().is_some_and(|(word, _)| word == wanted && !input.peek2(Token![::]))
+}
+
+/// Takes such a word.
 fn word(input: ParseStream<'_>, wanted: &str) -> Option<Span> {
-    input.cursor().ident().filter(|(word, _)| word == wanted && !input.peek2(Token![::]))?;
-    Some(input.parse::<Ident>().ok()?.span())
+    starts_with(input, wanted).then(|| Some(input.parse::<Ident>().ok()?.span()))?
 }
 
 fn in_parentheses(input: ParseStream<'_>) -> Result<Expr> {

@@ -12,7 +12,8 @@ use crate::{Machine, StateId};
 #[diagnostic::on_unimplemented(
     message = "`{S}` is not a state of `{Self}`",
     label = "this names a state that is not in the machine",
-    note = "add `{S}` to the tree of `{Self}`, or name one of its states"
+    note = "add `{S}` to the tree of `{Self}`, or name one of its states",
+    note = "a generic state asks for its target in a bound: `where {Self}: Has<{S}>`"
 )]
 pub trait Has<S>: Machine {
     /// The run-time id of `S`.
@@ -217,7 +218,8 @@ pub trait SubStateOf<M: Machine, Head> {
 /// A state of `M` that lies below the shared `Head`, at any depth.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot reach the data of `{Head}` in `{M}`",
-    note = "`{Head}` must be above `{Self}`, and be listed: `#[hfsm::machine(share({Head}))]`"
+    note = "`{Head}` must be above `{Self}`, and be listed: `#[hfsm::machine(share({Head}))]`",
+    note = "a generic state asks for its head in a bound: `where Self: hfsm::Below<{M}, {Head}>`"
 )]
 pub trait Below<M: Machine, Head> {
     #[doc(hidden)]

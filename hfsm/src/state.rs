@@ -149,7 +149,8 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no `Default`",
     label = "the machine has to build this",
-    note = "derive `Default`, or pass it in with `#[hfsm::machine(new({Self}))]`"
+    note = "derive `Default`, or pass it in with `#[hfsm::machine(new({Self}))]`",
+    note = "in `#[hfsm::states]`, give each field that has no `Default` a `#[default(value)]`"
 )]
 pub trait DefaultState {
     /// The state's default value.

@@ -121,3 +121,20 @@ fn a_silent_restore_starts_it() {
     fsm.restore_compact(&saved.compact_snapshot(), Restore::Silent, script.at(90));
     assert_eq!(fsm.next_due(&script), Some(20));
 }
+
+#[hfsm::machine(context = Script<Racing>, transitions {
+    A { after(5) => B then cx.say("late"), if cx.level > 0 => C }
+    B { after(5) => A, if cx.level > 0 => C }
+    C { after(5) => external C, then cx.say("polled") }
+})]
+type Racing = CompositeRoot<A, B, C>;
+
+#[test]
+fn one_that_is_due_is_taken_in_place_of_a_polled_row() {
+    let (mut fsm, mut script) = start!(Racing);
+    script.level = 1;
+    assert_eq!(
+        [5, 10, 11, 12, 16].map(|now| tick(&mut fsm, &mut script, now)),
+        ["-A /late +B", "-B +A", "-A +C", "/polled", "-C +C"]
+    );
+}

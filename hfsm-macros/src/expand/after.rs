@@ -71,19 +71,18 @@ impl Expansion<'_> {
             .map_or_else(|| quote!({ true }), |condition| self.users(placed, condition))
     }
 
-    /// The row's part in its state's `transition`.
+    /// The row's part in its state's `transition`, which gives whether it has requested a move.
     pub(super) fn time_out(&self, index: usize) -> TokenStream {
         let (placed, timer) = (&self.machine.rows[index], self.timer(index));
         if let Some(target) = Self::plain_target(placed) {
-            return self.at_first_timer(quote!(__hfsm::time_out(&mut __m.store, &mut __said, &mut __m.states.#timer, #target, __context);));
+            return self.at_first_timer(quote!(__hfsm::time_out(&mut __m.store, &mut __m.states.#timer, #target, __context)));
         }
         let (walks, [holds, fire], has_target) =
             (&self.walks, names(index), placed.target.is_some());
-        let moved = has_target.then(|| quote!(__hfsm::moved(&mut __said);));
         self.at_first_timer(quote! {
-            if #walks::#holds(__m, __context) && __m.states.#timer.fires(#has_target, __context) {
+            #walks::#holds(__m, __context) && __m.states.#timer.fires(#has_target, __context) && {
                 #walks::#fire(__m, __context);
-                #moved
+                #has_target
             }
         })
     }

@@ -84,12 +84,15 @@ impl Expansion<'_> {
         let (timed, polled): (Vec<_>, Vec<_>) = rows
             .into_iter()
             .partition(|(_, placed)| matches!(placed.row.trigger, Trigger::After(_)));
-        let timed = timed.into_iter().map(|(index, _)| self.time_out(index));
+        let timed: Vec<_> = timed.into_iter().map(|(index, _)| self.time_out(index)).collect();
+        let timed = (!timed.is_empty())
+            .then(|| quote!(if #((#timed))|* { __hfsm::moved(&mut __said); true } else));
         let polled = polled.into_iter().map(|(index, placed)| {
             let waits = placed.target.map(|(target, _)| state_id(target));
             let waits = waits.map(|target| quote!(!__m.store.regions.holds(const { __hfsm::in_composite::<#ty>(#target) })));
             let condition = placed.row.condition.as_ref().map(|condition| self.users(placed, condition));
             let tests: Vec<_> = waits.into_iter().chain(condition).collect();
+            let tests = if tests.is_empty() { vec![quote!(true)] } else { tests };
             let moved = placed.target.map(|_| quote!(__hfsm::moved(&mut __said);));
             let apply = self.apply_row(index);
             quote!(if #((#tests))&&* { #apply #moved true } else)
@@ -111,8 +114,7 @@ impl Expansion<'_> {
                     if __updates { #update; }
                     #begin
                 };
-                #(#timed)*
-                let __applies = #(#polled)* { false };
+                let __applies = #timed #(#polled)* { false };
                 let (m, context) = (__m, __context);
                 #end
             }

@@ -62,16 +62,15 @@ pub fn takes_action<M: Layout>(
     is_its_move
 }
 
-/// Fires a plain `after` if it is due, as a `Timeout`'s `pre_transition` does.
+/// Fires a plain `after` if it is due, as a `Timeout`'s `pre_transition` does. Tells whether it has.
 #[inline]
 pub fn time_out<M: Machine, C: Clock<Instant: Instant> + ?Sized>(
     store: &mut Store<M>,
-    said: &mut Said<M::Report>,
     timer: &mut RowTimer<C::Instant>,
     target: StateId,
     clock: &C,
-) {
-    said.stops |= timer.transition(store, target, clock);
+) -> bool {
+    timer.transition(store, target, clock)
 }
 
 /// What a state has said once it has also requested a move.
