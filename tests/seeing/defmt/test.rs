@@ -90,7 +90,7 @@ fn each_kind_of_record_decodes_to_its_line_at_its_level() {
         "DEBUG door: Locked cancels in substitute",
         "DEBUG door: switch Shut -> Open",
         "DEBUG door: follow-up event",
-        "WARN door: end: changed, overflowed",
+        "WARN door: end: changed, overflowed, unheard",
         "DEBUG door: Shut chooses Ajar",
         "DEBUG door: event go",
         "DEBUG door: A takes a transition on go if true",
