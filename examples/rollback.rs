@@ -1,18 +1,17 @@
 //! Two peers play a duel over a slow link. Each guesses the other's input, and when a guess proves
-//! wrong it restores a snapshot and replays. They end with the same bytes.
+//! wrong it goes back to a clone of its machines and replays. They end alike.
 
 use std::collections::VecDeque;
 
-use hfsm::SnapshotError;
 use hfsm::prelude::*;
-use serde::{Deserialize, Serialize};
 
 const FRAMES: usize = 60;
 
 /// The frames that an input takes to reach the other peer.
 const DELAY: usize = 4;
 
-#[hfsm::machine(context = Frame, snapshot)]
+#[hfsm::machine(context = Frame)]
+#[derive(Clone, Debug, PartialEq)]
 type Fighter = CompositeRoot<Idle, Composite<Attack, WindUp, Strike>, Stunned>;
 
 /// What a fighter knows in one frame.
@@ -31,7 +30,7 @@ impl Clock for Frame {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Idle;
 
 impl State<Fighter> for Idle {
@@ -44,7 +43,7 @@ impl State<Fighter> for Idle {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Attack;
 
 impl State<Fighter> for Attack {
@@ -55,7 +54,7 @@ impl State<Fighter> for Attack {
     }
 }
 
-#[derive(Mixins, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Mixins)]
 struct WindUp(#[mixin] Timeout<usize, Strike>);
 
 impl Default for WindUp {
@@ -66,7 +65,7 @@ impl Default for WindUp {
 
 impl State<Fighter> for WindUp {}
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Strike;
 
 impl State<Fighter> for Strike {
@@ -75,7 +74,7 @@ impl State<Fighter> for Strike {
     }
 }
 
-#[derive(Mixins, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Mixins)]
 struct Stunned {
     #[mixin]
     recovery: Timeout<usize, Idle>,
@@ -101,39 +100,30 @@ struct Peer {
     /// Both buttons in each frame so far. One that has not arrived is guessed to be up.
     inputs: Vec<[bool; 2]>,
     /// Both fighters as they were before each frame.
-    saves: Vec<[Vec<u8>; 2]>,
+    saves: Vec<[Fighter; 2]>,
     rollbacks: u32,
 }
 
 impl Peer {
-    /// Saves both fighters before the next frame.
-    fn save(&self) -> Result<[Vec<u8>; 2], SnapshotError> {
-        let frame = Frame { number: self.saves.len(), ..Frame::default() };
-        Ok([self.fighters[0].snapshot(&frame)?, self.fighters[1].snapshot(&frame)?])
-    }
-
     /// Plays every frame that has input and has not been played.
-    fn catch_up(&mut self) -> Result<(), SnapshotError> {
+    fn catch_up(&mut self) {
         for number in self.saves.len()..self.inputs.len() {
-            self.saves.push(self.save()?);
+            self.saves.push(self.fighters.clone());
             let strikes = self.fighters.each_ref().map(Fighter::is_active::<Strike>);
             for (player, fighter) in self.fighters.iter_mut().enumerate() {
                 let pressed = self.inputs[number][player];
                 fighter.update(&mut Frame { number, pressed, is_struck: strikes[1 - player] });
             }
         }
-        Ok(())
     }
 
     /// Learns of a press that the guess missed, and goes back to just before it.
-    fn roll_back(&mut self, number: usize, player: usize) -> Result<(), SnapshotError> {
+    fn roll_back(&mut self, number: usize, player: usize) {
         self.inputs[number][player] = true;
-        for (fighter, bytes) in self.fighters.iter_mut().zip(&self.saves[number]) {
-            fighter.restore(bytes, Restore::Silent, &mut Frame { number, ..Frame::default() })?;
-        }
+        self.fighters = self.saves[number].clone();
         self.saves.truncate(number);
         self.rollbacks += 1;
-        self.catch_up()
+        self.catch_up();
     }
 
     fn wounds(&self) -> [u32; 2] {
@@ -145,13 +135,13 @@ fn presses(player: usize, number: usize) -> bool {
     number % [11, 7][player] == 2 + player
 }
 
-fn duel(delay: usize) -> Result<[Peer; 2], SnapshotError> {
+fn duel(delay: usize) -> [Peer; 2] {
     let mut peers: [Peer; 2] = Default::default();
     let mut in_flight = VecDeque::new();
     for now in 0..FRAMES + delay {
         for (player, peer) in peers.iter_mut().enumerate().filter(|_| now < FRAMES) {
             peer.inputs.push([0, 1].map(|who| who == player && presses(player, now)));
-            peer.catch_up()?;
+            peer.catch_up();
             if presses(player, now) {
                 in_flight.push_back((now, player));
             }
@@ -159,27 +149,26 @@ fn duel(delay: usize) -> Result<[Peer; 2], SnapshotError> {
         while let Some(&(sent, player)) = in_flight.front().filter(|(sent, _)| sent + delay <= now)
         {
             in_flight.pop_front();
-            peers[1 - player].roll_back(sent, player)?;
+            peers[1 - player].roll_back(sent, player);
         }
     }
-    Ok(peers)
+    peers
 }
 
-fn main() -> Result<(), SnapshotError> {
-    let peers = duel(DELAY)?;
+fn main() {
+    let peers = duel(DELAY);
     for (name, peer) in ["left", "right"].iter().zip(&peers) {
         println!("{name} peer: {} rollbacks, wounds {:?}", peer.rollbacks, peer.wounds());
     }
-    assert_eq!(peers[0].save()?, peers[1].save()?, "the peers have drifted apart");
-    println!("after {FRAMES} frames their snapshots are identical");
-    Ok(())
+    assert_eq!(peers[0].fighters, peers[1].fighters, "the peers have drifted apart");
+    println!("after {FRAMES} frames their fighters are equal");
 }
 
 #[test]
 fn any_delay_ends_as_no_delay_does() {
-    let [prompt, _] = duel(0).unwrap();
+    let [prompt, _] = duel(0);
     assert!(prompt.wounds().iter().all(|&wounds| wounds > 0));
-    for peer in (1..12).flat_map(|delay| duel(delay).unwrap()) {
-        assert_eq!(peer.save(), prompt.save());
+    for peer in (1..12).flat_map(duel) {
+        assert_eq!(peer.fighters, prompt.fighters);
     }
 }

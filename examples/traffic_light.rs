@@ -22,4 +22,5 @@ fn main() {
     let mut light = Light::default();
     light.update(&mut true);
     assert!(light.is_active::<Green>());
+    println!("{light}");
 }

@@ -71,6 +71,7 @@ pub use file::ChartFile;
 pub use generate::generate;
 pub use hfsm::{Outcome, Restore, SnapshotError, StateId, StateInfo, Tree};
 pub use host::{Action, ActionError, ChartControl, Host, Observed};
+pub use image::describe_snapshot;
 pub use instance::Instance;
 pub use keys::{EventKey, PropertyKey, StateKey, TransitionKey};
 pub use object::Object;

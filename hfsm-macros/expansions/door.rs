@@ -65,6 +65,7 @@ const _: () = {
         type Actions = [::core::primitive::u8; 0];
         type Forced = [::core::primitive::u8; 0];
         type Entered = [::core::primitive::u8; 0];
+        type Restoring = [::core::primitive::u8; 0];
         type Weights = [::core::primitive::u8; 0];
         type Caller = [::core::primitive::u8; 0];
         type Watcher = ();

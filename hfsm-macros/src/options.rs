@@ -8,7 +8,7 @@ use syn::{Error, Ident, LitInt, LitStr, Path, Result, Token, Type, parenthesized
 use crate::library;
 use crate::table::{self, Block};
 
-const NAMES: &str = "`context`, `event`, `transitions`, `scoped`, `defer`, `force`, `activities`, `names`, \
+const NAMES: &str = "`context`, `event`, `transitions`, `scoped`, `defer`, `force`, `activities`, `names`, `formerly`, \
     `query`, `new`, `const_new`, `max_substitutions`, \
     `parent_first`, `payloads`, `share`, `queue`, `max_follow_ups`, `utilize`, `randomize`, \
     `completion`, `plans`, `observer`, `snapshot` and `crate`";
@@ -46,6 +46,7 @@ pub struct Options {
     pub force: Option<Span>,
     pub activities: Option<Vec<Type>>,
     pub names: Option<Vec<Name>>,
+    pub formerly: Option<Vec<Name>>,
 }
 
 /// `State = "name"`
@@ -150,11 +151,16 @@ impl Options {
         self.names.as_deref().unwrap_or_default()
     }
 
+    pub fn former_names(&self) -> &[Name] {
+        self.formerly.as_deref().unwrap_or_default()
+    }
+
     /// Takes on those of a sub-tree. The machine's own rows are tried first, and its own names count.
     pub fn extend(&mut self, subtree: Self) {
         self.transitions.get_or_insert_default().extend(subtree.transitions.into_iter().flatten());
         self.scoped.get_or_insert_default().extend(subtree.scoped.into_iter().flatten());
         self.names.get_or_insert_default().extend(subtree.names.into_iter().flatten());
+        self.formerly.get_or_insert_default().extend(subtree.formerly.into_iter().flatten());
     }
 
     fn parse_one(&mut self, input: ParseStream<'_>) -> Result<()> {
@@ -183,6 +189,7 @@ impl Options {
             "scoped" => set(&mut self.scoped, &name, list(input, &name)?),
             "activities" => set(&mut self.activities, &name, list(input, &name)?),
             "names" => set(&mut self.names, &name, list(input, &name)?),
+            "formerly" => set(&mut self.formerly, &name, list(input, &name)?),
             "force" => set(&mut self.force, &name, name.span()),
             "defer" => set(&mut self.defer, &name, number(input, &name, 1, MAX_CAPACITY)?),
             "queue" => set(&mut self.queue, &name, number(input, &name, 1, MAX_CAPACITY)?),

@@ -179,7 +179,7 @@ type Bindings = BTreeMap<String, TokenStream>;
 
 /// Puts the arguments of a use in place of each `{PARAMETER}` in its states' names.
 fn named(mut options: Options, bindings: &Bindings) -> Options {
-    for name in options.names.iter_mut().flatten() {
+    for name in options.names.iter_mut().chain(&mut options.formerly).flatten() {
         let fill = |text: String, (parameter, value)| {
             text.replace(&format!("{{{parameter}}}"), &types::spell(value))
         };

@@ -55,9 +55,11 @@ fn prepare(options: TokenStream, tree: &mut Type) -> Result<TokenStream> {
     {
         match option[0].to_string().as_str() {
             "crate" => {}
-            "transitions" | "scoped" | "names" => passed.extend(option.iter().cloned()),
+            "transitions" | "scoped" | "names" | "formerly" => {
+                passed.extend(option.iter().cloned());
+            }
             _ => {
-                let message = "a sub-tree's options are `transitions`, `scoped`, `names` and `crate`: give any other to the machine";
+                let message = "a sub-tree's options are `transitions`, `scoped`, `names`, `formerly` and `crate`: give any other to the machine";
                 return Err(Error::new(option[0].span(), message));
             }
         }

@@ -40,6 +40,7 @@ pub fn machine(machine: &Machine, mut errors: Vec<Error>) -> Result<()> {
         "it has no value with which to select",
     ));
     errors.extend(names(machine));
+    errors.extend(former_names(machine));
     errors.extend(listed_heads(machine, options.shared().iter()));
     errors.extend(listed_heads(machine, options.plans().iter().map(|plan| &plan.head)));
     if let (Some((span, _)), None) = (options.max_follow_ups, options.queue.or(options.defer)) {
@@ -178,6 +179,27 @@ fn names(machine: &Machine) -> Vec<Error> {
         Some(Error::new(text.span(), message))
     };
     machine.options.names().iter().filter_map(fault).collect()
+}
+
+/// A name in a snapshot must lead to one state, whichever build has written it.
+fn former_names(machine: &Machine) -> Vec<Error> {
+    let mut seen = HashSet::new();
+    let fault = |Name { state, text }: &Name| {
+        let name = text.value();
+        let message = if machine.states().any(|(_, other)| other.label == name) {
+            format!(
+                "a state is still called `{name}`, and saved data would go to that one: give it another name"
+            )
+        } else if !seen.insert(name.clone()) {
+            format!(
+                "`{name}` is the former name of two states: keep one, or in a sub-tree write \"Idle{{SIDE}}\""
+            )
+        } else {
+            return find_state(machine, state).err();
+        };
+        Some(Error::new(text.span(), message))
+    };
+    machine.options.former_names().iter().filter_map(fault).collect()
 }
 
 fn listed_heads<'a>(machine: &Machine, list: impl Iterator<Item = &'a Type> + Clone) -> Vec<Error> {

@@ -138,8 +138,11 @@ pub use runs::Runs;
 pub use scope::Scope;
 #[cfg(feature = "serde")]
 pub use snapshot::Snapshots;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+pub use snapshot::describe_snapshot;
 pub use snapshot::{
-    CompactSnapshot, Restore, SnapshotError, SnapshotKind, StateNames, TimerReader, TimerWriter,
+    Change, ChangeKind, CompactSnapshot, Restore, SnapshotError, SnapshotKind, StateNames,
+    TimerReader, TimerWriter,
 };
 pub use state::State;
 pub use time::{Clock, Instant, Span};
@@ -193,6 +196,8 @@ pub mod __private {
     pub mod lookup {
         pub use crate::Requests as _;
         pub use crate::graph::NoTarget as _;
+        #[cfg(feature = "serde")]
+        pub use crate::mixins::NoClock as _;
         pub use crate::scoped::NotFresh as _;
         pub use crate::unmarked::{AnyMixin as _, NoMixin as _, OwnMixin as _, Unwrapped as _};
     }

@@ -90,15 +90,41 @@ pub trait Instant: Copy {
         let _ = number;
         None
     }
+
+    #[doc(hidden)]
+    const __UNIT: Unit = Unit::Other;
+
+    /// As `encode`, but the number has to hold only within this run.
+    #[doc(hidden)]
+    fn __pack(self) -> Option<u128> {
+        self.encode()
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    fn __unpack(number: u128) -> Option<Self> {
+        Self::decode(number)
+    }
+}
+
+/// What the number of a duration counts. A saved timer fits only a clock with the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Other,
+    Ticks,
+    Nanoseconds,
+    F32,
+    F64,
 }
 
 /// Implements `Instant` for types that are their own duration.
 macro_rules! instants {
-    ($($instant:ty),+ => $zero:expr, $renew:expr, $since:expr, $sum:expr, $encode:expr, $decode:expr) => {$(
+    ($($instant:ty: $unit:ident),+ => $zero:expr, $renew:expr, $since:expr, $sum:expr, $encode:expr, $decode:expr) => {$(
         impl Instant for $instant {
             type Duration = Self;
             const ZERO: Self = $zero;
             const RENEW_AFTER: Option<Self> = $renew;
+            const __UNIT: Unit = Unit::$unit;
 
             #[inline]
             fn since(self, earlier: Self) -> Self {
@@ -135,9 +161,9 @@ macro_rules! instants {
     )+};
 }
 
-instants!(f32, f64 => 0.0, None, Sub::sub, Add::add, Self::to_bits, Self::from_bits);
-instants!(u8, u16, u32, u64, u128, usize => 0, Some(Self::MAX / 16), Self::wrapping_sub, Self::saturating_add, identity, identity::<Self>);
-instants!(Duration => Self::ZERO, None, Self::saturating_sub, Self::saturating_add, |span: Self| span.as_nanos(), from_nanos);
+instants!(f32: F32, f64: F64 => 0.0, None, Sub::sub, Add::add, Self::to_bits, Self::from_bits);
+instants!(u8: Ticks, u16: Ticks, u32: Ticks, u64: Ticks, u128: Ticks, usize: Ticks => 0, Some(Self::MAX / 16), Self::wrapping_sub, Self::saturating_add, identity, identity::<Self>);
+instants!(Duration: Nanoseconds => Self::ZERO, None, Self::saturating_sub, Self::saturating_add, |span: Self| span.as_nanos(), from_nanos);
 
 fn from_nanos(nanos: u128) -> Option<Duration> {
     const SECOND: u128 = 1_000_000_000;
@@ -148,6 +174,7 @@ fn from_nanos(nanos: u128) -> Option<Duration> {
 impl Instant for std::time::Instant {
     type Duration = Duration;
     const ZERO: Duration = Duration::ZERO;
+    const __UNIT: Unit = Unit::Nanoseconds;
 
     #[inline]
     fn since(self, earlier: Self) -> Duration {
@@ -171,4 +198,22 @@ impl Instant for std::time::Instant {
     fn decode_duration(number: u128) -> Option<Duration> {
         from_nanos(number)
     }
+
+    /// The nanoseconds from the epoch, doubled, and odd before it.
+    fn __pack(self) -> Option<u128> {
+        let after = self.checked_duration_since(epoch()).map(|span| span.as_nanos() << 1);
+        after.or_else(|| Some(epoch().duration_since(self).as_nanos() << 1 | 1))
+    }
+
+    fn __unpack(number: u128) -> Option<Self> {
+        let span = from_nanos(number >> 1)?;
+        if number & 1 == 0 { epoch().checked_add(span) } else { epoch().checked_sub(span) }
+    }
+}
+
+/// Some instant of this run.
+#[cfg(feature = "std")]
+fn epoch() -> std::time::Instant {
+    static EPOCH: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    *EPOCH.get_or_init(std::time::Instant::now)
 }

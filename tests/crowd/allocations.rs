@@ -7,6 +7,7 @@ use std::{env, thread};
 
 use hfsm::crowd::{Constraint, Entity, EntityId, Me, Pool, Shared, World};
 use hfsm::prelude::*;
+use serde::{Deserialize, Serialize};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::slices::Counter;
@@ -40,6 +41,7 @@ fn allocations(frames: usize, mut frame: impl FnMut(usize)) -> usize {
     region.change().allocations + region.change().reallocations
 }
 
+#[derive(Clone)]
 struct Meadow {
     bell: Option<EntityId>,
 }
@@ -51,7 +53,7 @@ impl Shared for Meadow {
 }
 
 /// Drifts, greets, rings the bell, and is replaced every eighth step.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Mayfly<const REACTIVE: bool> {
     home: u64,
     tile: u64,
@@ -68,11 +70,11 @@ impl<const R: bool> Entity for Mayfly<R> {
     }
 }
 
-#[hfsm::machine(context = Me<'_, Mayfly<R>>, event = u8)]
+#[hfsm::machine(context = Me<'_, Mayfly<R>>, event = u8, snapshot)]
 #[derive(Clone)]
 type Day<const R: bool> = CompositeRoot<Flying>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Flying;
 
 impl<const R: bool> State<Day<R>, Me<'_, Mayfly<R>>> for Flying {
@@ -95,20 +97,21 @@ impl<const R: bool> State<Day<R>, Me<'_, Mayfly<R>>> for Flying {
     }
 }
 
+fn meadow(threads: usize) -> (World<Meadow>, EntityId) {
+    let mut world = World::with_pool(Meadow { bell: None }, Pool::new(threads).with_batch(16));
+    world.add_local_constraint(|fly: &Mayfly<false>| fly.mood == 0).unwrap();
+    world.add_global_constraint(Constraint::unique(|&tile| Some(tile))).unwrap();
+    let bell = world.spawn(Mayfly::<true> { home: 0, tile: 0, mood: 0 }).unwrap();
+    world.shared_mut().unwrap().bell = Some(bell);
+    world.spawn_all((1..200).map(|home| Mayfly::<false> { home, tile: home, mood: 0 })).unwrap();
+    (world, bell)
+}
+
 #[test]
 fn a_world_allocates_nothing_after_warm_up() {
     alone(|| {
         for threads in [1, 3] {
-            let mut world =
-                World::with_pool(Meadow { bell: None }, Pool::new(threads).with_batch(16));
-            world.add_local_constraint(|fly: &Mayfly<false>| fly.mood == 0).unwrap();
-            world.add_global_constraint(Constraint::unique(|&tile| Some(tile))).unwrap();
-            let bell = world.spawn(Mayfly::<true> { home: 0, tile: 0, mood: 0 }).unwrap();
-            world.shared_mut().unwrap().bell = Some(bell);
-            world
-                .spawn_all((1..200).map(|home| Mayfly::<false> { home, tile: home, mood: 0 }))
-                .unwrap();
-
+            let (mut world, bell) = meadow(threads);
             let count = allocations(300, |frame| {
                 world.send(bell, 1).unwrap();
                 if frame % 2 == 0 {
@@ -120,6 +123,23 @@ fn a_world_allocates_nothing_after_warm_up() {
             });
             assert_eq!(count, 0, "on {threads} threads");
         }
+    });
+}
+
+#[test]
+fn nor_do_its_checkpoints_and_checksums() {
+    alone(|| {
+        let (mut world, _) = meadow(1);
+        let mut checkpoint = world.checkpoint().unwrap();
+        let count = allocations(100, |_| {
+            let before = world.checksum();
+            world.checkpoint_into(&mut checkpoint).unwrap();
+            world.step();
+            world.roll_back(&checkpoint).unwrap();
+            assert_eq!(world.checksum(), before);
+            world.step();
+        });
+        assert_eq!(count, 0);
     });
 }
 

@@ -2,10 +2,12 @@
 
 mod allocations;
 mod cadence;
+mod checkpoints;
 mod constraints;
 mod determinism;
 mod model;
 mod overlap;
+mod patches;
 mod puppets;
 mod slices;
 mod snapshots;

@@ -13,8 +13,11 @@ const LAWS: Laws = Laws { local: true, global: 2, messages: 30, spawns: 6, entit
 /// Written by version 0.1.0 from `busy`. Never write it again.
 const SAMPLE: &[u8] = include_bytes!("world-v1.snapshot");
 
+/// The same in format version 2. Never write it again either.
+const NAMED_SAMPLE: &[u8] = include_bytes!("world-v2.snapshot");
+
 /// A world with messages in flight, free indices and entities that are not entered yet.
-fn busy(threads: usize) -> World<Swarm> {
+pub fn busy(threads: usize) -> World<Swarm> {
     let mut world = LAWS.world(Pool::new(threads).with_batch(2));
     world.spawn_all((1..7).map(|seed| Bug::<false>(Body::new(seed)))).unwrap();
     for word in 0..30 {
@@ -31,7 +34,7 @@ fn busy(threads: usize) -> World<Swarm> {
     world
 }
 
-fn assert_same_future(mut first: World<Swarm>, mut second: World<Swarm>) {
+pub fn assert_same_future(mut first: World<Swarm>, mut second: World<Swarm>) {
     let reader = specimens(&first)[0].0;
     for step in 0..20 {
         assert_eq!((specimens(&first), first.steps()), (specimens(&second), second.steps()));
@@ -66,6 +69,14 @@ fn the_sample_of_the_first_version_opens() {
 }
 
 #[test]
+fn the_sample_of_the_second_version_opens_and_is_still_what_is_written() {
+    let mut world = LAWS.world(Pool::new(2));
+    world.restore(NAMED_SAMPLE, Swarm).unwrap();
+    assert_eq!(busy(1).snapshot().unwrap(), NAMED_SAMPLE);
+    assert_same_future(busy(1), world);
+}
+
+#[test]
 fn the_checksum_sees_a_message_in_flight() {
     let [one, two] = [1, 2].map(|note| {
         let mut world = theatre(1);
@@ -91,7 +102,7 @@ fn a_refused_snapshot_changes_nothing() {
         SnapshotError::Truncated.to_string(),
         SnapshotError::Corrupt.to_string(),
         SnapshotError::NotASnapshot.to_string(),
-        "the saved data of `Bug<true>` does not fit its present type".into(),
+        "the restore would lose the entities of the kind `Puppet<true>`".into(),
         Error::TooManyEntities(2).to_string(),
     ];
     assert_eq!((errors, world.checksum()), (expected, before));
@@ -105,21 +116,19 @@ fn a_world_is_named_when_it_is_taken_for_a_compact_snapshot() {
 
 #[test]
 fn altered_bytes_under_a_good_checksum_are_refused_or_give_a_world_that_steps() {
-    let (_, body) = hfsm::__private::Reader::open(SAMPLE, SnapshotKind::Crowd).unwrap();
     let mut world = LAWS.world(Pool::new(1));
-    let opened = (0..body.rest().len()).filter(|&position| {
-        let (mut altered, mut bytes) = (body.rest().to_vec(), Vec::new());
-        altered[position] ^= 1 << (position % 8);
-        let write = |body: &mut hfsm::__private::Writer<'_>| {
-            body.bytes(&altered);
-            Ok(())
-        };
-        hfsm::__private::Writer::growing(&mut bytes)
-            .envelope(SnapshotKind::Crowd, 0, write)
-            .unwrap();
-        world.restore(&bytes, Swarm).map(|()| world.step()).is_ok()
-    });
-    assert!((1..body.rest().len()).contains(&opened.count()));
+    for sample in [SAMPLE, NAMED_SAMPLE] {
+        let body = 14..sample.len() - 4;
+        let opened = body.clone().filter(|&position| {
+            let mut bytes = sample.to_vec();
+            bytes[position] ^= 1 << (position % 8);
+            let checksum = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(&bytes[..body.end]);
+            bytes[body.end..].copy_from_slice(&checksum.to_le_bytes());
+            _ = hfsm::describe_snapshot(&bytes);
+            world.restore_mended(&bytes, Swarm).map(|_| world.step()).is_ok()
+        });
+        assert!((1..body.len()).contains(&opened.count()));
+    }
 }
 
 #[test]

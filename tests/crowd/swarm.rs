@@ -5,6 +5,7 @@ use hfsm::crowd::{Constraint, Entity, EntityId, Me, Pool, Shared, World};
 use hfsm::prelude::*;
 use serde::{Deserialize, Serialize};
 
+#[derive(Clone)]
 pub struct Swarm;
 
 impl Shared for Swarm {

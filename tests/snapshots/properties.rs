@@ -1,12 +1,11 @@
 use hfsm::prelude::*;
-use hfsm::{CompactSnapshot, Kind, Request, StateId};
+use hfsm::{CompactSnapshot, Request, StateId};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use crate::soldier::{Chase, Soldier};
-use crate::support::{Log, reseal, reseal_compact};
+use crate::support::{Log, assert_legal, reseal, reseal_compact, seeded};
 
 #[derive(Clone, Debug)]
 enum Call {
@@ -55,17 +54,6 @@ fn after(calls: &[Call]) -> (Soldier, Log) {
     (fsm, log)
 }
 
-fn assert_legal(fsm: &Soldier) {
-    for state in Soldier::TREE.iter() {
-        let wanted = match state.kind() {
-            Kind::Composite if fsm.is_active_id(state.id()) => 1,
-            _ if fsm.is_active_id(state.id()) => state.children().count(),
-            _ => 0,
-        };
-        assert_eq!(state.children().filter(|child| fsm.is_active_id(child.id())).count(), wanted);
-    }
-}
-
 /// The states that record their calls and are active in `fsm` but not in `other`.
 fn only_in(fsm: &Soldier, other: &Soldier) -> Vec<&'static str> {
     let states = fsm.active_states().filter(|state| !other.is_active_id(state.id()));
@@ -79,12 +67,7 @@ fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn a_restored_machine_goes_on_as_the_saved_one(saved in calls(), other in calls(), then in calls()) {
@@ -140,6 +123,7 @@ proptest! {
         reseal(&mut bytes);
         reseal_compact(&mut compact);
 
+        _ = hfsm::describe_snapshot(&bytes);
         let mut fsm = before.clone();
         if fsm.restore(&bytes, Restore::WithCallbacks, &mut log).is_err() {
             assert_eq!(fsm, before);

@@ -30,7 +30,7 @@ fn ordered() -> Soldier {
 }
 
 #[test]
-fn full_snapshots_of_version_1_open_and_are_still_what_is_written() {
+fn full_snapshots_of_version_1_open() {
     let samples: [(&[u8], _); 2] = [
         (include_bytes!("samples/v1-walking.hfsm"), walking()),
         (include_bytes!("samples/v1-ordered.hfsm"), ordered()),
@@ -39,8 +39,25 @@ fn full_snapshots_of_version_1_open_and_are_still_what_is_written() {
         let mut fsm = Soldier::default();
         fsm.restore(bytes, Restore::Silent, &mut clock()).unwrap();
         assert_eq!(fsm, wanted);
-        assert_eq!(wanted.snapshot(&clock()).unwrap(), bytes);
     }
+}
+
+fn opens_and_is_still_what_is_written<M>(name: &str, wanted: &M)
+where
+    M: Snapshots<Log> + Default + PartialEq + std::fmt::Debug,
+{
+    let (path, mut fsm) =
+        (format!("{}/tests/snapshots/samples/{name}", env!("CARGO_MANIFEST_DIR")), M::default());
+    let bytes = std::fs::read(path).unwrap();
+    fsm.restore(&bytes, Restore::Silent, &mut clock()).unwrap();
+    assert_eq!((&fsm, wanted.snapshot(&clock()).unwrap()), (wanted, bytes));
+}
+
+#[test]
+fn full_snapshots_of_version_2_open_and_are_still_what_is_written() {
+    opens_and_is_still_what_is_written("v2-walking.hfsm", &walking());
+    opens_and_is_still_what_is_written("v2-ordered.hfsm", &ordered());
+    opens_and_is_still_what_is_written("v2-courier.hfsm", &crate::courier::on_the_way());
 }
 
 #[test]

@@ -2,7 +2,9 @@
 //!
 //! In a trace `+A3` is `enter` of `A` with a count of 3, `-A3` is `leave`, and `?A` is a guard.
 
+use hfsm::SnapshotError;
 use hfsm::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
@@ -93,6 +95,63 @@ pub fn refusal<M: Snapshots<Log> + Default>(bytes: &[u8]) -> String {
     error.to_string()
 }
 
+/// The message of each change with which a new `M` takes `bytes`, and that machine.
+pub fn mended<M: Snapshots<Log> + Default>(bytes: &[u8]) -> (M, Vec<String>) {
+    let mut machine = M::default();
+    let changes = machine.restore_mended(bytes, Restore::Silent, &mut Log::default()).unwrap();
+    (machine, changes.iter().map(ToString::to_string).collect())
+}
+
+/// A machine whose one state is any data.
+#[hfsm::machine(context = Log, snapshot)]
+pub type Holder<T> = CompositeRoot<Holds<T>>;
+
+/// It has no value until it is given one.
+#[derive(Serialize, Deserialize)]
+#[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
+#[serde(transparent)]
+pub struct Holds<T>(#[serde(with = "present")] pub Option<T>);
+
+mod present {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[allow(clippy::ref_option, reason = "serde passes it so")]
+    pub fn serialize<T: Serialize, S: Serializer>(
+        value: &Option<T>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        value.as_ref().unwrap().serialize(to)
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        T::deserialize(from).map(Some)
+    }
+}
+
+impl<T> Default for Holds<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> State<Holder<T>> for Holds<T> {}
+
+pub fn try_save<T: Serialize + DeserializeOwned>(value: T) -> Result<Vec<u8>, SnapshotError> {
+    let mut holder = Holder::default();
+    holder.state_mut::<Holds<T>>().0 = Some(value);
+    holder.snapshot(&Log::default())
+}
+
+pub fn try_load<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    let mut holder = Holder::<T>::default();
+    holder
+        .restore(bytes, Restore::Silent, &mut Log::default())
+        .map_err(|error| error.to_string())?;
+    Ok(holder.state_mut::<Holds<T>>().0.take().unwrap())
+}
+
 pub fn active(machine: &impl Machine) -> String {
     machine.active_states().map(hfsm::StateInfo::name).collect::<Vec<_>>().join(" ")
 }
@@ -107,4 +166,25 @@ pub fn reseal(bytes: &mut [u8]) {
 pub fn reseal_compact(bytes: &mut [u8]) {
     let (body, checksum) = bytes.split_last_chunk_mut::<2>().unwrap();
     *checksum = crc::Crc::<u16>::new(&crc::CRC_16_MCRF4XX).checksum(body).to_le_bytes();
+}
+
+pub fn assert_legal<M: Machine>(fsm: &M) {
+    for state in M::TREE.iter() {
+        let wanted = match state.kind() {
+            hfsm::Kind::Composite if fsm.is_active_id(state.id()) => 1,
+            _ if fsm.is_active_id(state.id()) => state.children().count(),
+            _ => 0,
+        };
+        assert_eq!(state.children().filter(|child| fsm.is_active_id(child.id())).count(), wanted);
+    }
+}
+
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(3);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -2,7 +2,9 @@
 
 use hfsm::prelude::*;
 
-use crate::support::{A, B, C, Counter, D, Log, O, P, Q, X, Y, Z, active, at, load, refusal, save};
+use crate::support::{
+    A, B, C, Counter, D, Log, O, P, Q, X, Y, Z, active, at, load, mended, refusal, save,
+};
 
 macro_rules! machines {
     ($($name:ident $(($($option:tt)*))? = $tree:ty;)+) => {$(
@@ -15,6 +17,10 @@ machines! {
     Old = CompositeRoot<Composite<P, A, B>, Q>;
     Grown = CompositeRoot<Z, Composite<Q, X, Y>, Composite<P, C, B, A>>;
     Shrunk = CompositeRoot<Composite<P, C>, Q>;
+    Pruned = CompositeRoot<Composite<P, A>, Q>;
+    Renamed(formerly(X = "P", Y = "Older", Y = "B")) = CompositeRoot<Composite<X, A, Y>, Q>;
+    Headed = CompositeRoot<Q, Composite<P, C, Composite<X, A, B>>>;
+    HeadedLanes = OrthogonalRoot<Composite<_, Composite<X, A, B>>, Composite<Y, C, D>>;
     Moved = CompositeRoot<Composite<P, A>, B, Q>;
     Rekinded = CompositeRoot<Orthogonal<P, A, B>, Q>;
     Lanes = OrthogonalRoot<Composite<_, A, B>, Composite<_, C, D>>;
@@ -57,28 +63,119 @@ fn regions_with_no_head_are_known_by_their_states() {
 }
 
 #[test]
-fn any_other_change_is_refused_with_the_names() {
-    let names = |message: String| message.split_once(": ").unwrap().1.to_owned();
+fn a_renamed_state_is_found_by_any_of_its_former_names() {
+    let mut old = at!(Old, B, B);
+    old.reenter::<B>();
+    let (mut fsm, mut log) = (load::<Renamed>(&save(&old)), Log::default());
+    fsm.apply(&mut log);
+    assert_eq!((active(&fsm), log.calls()), ("X Y".into(), "?Y -Y2 +Y2".into()));
+}
+
+#[test]
+fn a_sub_tree_brings_its_former_names() {
+    #[hfsm::subtree(formerly(Counter<TAG> = "Old{TAG}"))]
+    type Lane<const TAG: u16> = Composite<_, Counter<TAG>>;
+
+    machines! {
+        Before(names(A = "Old20", B = "Old21")) = OrthogonalRoot<Composite<_, A>, Composite<_, B>>;
+        After = OrthogonalRoot<Lane!(21), Lane!(20)>;
+    }
+    let mut before = Before::default();
+    before.state_mut::<B>().0 = 7;
+    assert_eq!(load::<After>(&save(&before)).state::<Counter<21>>().0, 7);
+}
+
+#[test]
+fn a_removed_state_that_was_inactive_is_no_loss() {
+    let mut fsm = load::<Pruned>(&save(&at!(Old, B, Q)));
+    fsm.resume::<P>();
+    fsm.apply(&mut Log::default());
+    assert_eq!(active(&fsm), "P A");
+}
+
+#[test]
+fn one_that_was_active_is_named_and_a_mended_region_starts_over() {
     let bytes = save(&at!(Old, B));
     assert_eq!(
-        refusal::<Shrunk>(&bytes),
-        "saved states are gone, have moved or have changed kind: `A`, `B`"
+        refusal::<Pruned>(&bytes),
+        "saved states are gone, have moved or have changed kind: `B`"
     );
-    assert_eq!(names(refusal::<Moved>(&bytes)), "`B`");
-    assert_eq!(names(refusal::<Rekinded>(&bytes)), "`P`");
-    assert_eq!(names(refusal::<Old>(&save(&Grown::default()))), "`Z`, `X`, `Y`, `C`");
-    assert_eq!(names(refusal::<OneLane>(&save(&Lanes::default()))), "`C`, `D`");
+    let (fsm, changes) = mended::<Pruned>(&bytes);
+    assert_eq!(
+        (active(&fsm), changes),
+        ("P A".into(), vec!["the active states that are gone: `B`".into()])
+    );
+}
+
+#[test]
+fn data_that_may_only_lack_its_former_name_is_not_dropped_in_silence() {
+    let bytes = save(&at!(Old, B, Q));
+    let message = "the restore would lose the data of `A`, which is gone or lacks its `formerly`";
+    assert_eq!((refusal::<Shrunk>(&bytes), mended::<Shrunk>(&bytes).1.len()), (message.into(), 2));
+}
+
+#[test]
+fn a_head_that_is_put_above_states_takes_their_place() {
+    assert_eq!(active(&load::<Headed>(&save(&at!(Old, B)))), "P X B");
+    let (mut resumed, mut requested) = (load::<Headed>(&save(&at!(Old, B, Q))), at!(Old, Q));
+    resumed.resume::<P>();
+    requested.change_to::<B>();
+    for mut fsm in [resumed, load(&save(&requested))] {
+        fsm.apply(&mut Log::default());
+        assert_eq!(active(&fsm), "P X B");
+    }
+    assert_eq!(active(&load::<HeadedLanes>(&save(&at!(Lanes, B, D)))), "X B Y D");
+}
+
+#[test]
+fn a_region_may_change_as_long_as_all_that_was_active_can_be() {
+    assert_eq!(active(&load::<Rekinded>(&save(&at!(Old, B)))), "P A B");
+    assert_eq!(active(&load::<Moved>(&save(&at!(Old, B, Q)))), "Q");
+    let bytes = save(&at!(Old, B));
+    let message = "the restore would lose the configuration in which `P`, `B` were active together";
+    assert_eq!(
+        (refusal::<Moved>(&bytes), active(&mended::<Moved>(&bytes).0)),
+        (message.into(), "B".into())
+    );
+    assert!(refusal::<OneLane>(&save(&at!(Lanes, B))).contains("`B`, `C`"));
+}
+
+#[test]
+fn what_waits_for_a_state_that_is_gone_is_named() {
+    let mut old = at!(Optioned, Q);
+    old.change_to_with::<B>(1);
+    old.plan::<P>().change_to::<A, B>().unwrap();
+    assert_eq!(
+        refusal::<Pruned>(&save(&old)),
+        "the restore would lose the pending request for `B`"
+    );
+    let changes =
+        ["the pending request for `B`", "the payload for `B`", "the step of a plan at `A`, `B`"];
+    assert_eq!(mended::<Pruned>(&save(&old)).1, changes);
+}
+
+#[test]
+fn mending_needs_no_allocator() {
+    let (bytes, mut fsm, mut kinds) =
+        (save(&at!(Old, B)), Pruned::default(), Vec::with_capacity(1));
+    let allocations = allocation_counter::measure(|| {
+        fsm.restore_mended_with(&bytes, Restore::Silent, &mut Log::default(), |change| {
+            kinds.push(change.kind);
+        })
+        .unwrap();
+    });
+    assert_eq!((allocations.count_total, kinds), (0, vec![hfsm::ChangeKind::ActiveState]));
 }
 
 #[test]
 fn names_that_do_not_fit_are_counted() {
     machines! {
-        Wordy = CompositeRoot<
+        Wordy = OrthogonalRoot<
             Counter<10>, Counter<11>, Counter<12>, Counter<13>, Counter<14>,
             Counter<15>, Counter<16>, Counter<17>, Counter<18>, Counter<19>,
         >;
     }
-    assert!(refusal::<Old>(&save(&Wordy::default())).ends_with("`Counter<17>` and 2 more"));
+    assert!(refusal::<Old>(&save(&at!(Wordy, Counter<10>))).ends_with("`Counter<17>` and 2 more"));
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! An instance by names. Reloading and snapshots both carry one from a chart to another version.
 
 mod bytes;
+mod describe;
 mod reload;
 mod snapshot;
 
 #[cfg(feature = "serde")]
 pub(crate) use bytes::{value_from_bytes, value_to_bytes};
+
+pub use describe::describe_snapshot;
 
 use crate::bits::Bits;
 use crate::memory::Memory;

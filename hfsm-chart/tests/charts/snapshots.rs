@@ -79,3 +79,16 @@ fn bad_snapshots_are_refused_and_change_nothing() {
     let needed = before.unwrap().len();
     assert_eq!(instance.snapshot_into(&mut [0; 8]), Err(SnapshotError::BufferTooSmall { needed }));
 }
+
+#[test]
+fn a_stored_snapshot_reads_as_text() {
+    let describe = |bytes| hfsm_chart::describe_snapshot(bytes).unwrap();
+    let fuse = describe(include_bytes!("fuse-v1.snapshot"));
+    assert!(
+        fuse.contains("active: Lit\n") && fuse.contains("time: 1s\ndue at 3s: boom, with {"),
+        "{fuse}"
+    );
+    let lamp =
+        "chart\nactive: R, Off\nOn remembers: Bright\nlevel = 3\npowered = true\npending: on\n";
+    assert_eq!(describe(include_bytes!("lamp-v1.snapshot")), lamp);
+}

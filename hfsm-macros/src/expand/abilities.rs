@@ -17,6 +17,7 @@ impl Expansion<'_> {
         let widest = machine.nodes.iter().map(|node| node.children.len()).max().unwrap_or(0);
         let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
         let caller = word_array(16, usize::from(options.observer.is_some()));
+        let restoring = word_array(8, usize::from(options.snapshot.is_some()));
         let queue = self.queue();
         let most = (machine.rows.len() + 1).ilog2() as usize + 1;
         let actions = word_array(most, self.action_slots.len());
@@ -41,6 +42,7 @@ impl Expansion<'_> {
             type Actions = #actions;
             type Forced = #forced;
             type Entered = #entered;
+            type Restoring = #restoring;
             type Weights = #weights;
             type Caller = #caller;
             type Watcher = #observer;

@@ -20,7 +20,7 @@ impl Expansion<'_> {
 
     /// The code of timers, with all its errors at the first `after`, where the compiler makes one of them. A
     /// context with no `Clock` would otherwise give dozens.
-    fn at_first_timer(&self, code: impl ToTokens) -> TokenStream {
+    pub(super) fn at_first_timer(&self, code: impl ToTokens) -> TokenStream {
         let first = self.machine.rows.iter().find(|it| matches!(it.row.trigger, Trigger::After(_)));
         first.map_or_else(
             || code.to_token_stream(),
@@ -28,10 +28,15 @@ impl Expansion<'_> {
         )
     }
 
-    fn timer(&self, index: usize) -> Ident {
+    /// Which of the shared timers the row has.
+    pub(super) fn timer_slot(&self, index: usize) -> usize {
         let source = self.machine.rows[index].source;
         let place = self.timed_rows(source).iter().take_while(|(other, _)| *other != index).count();
-        format_ident!("timer{}", self.timer_slots.first[source] + place)
+        self.timer_slots.first[source] + place
+    }
+
+    fn timer(&self, index: usize) -> Ident {
+        format_ident!("timer{}", self.timer_slot(index))
     }
 
     /// The fields of the struct of states, with their type and their first value.
@@ -49,8 +54,21 @@ impl Expansion<'_> {
 
     /// Starts the timers of the state `id`, which has just had `enter`.
     pub(super) fn start_timers(&self, id: usize) -> Option<TokenStream> {
-        let (walks, name) = (&self.walks, format_ident!("start_timers_{}", self.field(id)));
-        (!self.timed_rows(id).is_empty()).then(|| quote!(#walks::#name(m, context);))
+        let rows = Some(self.timed_rows(id)).filter(|rows| !rows.is_empty())?;
+        Some(rows.into_iter().map(|(index, _)| self.start_timer(index)).collect())
+    }
+
+    pub(super) fn start_timer(&self, index: usize) -> TokenStream {
+        let (walks, name) = (&self.walks, format_ident!("start_{index}"));
+        quote!(#walks::#name(m, context);)
+    }
+
+    /// Clears them as the state leaves. No snapshot holds them then, and a restored machine must equal the saved one.
+    pub(super) fn clear_timers(&self, id: usize) -> Option<TokenStream> {
+        let rows = self.machine.options.snapshot.and(Some(self.timed_rows(id)))?;
+        let timers: Vec<_> = rows.into_iter().map(|(index, _)| self.timer(index)).collect();
+        (!timers.is_empty())
+            .then(|| self.at_first_timer(quote!(#(m.states.#timers = __hfsm::RowTimer::IDLE;)*)))
     }
 
     /// The target of a row that a `Timeout` could stand for, whose timer makes the request itself.
@@ -165,7 +183,8 @@ impl Expansion<'_> {
                     quote!(__m.states.#timer.start(__limit, __context);),
                 ]
                 .map(|it| self.at_first_timer(it));
-                Some(quote!(#bind #limit; #start))
+                let name = format_ident!("start_{index}");
+                Some(quote!(#[inline] fn #name(#parameters) { #bind #limit; #start }))
             });
             let others = rows
                 .iter()
@@ -179,8 +198,7 @@ impl Expansion<'_> {
                         fn #fire(#parameters) { #apply }
                     }
                 });
-            let name = format_ident!("start_timers_{}", self.field(id));
-            quote!(#[inline] fn #name(#parameters) { #(#starts)* } #(#others)*)
+            quote!(#(#starts)* #(#others)*)
         });
         quote!(#(#functions)*)
     }

@@ -124,7 +124,7 @@ impl Expansion<'_> {
             Leave => {
                 let (states, run) =
                     (states("leave", quote!(scope)), mixins(quote!(PostLeave(journey))));
-                let close = each(&|id| self.close_scope(id));
+                let close = each(&|id| self.close(id));
                 quote!(let scope = &mut __hfsm::moving(#store, journey); #states; #run #close)
             }
             Update => {

@@ -4,12 +4,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::calls::Callback;
-use super::{Expansion, at, number, region_number, state_id};
+use super::{Expansion, at, number, region_number};
 use crate::model::{Kind, PlacedRow, Relation};
 use crate::types;
 
 impl Expansion<'_> {
-    fn scoped_ids(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn scoped_ids(&self) -> impl Iterator<Item = usize> {
         (0..self.machine.nodes.len()).filter(|&id| self.machine.is_scoped(id))
     }
 
@@ -88,7 +88,8 @@ impl Expansion<'_> {
         quote!(if let #variant(it) = &mut m.states.#slot { #call } else { #idle })
     }
 
-    fn maker(&self, id: usize) -> TokenStream {
+    /// The `Default` of the state `id`, as an `Option` of a function.
+    pub(super) fn maker(&self, id: usize) -> TokenStream {
         let state = self.state(id);
         quote!({ use __hfsm::lookup::*; <__hfsm::Fresh<#state>>::MAKE })
     }
@@ -99,8 +100,13 @@ impl Expansion<'_> {
         Some(quote!(m.states.#slot = #variant(__hfsm::take_value::<#ty, _>(&mut m.store, #make));))
     }
 
-    /// Drops that value.
-    pub(super) fn close_scope(&self, id: usize) -> Option<TokenStream> {
+    /// Drops what the machine holds for the state `id` while that is active.
+    pub(super) fn close(&self, id: usize) -> Option<TokenStream> {
+        let (scope, timers) = (self.close_scope(id), self.clear_timers(id));
+        (scope.is_some() || timers.is_some()).then(|| quote!(#scope #timers))
+    }
+
+    fn close_scope(&self, id: usize) -> Option<TokenStream> {
         let ((slot, _), name) =
             (self.scope_of(id)?, format_ident!("__Scope{}", self.scope_slots.first[id]));
         Some(quote!(m.states.#slot = #name::Empty(::core::marker::PhantomData);))
@@ -157,16 +163,12 @@ impl Expansion<'_> {
         }
     }
 
-    /// The constants of `Layout` that say which states have something to open.
+    /// The constant of `Layout` that says whether each has a `Default`.
     pub(super) fn scope_layout(&self) -> Option<TokenStream> {
-        let opened: Vec<_> = self.opened().map(state_id).collect();
         let makers = self.scoped_ids().map(|id| self.maker(id));
-        (!opened.is_empty()).then(|| {
-            quote! {
-                const OPENED: &'static [__api::StateId] = &[#(#opened),*];
-                const OPENS_UNAIDED: ::core::primitive::bool = true #(& #makers.is_some())*;
-            }
-        })
+        (self.scope_slots.count > 0).then(
+            || quote!(const OPENS_UNAIDED: ::core::primitive::bool = true #(& #makers.is_some())*;),
+        )
     }
 
     fn opened(&self) -> impl Iterator<Item = usize> {
@@ -182,7 +184,7 @@ impl Expansion<'_> {
             self.opened().map(|id| self.open_scope(id)),
             self.opened().map(|id| self.start_timers(id)),
         );
-        let closes = self.opened().map(|id| self.close_scope(id));
+        let closes = self.opened().map(|id| self.close(id));
         (!ids.is_empty()).then(|| {
             quote! {
                 #[inline]

@@ -1,6 +1,6 @@
 //! The private arrays of one kind of entity.
 
-use core::any::{Any, TypeId};
+use core::any::{Any, TypeId, type_name};
 use core::{iter, mem};
 use std::boxed::Box;
 use std::sync::Mutex;
@@ -13,7 +13,7 @@ use super::post::{Delivery, Street};
 use super::roster::{Frame, List};
 use super::runner::lock;
 use super::turn::{LocalConstraint, Rows, Turns};
-use super::{Entity, EntityId, MessageOf, PublicOf, Roster, Shared, StepReport};
+use super::{Entity, EntityId, Error, MessageOf, PublicOf, Roster, Shared, StepReport};
 
 /// Its rows match those of the kind's list in the roster.
 pub struct Column<E: Entity> {
@@ -26,6 +26,9 @@ pub struct Column<E: Entity> {
     /// Likewise, what they were before it.
     saved: Vec<Option<(E, E::Machine)>>,
     newborn: Nursery<E>,
+    /// A snapshot only reads the world, so its behaviours get this copy of their entity's data.
+    #[cfg(feature = "serde")]
+    pub lent: Mutex<Option<E>>,
 }
 
 /// An entity that joins at the end of the step.
@@ -73,9 +76,11 @@ pub trait AnyColumn<S: Shared>: Send + Sync {
         roster: &mut Roster<S>,
     );
     fn swap_remove(&mut self, row: usize);
-    /// Takes over from another column of the same kind.
-    #[cfg(feature = "serde")]
+    /// Takes over from another column of the same kind, as the next two take one.
     fn take_constraints(&mut self, old: &mut dyn Any);
+    /// Checks the entities of `other` against the constraints of this one.
+    fn admit(&self, other: &dyn Any) -> Result<(), Error>;
+    fn copy_entities(&mut self, other: &dyn Any);
 }
 
 /// Returns whether there is room.
@@ -91,6 +96,8 @@ impl<E: Entity> Column<E> {
             proposed: Vec::new(),
             saved: Vec::new(),
             newborn: Nursery::<E>::new(),
+            #[cfg(feature = "serde")]
+            lent: Mutex::new(None),
         }
     }
 
@@ -226,7 +233,19 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
         self.machines.swap_remove(row);
     }
 
-    #[cfg(feature = "serde")]
+    fn admit(&self, other: &dyn Any) -> Result<(), Error> {
+        let other = other.downcast_ref::<Self>().filter(|_| !self.constraints.is_empty());
+        let holds = other.is_none_or(|other| other.data.iter().all(|data| self.allows(data)));
+        holds.then_some(()).ok_or(Error::Constraint(type_name::<E>()))
+    }
+
+    fn copy_entities(&mut self, other: &dyn Any) {
+        if let Some(other) = other.downcast_ref::<Self>() {
+            self.data.clone_from(&other.data);
+            self.machines.clone_from(&other.machines);
+        }
+    }
+
     fn take_constraints(&mut self, old: &mut dyn Any) {
         if let Some(old) = old.downcast_mut::<Self>() {
             self.constraints = mem::take(&mut old.constraints);

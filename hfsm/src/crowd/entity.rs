@@ -30,6 +30,9 @@ pub trait Entity: Clone + Send + Sync + 'static {
     /// A reactive entity is never updated, and costs nothing until a message comes.
     const REACTIVE: bool = false;
 
+    /// What this type was called in earlier builds, without its modules. A snapshot knows a kind by its name.
+    const FORMER_NAMES: &'static [&'static str] = &[];
+
     /// What the others see of it. A machine is not entered until its entity's first step.
     fn public(&self, machine: &Self::Machine) -> PublicOf<Self>;
 }

@@ -68,6 +68,13 @@ impl Vacancies {
         self.untouched - 1
     }
 
+    /// Starts over with `count` indices, of which these are `vacant`.
+    pub fn set(&mut self, count: usize, vacant: impl Iterator<Item = u32>) {
+        self.untouched = narrow(count);
+        self.returned.clear();
+        self.returned.extend(vacant.map(Reverse));
+    }
+
     pub fn give_back(&mut self, index: u32) {
         self.returned.push(Reverse(index));
     }

@@ -51,6 +51,7 @@
 //! ```
 
 mod capped;
+mod checkpoint;
 mod cluster;
 mod column;
 mod constraint;
@@ -70,12 +71,15 @@ mod runner;
 #[cfg(feature = "serde")]
 mod saved;
 #[cfg(feature = "serde")]
+mod saved_kinds;
+#[cfg(feature = "serde")]
 mod snapshot;
 mod stage;
 mod stepping;
 mod turn;
 mod world;
 
+pub use checkpoint::Checkpoint;
 pub use constraint::{Constraint, Member};
 pub use entity::{Behaviour, Entity, MessageOf, PublicOf, Shared};
 pub use error::Error;
@@ -86,7 +90,9 @@ pub use pool::Pool;
 pub use report::{Limits, StepReport};
 pub use roster::Roster;
 #[cfg(feature = "serde")]
-pub use saved::{SavedBehaviour, SavedKinds};
+pub use saved::SavedBehaviour;
+#[cfg(feature = "serde")]
+pub use saved_kinds::SavedKinds;
 #[cfg(feature = "serde")]
 pub use snapshot::WorldSnapshotError;
 pub use world::World;

@@ -70,11 +70,25 @@ impl<S: Shared> Referee<S> {
         }
     }
 
-    #[cfg(feature = "serde")]
     pub fn take_constraints(&mut self, old: &mut Self, roster: &Roster<S>) {
         for rule in old.rules.drain(..) {
             self.add(rule.constraint, roster);
         }
+    }
+
+    /// Takes on the entities of `roster`, in place of those that it knows.
+    pub fn start_over(&mut self, roster: &Roster<S>) {
+        for index in 0..self.entries.len() {
+            if let Some(id) = self.entries[index]
+                .as_ref()
+                .map(|entry| entry.id)
+                .filter(|&id| !roster.contains(id))
+            {
+                self.set(id, None);
+            }
+        }
+        self.rules.iter_mut().for_each(|rule| rule.suspects.clear());
+        roster.iter().for_each(|(id, public)| self.set(id, Some(public)));
     }
 
     /// Notes an entity's new public state, or its death.

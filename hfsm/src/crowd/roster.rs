@@ -23,6 +23,15 @@ pub struct Slot {
     pub place: Place,
 }
 
+impl Slot {
+    /// Makes its entity's id stale, and gives where that was.
+    #[inline]
+    pub fn vacate(&mut self) -> Place {
+        self.generation = self.generation.checked_add(1).unwrap_or(NonZeroU32::MIN);
+        mem::replace(&mut self.place, Place::NOWHERE)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Place {
     kind: u32,
@@ -105,6 +114,15 @@ impl<S: Shared> Roster<S> {
         Self { slots: Vec::new(), lists: lists.collect() }
     }
 
+    /// Keeps its buffers.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.slots.clone_from(&other.slots);
+        for (list, other) in self.lists.iter_mut().zip(&other.lists) {
+            list.ids.clone_from(&other.ids);
+            list.public.clone_from(&other.public);
+        }
+    }
+
     #[inline]
     pub(super) fn place(&self, id: EntityId) -> Result<Place, Error> {
         let slot = self.slots.get(id.index()).filter(|slot| slot.generation == id.generation);
@@ -135,9 +153,7 @@ impl<S: Shared> Roster<S> {
 
     /// Removes a living entity, and moves the last of its kind into the gap.
     pub(super) fn swap_remove(&mut self, id: EntityId) -> Place {
-        let slot = &mut self.slots[id.index()];
-        slot.generation = slot.generation.checked_add(1).unwrap_or(NonZeroU32::MIN);
-        let place = mem::replace(&mut slot.place, Place::NOWHERE);
+        let place = self.slots[id.index()].vacate();
         let list = &mut self.lists[place.kind()];
         list.ids.swap_remove(place.row());
         list.public.swap_remove(place.row());

@@ -1,20 +1,17 @@
-//! How entities and their machines become bytes.
+//! How an entity's behaviour becomes bytes.
 
-use core::any::type_name;
 use std::vec::Vec;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::kinds::for_tuples;
-use super::outbox::Outbox;
-use super::roster::{Frame, Place};
-use super::stage::Stage;
-use super::{Behaviour, Entity, EntityId, Error, Kinds, Me, Roster, Shared, WorldSnapshotError};
-use crate::snapshot::exports::{
-    Data, Decoded, Malformed, Mapping, Reader, SavedData, Writer, encode_machine, fingerprint,
-};
-use crate::{Machine, Restore, SnapshotError, StateNames};
+use super::{Behaviour, Entity, EntityId, Me};
+use crate::snapshot::exports::{SavedData, fingerprint};
+use crate::snapshot::format::crowd::Legend;
+use crate::snapshot::format::table::Table;
+use crate::snapshot::input::Input;
+use crate::snapshot::{Reader, Writer, machine};
+use crate::{Machine, Restore, SnapshotError, SnapshotKind};
 
 /// A [`Behaviour`] that a world's snapshot can hold. A machine with the option `snapshot` and with
 /// `Default` has it already.
@@ -38,7 +35,34 @@ pub trait SavedBehaviour<E: Entity>: Behaviour<E> {
     /// # Errors
     /// If the bytes hold anything else.
     fn restore(legend: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError>;
+
+    /// Typed machines override these three, to share the world's names, its links and its list of changes.
+    #[doc(hidden)]
+    const __IS_TYPED: bool = false;
+
+    #[doc(hidden)]
+    fn __write(
+        &self,
+        writer: &mut Writer<'_>,
+        scratch: &mut Vec<u8>,
+        me: &Me<'_, E>,
+    ) -> Result<(), SnapshotError> {
+        scratch.clear();
+        self.save(scratch, me).map(|()| writer.bytes(scratch))
+    }
+
+    #[doc(hidden)]
+    fn __with_reader<T>(
+        legend: &[u8],
+        with: impl FnOnce(Read<'_, E, Self>) -> T,
+    ) -> Result<T, SnapshotError> {
+        Ok(with(&|bytes, _, me| Self::restore(legend, bytes, me)))
+    }
 }
+
+/// Reads one behaviour of a kind whose legend is known.
+pub type Read<'a, E, B> =
+    &'a dyn Fn(&[u8], &mut Input<'_>, &mut Me<'_, E>) -> Result<B, SnapshotError>;
 
 impl<E: Entity, M> SavedBehaviour<E> for M
 where
@@ -46,126 +70,55 @@ where
 {
     fn legend(_: &E::Shared) -> Vec<u8> {
         let mut legend = Vec::new();
-        let mut writer = Writer::growing(&mut legend);
+        let writer = &mut Writer::growing(&mut legend);
         writer.number(const { fingerprint(M::TREE) });
-        writer.names(M::TREE);
+        Table::write(writer, M::TREE, <M as SavedData<Me<'_, E>>>::SCOPED);
+        writer.byte(SnapshotKind::Machine.version());
         legend
     }
 
     fn save(&self, bytes: &mut Vec<u8>, me: &Me<'_, E>) -> Result<(), SnapshotError> {
-        encode_machine(self, &mut Writer::growing(bytes), me)
+        machine::write_body(self, &mut Writer::growing(bytes), me)
     }
 
     fn restore(legend: &[u8], bytes: &[u8], me: &mut Me<'_, E>) -> Result<Self, SnapshotError> {
-        let (mut legend, mut reader) = (Reader::new(legend), Reader::new(bytes));
-        let mut links = <M as SavedData<Me<'_, E>>>::LINKS;
-        let mapping = if legend.number::<u32>()? == const { fingerprint(M::TREE) } {
-            Mapping::identity(M::TREE)
-        } else {
-            Mapping::read(&mut legend, M::TREE, links.as_mut())?
-        };
-        let decoded = Decoded::<M, _>::read(&mut reader, mapping, me)?;
-        reader.finish()?;
-        let mut machine = M::default();
-        decoded.restore(&mut machine, Restore::Silent, me);
-        Ok(machine)
+        let input = &mut Input::new(Legend::read(legend)?.version, None);
+        Self::__with_reader(legend, |read| read(bytes, input, me))?
     }
-}
 
-/// [`Kinds`] whose data has serde's traits, and whose machines are [`SavedBehaviour`]. It is sealed.
-#[diagnostic::on_unimplemented(
-    message = "the entities `{Self}` cannot all be saved",
-    note = "derive `Serialize` and `Deserialize` for each of them",
-    note = "a typed machine needs `#[hfsm::machine(.., snapshot)]`, and `Default`",
-    note = "an entity that runs a chart needs `impl SavedChartEntity`; any other behaviour, `SavedBehaviour`"
-)]
-pub trait SavedKinds<S: Shared>: Kinds<S> + Codecs<S> {}
+    const __IS_TYPED: bool = true;
 
-pub trait Codecs<S: Shared> {
-    const CODECS: &'static [Codec<S>];
-}
-
-type Done = Result<(), WorldSnapshotError>;
-
-/// Saves and restores the rows of one kind.
-pub struct Codec<S: Shared> {
-    pub save: fn(&Stage<S>, &Frame<S>, &mut Writer<'_>) -> Done,
-    /// Fills the second stage and the roster. The first stage has the constraints.
-    #[allow(clippy::type_complexity)]
-    pub restore: fn(&Stage<S>, &Frame<S>, &mut Reader<'_>, &mut Stage<S>, &mut Roster<S>) -> Done,
-}
-
-macro_rules! saved_kinds {
-    ($($kind:ident $number:tt)+) => {
-        #[diagnostic::do_not_recommend]
-        impl<S: Shared, $($kind: Entity<Shared = S, Machine: SavedBehaviour<$kind>> + Data),+>
-            SavedKinds<S> for ($($kind,)+) {}
-
-        impl<S: Shared, $($kind: Entity<Shared = S, Machine: SavedBehaviour<$kind>> + Data),+>
-            Codecs<S> for ($($kind,)+)
-        {
-            const CODECS: &'static [Codec<S>] = &[$(Codec { save: save::<$kind>, restore: restore::<$kind> }),+];
-        }
-    };
-}
-for_tuples!(saved_kinds);
-
-/// Stands for the type in an error, which has little room.
-pub fn short_name<T>() -> StateNames {
-    let name = type_name::<T>();
-    let path = name.split('<').next().unwrap_or(name);
-    StateNames::of(&name[path.rfind(':').map_or(0, |colon| colon + 1)..])
-}
-
-fn save<E: Entity<Machine: SavedBehaviour<E>> + Data>(
-    stage: &Stage<E::Shared>,
-    frame: &Frame<E::Shared>,
-    writer: &mut Writer<'_>,
-) -> Done {
-    let column = stage.column::<E>()?;
-    let ids = &frame.roster.lists[column.kind].ids;
-    let (outbox, mut bytes) = (&mut stage.new_outbox(), Vec::new());
-    writer.block(|block| block.bytes(&E::Machine::legend(&frame.shared)));
-    writer.count(ids.len());
-    for ((&id, data), machine) in ids.iter().zip(&column.data).zip(&column.machines) {
-        writer.number(id.index);
-        if !writer.data(data) {
-            return Err(SnapshotError::CannotSave(short_name::<E>()).into());
-        }
-        bytes.clear();
-        machine
-            .save(&mut bytes, &Me { data: &mut data.clone(), id, sender: None, frame, outbox })?;
-        writer.block(|block| block.bytes(&bytes));
+    fn __write(
+        &self,
+        writer: &mut Writer<'_>,
+        _: &mut Vec<u8>,
+        me: &Me<'_, E>,
+    ) -> Result<(), SnapshotError> {
+        machine::write_body(self, writer, me)
     }
-    Ok(())
-}
 
-fn restore<E: Entity<Machine: SavedBehaviour<E>> + Data>(
-    old: &Stage<E::Shared>,
-    frame: &Frame<E::Shared>,
-    reader: &mut Reader<'_>,
-    stage: &mut Stage<E::Shared>,
-    roster: &mut Roster<E::Shared>,
-) -> Done {
-    let outbox: &mut Outbox<_> = &mut old.new_outbox();
-    let (old, column) = (old.column::<E>()?, stage.column_mut::<E>()?);
-    let legend = reader.block()?.rest();
-    for _ in 0..reader.number::<u32>()? {
-        let id = roster.next_id(reader.number()?);
-        Malformed::unless(
-            roster.slots.get(id.index()).is_some_and(|slot| slot.place == Place::NOWHERE),
+    fn __with_reader<T>(
+        legend: &[u8],
+        with: impl FnOnce(Read<'_, E, Self>) -> T,
+    ) -> Result<T, SnapshotError> {
+        let (mut legend, mut links) = (Legend::read(legend)?, <M as SavedData<Me<'_, E>>>::LINKS);
+        let mapping = machine::read_mapping::<M, Me<'_, E>>(
+            legend.fingerprint,
+            &mut legend.table,
+            links.as_mut(),
         )?;
-        let data: E = reader.data().map_err(|_| SnapshotError::DataDiffers(short_name::<E>()))?;
-        if !old.allows(&data) {
-            return Err(Error::Constraint(type_name::<E>()).into());
-        }
-        let me = &mut Me { data: &mut data.clone(), id, sender: None, frame, outbox };
-        let machine = E::Machine::restore(legend, reader.block()?.rest(), me)?;
-        roster.push(id, column.kind, data.public(&machine));
-        column.data.push(data);
-        column.machines.push(machine);
+        Ok(with(&|bytes, input, me| {
+            let mut machine = M::default();
+            machine::restore_body(
+                &mut machine,
+                (Reader::new(bytes), &mapping),
+                Restore::Silent,
+                input,
+                me,
+            )?;
+            Ok(machine)
+        }))
     }
-    Ok(())
 }
 
 /// As [`to_bits`](EntityId::to_bits).

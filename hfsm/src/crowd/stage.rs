@@ -11,7 +11,7 @@ use super::kinds::Columns;
 use super::outbox::Outbox;
 use super::post::Post;
 use super::referee::Referee;
-use super::roster::Frame;
+use super::roster::{Frame, Place};
 use super::{Entity, EntityId, Error, Limits, Roster, Shared, StepReport};
 
 /// The private half of a world. It travels to the pool for a step, while the [`Frame`] stays readable.
@@ -25,6 +25,9 @@ pub struct Stage<S: Shared> {
     births: Vec<Birth<S::Public>>,
     deaths: Vec<EntityId>,
     report: StepReport,
+    /// Kept for snapshots and checksums: the order of the letters, and the bytes of one behaviour.
+    #[cfg(feature = "serde")]
+    pub scratch: std::sync::Mutex<(Vec<u32>, Vec<u8>)>,
 }
 
 /// The settings of one step.
@@ -47,6 +50,8 @@ impl<S: Shared> Stage<S> {
             births: Vec::new(),
             deaths: Vec::new(),
             report: StepReport::default(),
+            #[cfg(feature = "serde")]
+            scratch: std::sync::Mutex::default(),
             columns,
         };
         stage.outboxes = (0..threads).map(|_| stage.new_outbox()).collect();
@@ -59,6 +64,19 @@ impl<S: Shared> Stage<S> {
 
     pub fn empty_roster(&self) -> Roster<S> {
         Roster::new(self.columns.iter().map(|column| column.entity_type()))
+    }
+
+    /// Takes over the constraints of `old`, for the entities of `roster`.
+    pub fn take_constraints(&mut self, old: &mut Self, roster: &Roster<S>) {
+        for (new, old) in iter::zip(&mut self.columns, &mut old.columns) {
+            new.take_constraints(old.as_any_mut());
+        }
+        self.referee.take_constraints(&mut old.referee, roster);
+    }
+
+    pub fn find_vacancies(&mut self, roster: &Roster<S>) {
+        let vacant = (0..).zip(&roster.slots).filter(|(_, slot)| slot.place == Place::NOWHERE);
+        self.vacancies.set(roster.slots.len(), vacant.map(|(index, _)| index));
     }
 
     pub fn column<E: Entity>(&self) -> Result<&Column<E>, Error> {

@@ -74,7 +74,7 @@ pub trait Dispatch<C: ?Sized>: Machine {
     /// Gives the state `id` its value if it is scoped, and starts its `after` rows, in a silent restore.
     fn open_state(parts: &mut Parts<Self>, id: StateId, context: &mut C) {}
 
-    /// Drops that value.
+    /// Drops that value, and in a machine with snapshots clears those timers.
     fn close_state(parts: &mut Parts<Self>, id: StateId) {}
 
     /// Puts a clone of the owner's event aside, if the `outcome` of its turn says so.

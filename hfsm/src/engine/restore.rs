@@ -4,7 +4,9 @@ use super::calls::observed;
 use super::dispatch::Dispatch;
 use super::settle::begin_switch;
 use super::unwind::OnPanic;
-use crate::rules::{Configuration, FollowUps, Journey, Layout, NONE, Parts, Pending, TOP, Tables};
+use crate::rules::{
+    Configuration, FollowUps, Journey, Layout, NONE, Parts, Pending, TOP, Tables, Words,
+};
 use crate::snapshot::{TimerReader, TimerSource};
 use crate::{Call, Outcome, Restore};
 
@@ -14,8 +16,6 @@ pub fn restoring<M: Layout>(parts: &mut Parts<M>, body: impl FnOnce(&mut Parts<M
         parts.store.drop_requests();
         parts.store.drop_results();
         let changed = body(parts);
-        parts.store.queue.reset();
-        parts.store.queue.offer_again();
         Outcome::CHANGED.when(changed)
     });
 }
@@ -39,7 +39,8 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
         }
     }
     let before = *regions;
-    let journey = Journey::new(&before);
+    let mut journey = Journey::new(&before);
+    journey.restoring.insert(0);
     let guarded = OnPanic::<M, true>(parts);
     let is_silent = how == Restore::Silent;
     let mut walk = Walk { parts: guarded.0, journey, is_silent, swap, context };
@@ -50,6 +51,8 @@ pub fn go_to<M: Dispatch<C>, C: ?Sized>(
     }
     guarded.disarm();
     parts.store.regions = target;
+    parts.store.queue.reset();
+    parts.store.queue.offer_again();
     entered && !is_silent
 }
 

@@ -3,12 +3,13 @@
 //! The functions of every step have no `#[inline]`: a build for speed inlines them anyway, and in one for size
 //! all timers share them.
 
+use super::saved::Saved;
 use super::stage::Stage;
 use crate::rules::{Move, Store};
-use crate::snapshot::{Reader, TimerSource};
+use crate::snapshot::TimerSource;
 use crate::timer_poll::Pass;
-use crate::{Clock, Deadlines, Instant, Machine, Mixin, OnResume, Request, StateId};
-use crate::{Timed, TimerPoll, TimerReader, TimerWriter};
+use crate::{Clock, Deadlines, Instant, Machine, OnResume, Request, StateId};
+use crate::{Timed, TimerPoll, TimerReader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Countdown<I: Instant, R: OnResume, Usual = <I as Instant>::Duration> {
@@ -42,19 +43,17 @@ impl<I: Instant, R: OnResume> Countdown<I, R> {
         }
     }
 
-    pub fn restore<M: Machine, C: Clock<Instant = I> + ?Sized>(
+    /// The body of `restore_timers`.
+    pub fn restore<C: Clock<Instant = I> + ?Sized>(
         &mut self,
         timers: &mut TimerReader<'_>,
         clock: &C,
     ) {
-        if let TimerSource::Stop = timers.0 {
-            return self.leave(clock);
+        match &mut timers.0 {
+            TimerSource::Start => self.enter(false, clock),
+            TimerSource::Stop => self.leave(clock),
+            TimerSource::Edit(edit) => self.edit(edit, false, clock.now()),
         }
-        Mixin::<M, C>::restore_timers(&mut self.timer, timers, clock);
-        self.limit = match timers.0 {
-            TimerSource::Start => self.usual,
-            _ => timers.take(Reader::duration::<I>).unwrap_or(self.limit),
-        };
     }
 }
 
@@ -230,15 +229,6 @@ impl<I: Instant, R: OnResume, Usual> Countdown<I, R, Usual> {
             (_, None) | (Stage::Stalled | Stage::Behind | Stage::Ended, _) => {}
             (_, Some(remaining)) => deadlines.after(remaining),
         }
-    }
-
-    pub fn save<M: Machine, C: Clock<Instant = I> + ?Sized>(
-        &self,
-        timers: &mut TimerWriter<'_, '_>,
-        clock: &C,
-    ) {
-        Mixin::<M, C>::save_timers(&self.timer, timers, clock);
-        timers.duration::<I>(self.limit);
     }
 }
 

@@ -1,5 +1,6 @@
 use super::action::{GoTo, Raise};
 use super::countdown::{Countdown, countdown_methods, countdown_traits};
+use super::saved::Saved;
 use super::stage::Stage;
 use crate::graph::Notes;
 use crate::rules::FollowUps;
@@ -218,7 +219,7 @@ where
 
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
-        if !core::mem::take(&mut self.goes_on) {
+        if !core::mem::take(&mut self.goes_on) && !self.countdown.timer.is_restored(scope) {
             self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);
             self.missed = 0;
         }
@@ -247,11 +248,11 @@ where
     }
 
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
-        self.countdown.save::<M, C>(timers, clock);
+        self.countdown.save(timers, clock.now());
     }
 
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
-        self.countdown.restore::<M, C>(timers, clock);
+        self.countdown.restore(timers, clock);
     }
 }
 

@@ -1,4 +1,5 @@
 use super::countdown::{Countdown, countdown_methods, countdown_traits};
+use super::saved::Saved;
 use super::stage::Stage;
 use crate::graph::Notes;
 use crate::snapshot::TimerSource;
@@ -41,11 +42,6 @@ impl<I: Instant, R: OnResume> MinDuration<I, R> {
         self.set_limit(I::ZERO);
     }
 
-    /// Whether its limit is not the usual one.
-    pub(super) fn is_changed(&self) -> bool {
-        I::encode_duration(self.countdown.limit) != I::encode_duration(self.countdown.usual)
-    }
-
     #[inline]
     fn leave<C: Clock<Instant = I> + ?Sized>(&mut self, clock: &C) {
         self.countdown.leave(clock);
@@ -66,7 +62,9 @@ where
 
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
-        self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);
+        if !self.countdown.timer.is_restored(scope) {
+            self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);
+        }
     }
 
     #[inline]
@@ -107,18 +105,15 @@ where
     }
 
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
-        if self.is_changed() {
-            timers.refuse("a `MinDuration` that is cancelled or has a new limit");
-        }
-        Mixin::<M, C>::save_timers(&self.countdown.timer, timers, clock);
+        self.countdown.save(timers, clock.now());
     }
 
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
-        if let TimerSource::Stop = timers.0 {
-            return self.leave(clock);
+        match &mut timers.0 {
+            TimerSource::Start => self.countdown.enter(false, clock),
+            TimerSource::Stop => self.leave(clock),
+            TimerSource::Edit(edit) => self.countdown.edit(edit, true, clock.now()),
         }
-        Mixin::<M, C>::restore_timers(&mut self.countdown.timer, timers, clock);
-        self.countdown.limit = self.countdown.usual;
     }
 }
 

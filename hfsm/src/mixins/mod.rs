@@ -5,6 +5,8 @@ mod countdown;
 mod interval;
 mod min_duration;
 mod row_timer;
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only full snapshots save timers"))]
+mod saved;
 #[cfg(feature = "serde")]
 mod serialize;
 mod stage;
@@ -16,6 +18,9 @@ pub use action::{GoTo, Raise};
 pub use countdown::Countdown;
 pub use interval::Interval;
 pub use min_duration::MinDuration;
+#[cfg(feature = "serde")]
+pub use saved::{ClockOf, ContextClock, NoClock, SavedRow};
+pub use stage::Stage;
 pub use timed::{Continuing, OnResume, Restarting, Timed};
 pub use timeout::Timeout;
 pub use tracked::Tracked;

@@ -4,6 +4,7 @@ use core::hash::{Hash, Hasher};
 
 use crate::timer_poll::Pass;
 
+/// Snapshots hold its number, so a new one goes last.
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {
     /// No hook has ever started it.
@@ -31,6 +32,26 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// Each at its number.
+    pub const ALL: [Self; 12] = {
+        use Stage::{Asked, AskedBeforeEvent, Behind, Cancelled, Counting, Ended, Fired, Holding};
+        use Stage::{New, Outrun, Refusing, Stalled};
+        [
+            New,
+            Counting,
+            Behind,
+            Outrun,
+            Asked,
+            AskedBeforeEvent,
+            Stalled,
+            Fired,
+            Cancelled,
+            Refusing,
+            Holding,
+            Ended,
+        ]
+    };
+
     /// That of a timer which requests its move in `pass`.
     #[inline]
     pub fn asked_in(pass: Pass) -> Self {
@@ -49,8 +70,8 @@ impl Stage {
         matches!(self, Self::Asked | Self::AskedBeforeEvent | Self::Stalled | Self::Behind)
     }
 
-    /// Between calls the other stages only spare the owner a needless `update`. No snapshot holds them,
-    /// so they take no part in comparing timers.
+    /// Between calls the other stages only spare the owner a needless `update`. Version 1 of snapshots lacks
+    /// them, so they take no part in comparing timers.
     fn essence(self) -> (bool, bool) {
         (matches!(self, Self::Fired), matches!(self, Self::Cancelled))
     }

@@ -1,8 +1,10 @@
 use core::marker::PhantomData;
 
+use super::saved::Saved;
 use super::stage::Stage;
 use crate::graph::Notes;
-use crate::snapshot::{Malformed, Reader, TimerSource};
+use crate::rules::{Journey, Words};
+use crate::snapshot::TimerSource;
 use crate::{Clock, Instant, Machine, Mixin, Scope, TimerPoll, TimerReader, TimerWriter};
 
 /// What a timer does when its state is resumed: [`Restarting`] or [`Continuing`].
@@ -52,6 +54,8 @@ pub struct Timed<I: Instant, R: OnResume = Restarting> {
 enum Run<I> {
     Stopped(Stage),
     Since(Stage, I),
+    /// It has been decoded as running, and a hook has yet to give it its start.
+    Waiting(Stage),
 }
 
 impl<I: Instant, R: OnResume> Timed<I, R> {
@@ -101,24 +105,41 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         Self { run, carried, on_resume: PhantomData }
     }
 
+    pub(super) fn waiting(carried: I::Duration) -> Self {
+        Self { run: Run::Waiting(Stage::Counting), carried, on_resume: PhantomData }
+    }
+
+    #[inline]
+    pub(super) fn is_running(&self) -> bool {
+        !matches!(self.run, Run::Stopped(_))
+    }
+
+    /// Whether a restore has set it going, so that the `enter` which follows must leave it alone.
+    #[inline(always)]
+    pub(super) fn is_restored<M: Machine>(&self, scope: &Scope<'_, M>) -> bool {
+        M::Restoring::LENGTH > 0
+            && scope.journey.is_some_and(Journey::is_restore)
+            && self.is_running()
+    }
+
     /// `None` while the state is inactive.
     #[inline]
     pub(super) fn start(&self) -> Option<I> {
         match self.run {
-            Run::Stopped(_) => None,
+            Run::Stopped(_) | Run::Waiting(_) => None,
             Run::Since(_, start) => Some(start),
         }
     }
 
     #[inline]
     pub(super) fn stage(&self) -> Stage {
-        let (Run::Stopped(stage) | Run::Since(stage, _)) = self.run;
+        let (Run::Stopped(stage) | Run::Since(stage, _) | Run::Waiting(stage)) = self.run;
         stage
     }
 
     #[inline]
     pub(super) fn set_stage(&mut self, new: Stage) {
-        let (Run::Stopped(stage) | Run::Since(stage, _)) = &mut self.run;
+        let (Run::Stopped(stage) | Run::Since(stage, _) | Run::Waiting(stage)) = &mut self.run;
         *stage = new;
     }
 
@@ -149,33 +170,7 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
     pub(super) fn stop(&mut self, now: I) {
         *self = Self::of(None, self.elapsed_at(now));
     }
-
-    /// Takes a saved timer, and makes it read at `now` what it read at the save.
-    fn rebased(reader: &mut Reader<'_>, now: I) -> Result<Self, Malformed> {
-        let elapsed = reader.duration::<I>()?;
-        let (start, carried) = match reader.byte()? {
-            STOPPED => (None, elapsed),
-            RUNNING => (Some(now), elapsed),
-            RUNNING_SINCE => {
-                let start = I::decode(reader.number()?).ok_or(Malformed)?;
-                let carried = reader.duration::<I>()?;
-                // Floats round differently from another start, so the old one stays if the clock has.
-                if now.encode() == Some(reader.number()?) {
-                    (Some(start), carried)
-                } else {
-                    (Some(now), elapsed)
-                }
-            }
-            _ => return Err(Malformed),
-        };
-        Ok(Self::of(start, carried))
-    }
 }
-
-// What follows the elapsed time of a saved timer.
-const STOPPED: u8 = 0;
-const RUNNING: u8 = 1;
-const RUNNING_SINCE: u8 = 2;
 
 impl<I: Instant, R: OnResume> Default for Timed<I, R> {
     fn default() -> Self {
@@ -194,8 +189,10 @@ where
 
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
-        let carried = if R::CONTINUES && scope.is_resume() { self.carried } else { I::ZERO };
-        *self = Self::of(Some(clock.now()), carried);
+        if !self.is_restored(scope) {
+            let carried = if R::CONTINUES && scope.is_resume() { self.carried } else { I::ZERO };
+            *self = Self::of(Some(clock.now()), carried);
+        }
     }
 
     #[inline]
@@ -211,31 +208,14 @@ where
     }
 
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
-        if self.stage().is_off() {
-            timers.refuse("a timer that is cancelled, or has fired while its state stays");
-        }
-        timers.duration::<I>(self.elapsed(clock));
-        match self.start().map(|start| start.encode().zip(clock.now().encode())) {
-            None => timers.0.byte(STOPPED),
-            Some(None) => timers.0.byte(RUNNING),
-            Some(Some((start, now))) => {
-                timers.0.byte(RUNNING_SINCE);
-                timers.0.number(start);
-                timers.duration::<I>(self.carried);
-                timers.0.number(now);
-            }
-        }
+        self.save(timers, clock.now());
     }
 
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
-        match timers.0 {
+        match &mut timers.0 {
             TimerSource::Start => *self = Self::of(Some(clock.now()), I::ZERO),
             TimerSource::Stop => self.stop(clock.now()),
-            TimerSource::Saved(_) => {
-                if let Some(saved) = timers.take(|reader| Self::rebased(reader, clock.now())) {
-                    *self = saved;
-                }
-            }
+            TimerSource::Edit(edit) => self.edit(edit, false, clock.now()),
         }
     }
 }

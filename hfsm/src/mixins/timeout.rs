@@ -1,4 +1,5 @@
 use super::countdown::{Countdown, countdown_methods, countdown_traits};
+use super::saved::Saved;
 use crate::graph::Notes;
 use crate::{Clock, Control, Deadlines, GoTo, Has, Instant, Mixin, OnResume, Restarting, Scope};
 use crate::{TimerPoll, TimerReader, TimerWriter};
@@ -49,7 +50,9 @@ where
 
     #[inline]
     fn pre_enter(&mut self, scope: &mut Scope<'_, M>, clock: &mut C) {
-        self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);
+        if !self.countdown.timer.is_restored(scope) {
+            self.countdown.enter(R::CONTINUES && scope.is_resume(), clock);
+        }
     }
 
     #[inline]
@@ -73,11 +76,11 @@ where
     }
 
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, clock: &C) {
-        self.countdown.save::<M, C>(timers, clock);
+        self.countdown.save(timers, clock.now());
     }
 
     fn restore_timers(&mut self, timers: &mut TimerReader<'_>, clock: &C) {
-        self.countdown.restore::<M, C>(timers, clock);
+        self.countdown.restore(timers, clock);
     }
 }
 

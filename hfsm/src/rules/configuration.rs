@@ -46,6 +46,26 @@ impl<M: Layout> Configuration<M> {
         }
     }
 
+    /// Makes `id` and the heads above it active, unless one of their regions already has another sub-state.
+    #[cfg(feature = "serde")]
+    pub fn activate_with_heads(&mut self, id: StateId) {
+        let path = || M::path(M::node_ref(id));
+        if path().all(|node| [NONE, node.child()].contains(&self.0.active(node.region()))) {
+            path().for_each(|node| self.activate(M::sub_state(node.region(), node.child())));
+            self.activate(StateId::ROOT);
+        }
+    }
+
+    /// Gives each composite that is active, and has no sub-state yet, its first.
+    #[cfg(feature = "serde")]
+    pub fn complete(&mut self) {
+        for region in M::composites() {
+            if self.0.active(region) == NONE && self.0.is_active_id(M::head_of(region)) {
+                self.activate(M::sub_state(region, FIRST));
+            }
+        }
+    }
+
     /// Sets the history of a composite.
     pub fn remember(&mut self, region: usize, child: Child) {
         self.0.cells.remember(region, child);

@@ -3,6 +3,7 @@
 use super::layout::{Layout, Tables, in_composite};
 use super::regions::Regions;
 use super::shape::{Child, FIRST, NONE, NOWHERE, Node, TOP};
+use super::words::Words;
 use crate::StateId;
 
 /// What the pending moves will do to a state.
@@ -59,19 +60,30 @@ pub struct Journey<'a, M: Layout> {
     pub(crate) region: usize,
     /// The region of the state that gets `enter`; in `leave`, [`NOWHERE`].
     pub(crate) entering: usize,
+    pub(crate) restoring: M::Restoring,
 }
 
 impl<'a, M: Layout> Journey<'a, M> {
     #[inline(always)]
     pub(crate) fn new(before: &'a Regions<M>) -> Self {
-        Self { before, region: TOP, entering: NOWHERE }
+        Self { before, region: TOP, entering: NOWHERE, restoring: Words::ZERO }
     }
 
     /// The same journey, for the state that `region` enters.
     #[inline(always)]
     #[must_use]
     pub fn entering(&self, region: usize) -> Self {
-        Self { before: self.before, region: self.region, entering: region }
+        Self {
+            before: self.before,
+            region: self.region,
+            entering: region,
+            restoring: self.restoring,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_restore(&self) -> bool {
+        self.restoring.contains(0)
     }
 
     /// Whether the state that `region` enters counts as resumed. A branch is if its orthogonal is.
@@ -79,7 +91,7 @@ impl<'a, M: Layout> Journey<'a, M> {
     pub(crate) fn resumes(&self, mut region: usize) -> bool {
         while M::is_branch(region) {
             if region == self.region {
-                return Regions::<M>::RESUMES_BRANCHES && self.before.resumes(region);
+                return self.before.resumes_branch(region);
             }
             region = M::REGIONS[region].head.region();
         }

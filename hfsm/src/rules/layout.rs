@@ -34,6 +34,8 @@ pub trait Layout: Sized {
     type Forced: Words;
     /// A bit for each state that has an activity.
     type Entered: Words;
+    /// One word for whether a move is that of a restore, if the machine has full snapshots.
+    type Restoring: Words;
     /// A word for each sub-state of the widest region, if regions can choose at random.
     type Weights: Words;
     /// One word for the id of the state being called, if there is an observer.
@@ -77,8 +79,6 @@ pub trait Layout: Sized {
     const MAX_FOLLOW_UPS: u32 = 1000;
     /// The states that take a payload.
     const PAYLOAD_TARGETS: &'static [StateId] = &[];
-    /// The states that are scoped or have an `after`, for which the machine holds something while they are active.
-    const OPENED: &'static [StateId] = &[];
     /// Whether every scoped state has a `Default`.
     const OPENS_UNAIDED: bool = true;
     /// Each head that has a plan, and its part of `Steps`.

@@ -48,6 +48,8 @@ pub use payloads::Release;
 pub use plans::steps_of;
 pub use queue::{FollowUps, Queue};
 pub use regions::Regions;
+#[cfg(feature = "serde")]
+pub use reports::Reports;
 pub use shape::{Child, FIRST, NONE, NOWHERE, Node, Region, Strategy, TOP};
 pub use slots::{NoPayload, Payloads, Step, Steps};
 pub use store::Store;

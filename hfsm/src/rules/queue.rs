@@ -1,6 +1,8 @@
 //! The events that states raise or defer.
 
-use super::words::{Uncompared, Words};
+use core::hash::{Hash, Hasher};
+
+use super::words::Words;
 
 /// The events that the machine has yet to handle: first those that are deferred, then those raised.
 pub trait FollowUps {
@@ -39,6 +41,9 @@ pub trait FollowUps {
 
     /// Drops them.
     fn drop_deferred(&mut self);
+
+    /// The one at `place`, the branches that have had it, and whether it is due to be offered again.
+    fn deferred_at(&self, place: usize) -> Option<(&Self::Event, Self::Lanes, bool)>;
 
     /// Whether no event is due.
     fn is_empty(&self) -> bool;
@@ -99,6 +104,10 @@ impl FollowUps for () {
 
     fn drop_deferred(&mut self) {}
 
+    fn deferred_at(&self, _: usize) -> Option<(&(), [u8; 0], bool)> {
+        None
+    }
+
     #[inline]
     fn is_empty(&self) -> bool {
         true
@@ -116,7 +125,7 @@ impl FollowUps for () {
 
 /// A ring of at most `N` events, of which `RAISED` can be raised and the rest deferred. `D` is 1 if there is
 /// such a rest, and else 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct Queue<E, Lanes, const N: usize, const RAISED: usize, const D: usize> {
     events: [Option<(E, Lanes)>; N],
     front: u16,
@@ -124,7 +133,29 @@ pub struct Queue<E, Lanes, const N: usize, const RAISED: usize, const D: usize> 
     overflowed: bool,
     /// How many are deferred, and how many of those have been offered since a state last changed.
     counts: [[u16; 2]; D],
-    offer: [Uncompared<Offer<Lanes>>; D],
+    offer: [Offer<Lanes>; D],
+}
+
+impl<E: Eq, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> Eq
+    for Queue<E, Lanes, N, RAISED, D>
+{
+}
+
+impl<E: PartialEq, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> PartialEq
+    for Queue<E, Lanes, N, RAISED, D>
+{
+    fn eq(&self, other: &Self) -> bool {
+        self.in_order().eq(other.in_order()) && self.counts == other.counts
+    }
+}
+
+impl<E: Hash, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> Hash
+    for Queue<E, Lanes, N, RAISED, D>
+{
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.in_order().for_each(|event| event.hash(hasher));
+        self.counts.hash(hasher);
+    }
 }
 
 impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize>
@@ -140,6 +171,11 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize>
         self.counts = [[deferred as u16, offered as u16]; D];
     }
 
+    /// Where the ring starts is no part of a machine's state.
+    fn in_order(&self) -> impl Iterator<Item = &Option<(E, Lanes)>> {
+        (0..self.length.into()).map(|place| &self.events[self.index(place)])
+    }
+
     fn index(&self, place: usize) -> usize {
         // A small processor has no division.
         let index = usize::from(self.front) + place;
@@ -153,9 +189,7 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize>
             self.events[self.index(place + 1)] = self.events[self.index(place)].take();
         }
         self.length -= 1;
-        // An empty queue starts over, so that equal machines compare equal.
-        let wraps = self.length == 0 || usize::from(self.front) + 1 == N;
-        self.front = if wraps { 0 } else { self.front + 1 };
+        self.front = if usize::from(self.front) + 1 == N { 0 } else { self.front + 1 };
         Some(removed)
     }
 }
@@ -172,7 +206,7 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> Follo
         length: 0,
         overflowed: false,
         counts: [[0; 2]; D],
-        offer: [Uncompared(Offer::NEW); D],
+        offer: [Offer::NEW; D],
     };
 
     fn push(&mut self, event: E) {
@@ -187,7 +221,7 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> Follo
     fn pop(&mut self) -> Option<(E, Option<usize>)> {
         let (deferred, offered) = (self.deferred(), self.offered());
         let (event, had) = if self.is_empty() { None } else { self.remove(offered) }?;
-        self.offer = [Uncompared(Offer { had, ..Offer::NEW }); D];
+        self.offer = [Offer { had, ..Offer::NEW }; D];
         let place = (offered < deferred).then_some(offered);
         self.count(deferred - usize::from(place.is_some()), offered);
         Some((event, place))
@@ -217,13 +251,13 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> Follo
     fn forget_lane(&mut self, branch: usize) {
         let waiting = self.events.iter_mut().flatten().map(|(_, had)| had);
         waiting
-            .chain(self.offer.iter_mut().map(|offer| &mut offer.0.had))
+            .chain(self.offer.iter_mut().map(|offer| &mut offer.had))
             .for_each(|had| had.remove(branch));
     }
 
     #[inline]
     fn offer(&mut self) -> Option<&mut Offer<Lanes>> {
-        self.offer.first_mut().map(|offer| &mut offer.0)
+        self.offer.first_mut()
     }
 
     #[inline]
@@ -234,6 +268,12 @@ impl<E, Lanes: Words, const N: usize, const RAISED: usize, const D: usize> Follo
     fn drop_deferred(&mut self) {
         (0..self.deferred()).for_each(|_| drop(self.remove(0)));
         self.count(0, 0);
+    }
+
+    fn deferred_at(&self, place: usize) -> Option<(&E, Lanes, bool)> {
+        let (event, had) =
+            self.events[self.index(place)].as_ref().filter(|_| place < self.deferred())?;
+        Some((event, *had, place >= self.offered()))
     }
 
     #[inline]

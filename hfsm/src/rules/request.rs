@@ -29,7 +29,13 @@ pub const fn has_marks<M: Layout>(kind: Request, target: StateId) -> bool {
 
 impl<M: Layout> Regions<M> {
     /// Whether a branch can enter again as a resumed state, which takes a request with a payload.
-    pub(super) const RESUMES_BRANCHES: bool = !M::PAYLOAD_TARGETS.is_empty();
+    const RESUMES_BRANCHES: bool = !M::PAYLOAD_TARGETS.is_empty();
+
+    /// Whether an active `branch` that enters again does so.
+    #[inline]
+    pub fn resumes_branch(&self, branch: usize) -> bool {
+        Self::RESUMES_BRANCHES && self.resumes(branch)
+    }
 
     /// Notes a request for `target` of any kind but `Schedule`.
     #[inline]

@@ -4,31 +4,76 @@
 use alloc::vec::Vec;
 
 use super::SnapshotError;
+#[cfg(feature = "serde")]
+use super::dictionary::Dictionary;
 
 /// Appends bytes. Past the end of a fixed buffer it only counts, so that
 /// [`finish`](Self::finish) can tell how much room is needed.
 pub struct Writer<'a> {
     buffer: Buffer<'a>,
     length: usize,
+    /// Where the names of fields go, if they are not written in place.
+    #[cfg(feature = "serde")]
+    pub(super) dictionary: Option<Dictionary<'a, 'static>>,
 }
 
 enum Buffer<'a> {
     Fixed(&'a mut [u8]),
     #[cfg(feature = "alloc")]
     Growing(&'a mut Vec<u8>),
+    /// Keeps only a 64-bit FNV-1a of the bytes.
+    #[cfg(all(feature = "serde", feature = "crowd"))]
+    Hashing(&'a mut u64),
 }
 
 impl<'a> Writer<'a> {
     /// Writes from the start of `buffer`.
     pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { buffer: Buffer::Fixed(buffer), length: 0 }
+        Self::of(Buffer::Fixed(buffer))
+    }
+
+    fn of(buffer: Buffer<'a>) -> Self {
+        Self {
+            buffer,
+            length: 0,
+            #[cfg(feature = "serde")]
+            dictionary: None,
+        }
     }
 
     /// Replaces what `buffer` holds, and keeps its capacity.
     #[cfg(feature = "alloc")]
     pub fn growing(buffer: &'a mut Vec<u8>) -> Self {
         buffer.clear();
-        Self { buffer: Buffer::Growing(buffer), length: 0 }
+        Self::of(Buffer::Growing(buffer))
+    }
+
+    /// Adds the bytes to `hash`, and keeps none.
+    #[cfg(all(feature = "serde", feature = "crowd"))]
+    pub(crate) fn hashing(hash: &'a mut u64) -> Self {
+        Self::of(Buffer::Hashing(hash))
+    }
+
+    /// Lets the names of fields go to a dictionary in this `room`.
+    #[cfg(feature = "serde")]
+    pub(crate) fn with_dictionary(self, room: &'a mut [&'static str]) -> Self {
+        Self { dictionary: Some(Dictionary::new(room)), ..self }
+    }
+
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(super) fn names(&self) -> &[&'static str] {
+        self.dictionary.as_ref().map_or(&[], Dictionary::names)
+    }
+
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(crate) fn is_hashing(&self) -> bool {
+        #[cfg(feature = "crowd")]
+        if let Buffer::Hashing(_) = self.buffer {
+            return true;
+        }
+        false
     }
 
     /// The length of all that was written.
@@ -53,6 +98,12 @@ impl<'a> Writer<'a> {
             }
             #[cfg(feature = "alloc")]
             Buffer::Growing(buffer) => buffer.extend_from_slice(bytes),
+            #[cfg(all(feature = "serde", feature = "crowd"))]
+            Buffer::Hashing(hash) => {
+                **hash = bytes.iter().fold(**hash, |hash, &byte| {
+                    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+                });
+            }
         }
     }
 
@@ -66,6 +117,17 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn number(&mut self, number: impl Into<u128>) {
         let mut rest: u128 = number.into();
+        while u64::try_from(rest).is_err() {
+            self.byte(rest.to_le_bytes()[0] | 0x80);
+            rest >>= 7;
+        }
+        match u64::try_from(rest).unwrap_or(0) {
+            small @ 0..0x80 => self.byte(small.to_le_bytes()[0]),
+            large => self.long_number(large),
+        }
+    }
+
+    fn long_number(&mut self, mut rest: u64) {
         while rest >= 0x80 {
             self.byte(rest.to_le_bytes()[0] | 0x80);
             rest >>= 7;
@@ -87,26 +149,72 @@ impl<'a> Writer<'a> {
 
     /// Appends what `content` writes, with its length in front.
     pub fn block<T>(&mut self, content: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.length;
+        let start = self.open_block();
         let result = content(self);
-        let length = self.length - start;
-        self.count(length);
-        if let Some(block) = self.written_since(start).filter(|_| length > 0) {
-            block.rotate_left(length);
-        }
+        self.close_block(start, self.length - start);
         result
     }
 
+    /// Leaves room for a number of one byte, which most lengths are. Gives the position after it.
+    #[inline]
+    pub(super) fn open_block(&mut self) -> usize {
+        self.byte(0);
+        self.length
+    }
+
+    /// Puts `number` in front of what has been written since `start`.
+    #[inline]
+    pub(super) fn close_block(&mut self, start: usize, number: usize) {
+        let low = number.to_le_bytes()[0];
+        match self.written_since(start - 1) {
+            Some([first, ..]) if number < 0x80 => *first = low,
+            _ => self.close_long_block(start, number),
+        }
+    }
+
+    fn close_long_block(&mut self, start: usize, number: usize) {
+        let (end, low) = (self.length, number.to_le_bytes()[0]);
+        if number >= 0x80 {
+            self.count(number >> 7);
+        }
+        let length = self.length;
+        if let Some([first, rest @ ..]) = self.written_since(start - 1) {
+            *first = low | 0x80;
+            rest.rotate_right(length - end);
+        } else {
+            // A checksum must see where the block ends.
+            self.byte(low);
+            self.length = length;
+        }
+    }
+
+    #[inline]
     pub(super) fn position(&self) -> usize {
         self.length
     }
 
     /// `None` once the buffer has run out.
+    #[inline]
     pub(super) fn written_since(&mut self, start: usize) -> Option<&mut [u8]> {
         match &mut self.buffer {
             Buffer::Fixed(buffer) => buffer.get_mut(start..self.length),
             #[cfg(feature = "alloc")]
             Buffer::Growing(buffer) => buffer.get_mut(start..self.length),
+            #[cfg(all(feature = "serde", feature = "crowd"))]
+            Buffer::Hashing(_) => None,
+        }
+    }
+
+    /// The same, to read.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(super) fn peek_since(&self, start: usize) -> Option<&[u8]> {
+        match &self.buffer {
+            Buffer::Fixed(buffer) => buffer.get(start..self.length),
+            #[cfg(feature = "alloc")]
+            Buffer::Growing(buffer) => buffer.get(start..self.length),
+            #[cfg(feature = "crowd")]
+            Buffer::Hashing(_) => None,
         }
     }
 }
@@ -186,6 +294,17 @@ impl<'a> Reader<'a> {
     /// Takes a number or a count, which must fit in `T`.
     #[inline]
     pub fn number<T: TryFrom<u128>>(&mut self) -> Result<T, Malformed> {
+        let number = match self.0 {
+            [byte @ 0..0x80, rest @ ..] => {
+                self.0 = rest;
+                u128::from(*byte)
+            }
+            _ => self.long_number()?,
+        };
+        T::try_from(number).map_err(|_| Malformed)
+    }
+
+    fn long_number(&mut self) -> Result<u128, Malformed> {
         let mut number = 0;
         for shift in (0..u128::BITS).step_by(7) {
             let byte = self.byte()?;
@@ -193,7 +312,7 @@ impl<'a> Reader<'a> {
             Malformed::unless(bits.leading_zeros() >= shift)?;
             number |= bits << shift;
             if byte < 0x80 {
-                return T::try_from(number).map_err(|_| Malformed);
+                return Ok(number);
             }
         }
         Err(Malformed)

@@ -4,10 +4,12 @@ use core::hash::{Hash, Hasher};
 use core::{fmt, iter};
 
 use super::checksum::{Crc16, fingerprint};
-use super::envelope::{COMPACT_MAGIC, KIND_AT, MAGIC, VERSION};
+use super::envelope::{COMPACT_MAGIC, KIND_AT, MAGIC};
 use super::{Malformed, SnapshotError, SnapshotKind, Writer};
 use crate::rules::{Configuration, Strategy, Tables};
 use crate::{Machine, StateId};
+
+const VERSION: u8 = SnapshotKind::Compact.version();
 
 /// The magic and version in one byte, then the fingerprint.
 const HEADER_LENGTH: usize = 5;

@@ -5,9 +5,6 @@ use core::fmt;
 use super::checksum::crc32;
 use super::{Reader, SnapshotError, Writer};
 
-/// The version of the format, for snapshots of every kind.
-pub const VERSION: u8 = 1;
-
 pub const MAGIC: [u8; 4] = *b"HFSM";
 
 /// The high half of a compact snapshot's first byte. The low half is the version.
@@ -37,6 +34,14 @@ pub enum SnapshotKind {
 }
 
 impl SnapshotKind {
+    /// The version of the format that this release writes. It reads all from 1 up to that.
+    pub(crate) const fn version(self) -> u8 {
+        match self {
+            Self::Compact | Self::Chart => 1,
+            Self::Machine | Self::Crowd => 2,
+        }
+    }
+
     pub(super) fn in_header(code: u8) -> Option<Self> {
         [Self::Machine, Self::Crowd, Self::Chart].into_iter().find(|&kind| kind as u8 == code)
     }
@@ -67,7 +72,7 @@ impl Writer<'_> {
     ) -> Result<(), SnapshotError> {
         let start = self.position();
         self.bytes(&MAGIC);
-        self.bytes(&[VERSION, kind as u8]);
+        self.bytes(&[kind.version(), kind as u8]);
         self.bytes(&fingerprint.to_le_bytes());
         self.bytes(&[0; BODY_AT - LENGTH_AT]);
         body(self)?;
@@ -82,19 +87,27 @@ impl Writer<'_> {
     }
 }
 
+/// The version of a snapshot that [`Reader::open`] has accepted.
+#[cfg(feature = "serde")]
+pub fn version(bytes: &[u8]) -> u8 {
+    bytes[VERSION_AT]
+}
+
 impl<'a> Reader<'a> {
     /// Checks that `bytes` are one whole snapshot of this kind. Gives its fingerprint and its body.
     ///
     /// # Errors
     /// If they are not.
     pub fn open(bytes: &'a [u8], kind: SnapshotKind) -> Result<(u32, Self), SnapshotError> {
-        if bytes.first() == Some(&(COMPACT_MAGIC | VERSION)) {
+        if bytes.first() == Some(&(COMPACT_MAGIC | SnapshotKind::Compact.version())) {
             return Err(SnapshotError::WrongKind(SnapshotKind::Compact));
         }
         if !bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {
             return Err(SnapshotError::NotASnapshot);
         }
-        if let Some(&version) = bytes.get(VERSION_AT).filter(|&&version| version != VERSION) {
+        let found = bytes.get(KIND_AT).and_then(|&code| SnapshotKind::in_header(code));
+        let known = 1..=found.unwrap_or(kind).version();
+        if let Some(&version) = bytes.get(VERSION_AT).filter(|version| !known.contains(version)) {
             return Err(SnapshotError::UnknownVersion(version));
         }
         let word = |at: usize| {
@@ -112,7 +125,7 @@ impl<'a> Reader<'a> {
         if bytes.len() > length {
             return Err(SnapshotError::TrailingBytes { length });
         }
-        match SnapshotKind::in_header(bytes[KIND_AT]) {
+        match found {
             Some(found) if found == kind => {
                 Ok((word(FINGERPRINT_AT)?, Self::new(&bytes[BODY_AT..end])))
             }

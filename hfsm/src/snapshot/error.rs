@@ -1,6 +1,6 @@
 use core::fmt;
 
-use super::envelope::{SnapshotKind, VERSION};
+use super::{Change, SnapshotKind, StateNames};
 
 /// Why a snapshot could not be written or restored. The machine is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,15 +13,11 @@ pub enum SnapshotError {
     },
     /// The snapshot would be longer than 4 GiB.
     TooLarge,
-    /// The data or payload of this state failed to serialise.
+    /// The data or payload of this state fails to serialise or to be read back, or has a running timer
+    /// whose clock is not known.
     CannotSave(StateNames),
-    /// The machine is in a passing condition that the format has no room for.
-    CannotHold {
-        /// The condition, in words.
-        what: &'static str,
-        /// The state that is in it.
-        state: StateNames,
-    },
+    /// The data or payload of this state nests more than 256 deep.
+    TooDeep(StateNames),
     /// The bytes do not start as a snapshot does.
     NotASnapshot,
     /// The format has this version, which this release cannot read.
@@ -41,7 +37,7 @@ pub enum SnapshotError {
     Malformed,
     /// The fingerprint is that of another tree, and the snapshot has no names to go by.
     OtherTree,
-    /// These saved states are gone, lie in another region, or head another kind of region.
+    /// These states were active, and are gone. In a chart they may also have moved or changed kind.
     StatesDiffer(StateNames),
     /// The saved data, timers or payload of this state do not fit its present types.
     DataDiffers(StateNames),
@@ -52,17 +48,8 @@ pub enum SnapshotError {
         /// The state that needs it.
         state: StateNames,
     },
-}
-
-#[cfg(feature = "serde")]
-impl SnapshotError {
-    pub(crate) fn lacks(option: &'static str, state: crate::StateInfo<'_>) -> Self {
-        Self::OptionDiffers { option, state: StateNames::of(state.name()) }
-    }
-
-    pub(crate) fn cannot_hold(what: &'static str, state: crate::StateInfo<'_>) -> Self {
-        Self::CannotHold { what, state: StateNames::of(state.name()) }
-    }
+    /// This build has no place for something else that the snapshot holds.
+    WouldLose(Change),
 }
 
 impl fmt::Display for SnapshotError {
@@ -73,12 +60,12 @@ impl fmt::Display for SnapshotError {
             }
             Self::TooLarge => f.write_str("the snapshot would be longer than 4 GiB"),
             Self::CannotSave(state) => write!(f, "the data of {state} cannot be serialised"),
-            Self::CannotHold { what, state } => {
-                write!(f, "a snapshot cannot hold {what}, as {state} has now")
+            Self::TooDeep(state) => {
+                write!(f, "the data of {state} nests too deep: the limit is 256")
             }
             Self::NotASnapshot => f.write_str("these bytes are not a snapshot"),
             Self::UnknownVersion(found) => {
-                write!(f, "the snapshot has format version {found}; this release reads {VERSION}")
+                write!(f, "the snapshot has format version {found}, which this release cannot read")
             }
             Self::WrongKind(found) => write!(f, "this is another kind of snapshot: {found}"),
             Self::Truncated => f.write_str("the snapshot is truncated"),
@@ -100,79 +87,9 @@ impl fmt::Display for SnapshotError {
                     "the machine's option `{option}` does not allow what is saved for {state}"
                 )
             }
+            Self::WouldLose(change) => write!(f, "the restore would lose {change}"),
         }
     }
 }
 
 impl core::error::Error for SnapshotError {}
-
-/// The bytes of text in an error. With more, every `Result` that holds one would be slow to pass.
-const ROOM: usize = 96;
-
-/// The states that a [`SnapshotError`] is about.
-///
-/// It holds 96 bytes of names without allocating, and counts those that do not fit. A first name
-/// that is longer is cut short.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct StateNames {
-    /// Each name is followed by a zero.
-    text: [u8; ROOM],
-    used: u8,
-    omitted: u16,
-}
-
-impl StateNames {
-    pub(crate) const NONE: Self = Self { text: [0; ROOM], used: 0, omitted: 0 };
-
-    /// One name, for an error of your own making. Collect an iterator for several.
-    #[must_use]
-    pub fn of(name: &str) -> Self {
-        Self::from_iter([name])
-    }
-
-    pub(crate) fn push(&mut self, name: &str) {
-        let start = usize::from(self.used);
-        if start > 0 && start + name.len() >= ROOM {
-            self.omitted = self.omitted.saturating_add(1);
-            return;
-        }
-        let length = (0..ROOM).rfind(|&end| name.is_char_boundary(end)).unwrap_or(0);
-        self.text[start..start + length].copy_from_slice(&name.as_bytes()[..length]);
-        self.used = u8::try_from(start + length + 1).unwrap_or(u8::MAX);
-    }
-
-    /// The names that fit.
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        core::str::from_utf8(&self.text[..self.used.into()]).unwrap_or("").split_terminator('\0')
-    }
-
-    /// How many more there are.
-    #[must_use]
-    pub fn omitted(&self) -> usize {
-        self.omitted.into()
-    }
-}
-
-impl<'a> FromIterator<&'a str> for StateNames {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(all: I) -> Self {
-        let mut names = Self::NONE;
-        all.into_iter().for_each(|name| names.push(name));
-        names
-    }
-}
-
-impl fmt::Display for StateNames {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, name) in self.iter().enumerate() {
-            // The names come from a file, and may hold control characters.
-            write!(f, "{}`{}`", if index == 0 { "" } else { ", " }, name.escape_debug())?;
-        }
-        if self.omitted > 0 { write!(f, " and {} more", self.omitted) } else { Ok(()) }
-    }
-}
-
-impl fmt::Debug for StateNames {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}

@@ -1,43 +1,55 @@
-//! Saves a machine as bytes and restores it. `docs/snapshots.md` gives the format.
+//! Saves a machine as bytes and restores it. `docs/snapshots.md` gives the formats.
 //!
-//! `bytes`, `envelope`, `names` and `sets` know only a [`Tree`](crate::Tree), so that other kinds of
-//! snapshot can be built from them. `position`, `plans` and `implied` read a typed machine's storage.
+//! In layers, from the bottom up:
+//!
+//! 1. `names`, `change`, `error`, `bytes`, `dictionary`, `checksum` and `envelope`: what every kind of snapshot is built from.
+//! 2. `reading` and `timers`: timers as plain numbers, and the hooks that reach them.
+//! 3. `value` and `input`: users' data, and what a restore does about a loss.
+//! 4. `format`: the layout of machines and crowds, in both versions.
+//! 5. `compact`, `machine` and `describe`: what users call.
 
 mod bytes;
+mod change;
 mod checksum;
 mod compact;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+mod describe;
 #[cfg(feature = "serde")]
-mod data;
-mod envelope;
+pub mod dictionary;
+pub mod envelope;
 mod error;
 #[cfg(feature = "serde")]
-mod full;
+#[cfg_attr(not(feature = "crowd"), allow(dead_code, reason = "parts of it are for worlds"))]
+pub mod format;
 #[cfg(feature = "serde")]
-mod implied;
+pub mod input;
+#[cfg(feature = "serde")]
+pub mod machine;
 mod names;
-#[cfg(feature = "serde")]
-mod plans;
-#[cfg(feature = "serde")]
-mod position;
-mod sets;
-#[cfg(feature = "serde")]
-mod states;
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only full snapshots save timers"))]
+pub mod reading;
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only full snapshots save timers"))]
 mod timers;
+#[cfg(feature = "serde")]
+pub mod value;
 
 pub use bytes::{Malformed, Reader, Writer};
+pub use change::{Change, ChangeKind};
 pub use compact::CompactSnapshot;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+pub use describe::describe_snapshot;
 pub use envelope::SnapshotKind;
-pub use error::{SnapshotError, StateNames};
+pub use error::SnapshotError;
 #[cfg(feature = "serde")]
-pub use full::Snapshots;
-pub use names::Mapping;
-pub use timers::{TimerReader, TimerSource, TimerWriter};
+pub use machine::Snapshots;
+pub use names::StateNames;
+pub use timers::{Edit, TimerReader, TimerSource, TimerWriter};
 
 /// Whether the states hear of a restore. Guards are never asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Restore {
-    /// No callback runs. For rollback and saved games, where the world is restored too.
+    /// No callback runs. For saved games, where the world is restored too.
     Silent,
     /// What is no longer active gets `leave`, with its old data, and what newly is gets `enter`, with
     /// its restored data. For a late joiner, whose world has yet to match the states.
@@ -46,13 +58,16 @@ pub enum Restore {
     WithCallbacks,
 }
 
-/// What crowds, charts and generated code build snapshots from.
+/// What charts and generated code build snapshots from.
 pub mod exports {
     pub use super::bytes::{Malformed, Reader, Writer};
     pub use super::checksum::fingerprint;
     #[cfg(feature = "serde")]
-    pub use super::data::{Data, PayloadErrand, SavedData, StateErrand};
+    pub use super::machine::access::{
+        Access, After, Codec, PayloadVisitor, SavedData, Scoped, StateVisitor, codec,
+    };
     #[cfg(feature = "serde")]
-    pub use super::full::{Decoded, encode_machine};
-    pub use super::names::{Link, Mapping};
+    pub use super::{machine::mapping::Link, reading::Reading, value::Data};
+    #[cfg(feature = "serde")]
+    pub use crate::mixins::{ClockOf, ContextClock, SavedRow};
 }

@@ -1,25 +1,35 @@
-//! What the timing mixins write to a snapshot, apart from their state's data, since it takes a clock.
+//! The handles through which a snapshot reaches the timers of a state, each with its clock.
 
 use core::fmt;
 
-use super::{Malformed, Reader, Writer};
-use crate::Instant;
+use super::reading::{Now, Reading};
 
-/// Where [`Mixin::save_timers`](crate::Mixin::save_timers) writes. Pass it on to each timer.
+/// What [`Mixin::save_timers`](crate::Mixin::save_timers) passes on to each timer.
 pub struct TimerWriter<'a, 'b>(
-    pub(crate) &'a mut Writer<'b>,
-    /// What the format cannot hold of these timers.
-    pub(crate) Option<&'static str>,
+    /// Is told the address and the reading of each.
+    pub(crate) &'a mut (dyn FnMut(usize, Reading) + 'b),
 );
 
-impl TimerWriter<'_, '_> {
-    pub(crate) fn refuse(&mut self, what: &'static str) {
-        self.1 = Some(what);
-    }
+/// What [`Mixin::restore_timers`](crate::Mixin::restore_timers) passes on to each timer.
+pub struct TimerReader<'a>(pub(crate) TimerSource<'a>);
 
-    pub(crate) fn duration<I: Instant>(&mut self, duration: I::Duration) {
-        self.0.number(I::encode_duration(duration));
-    }
+/// What becomes of the timers of one state.
+pub enum TimerSource<'a> {
+    /// A restore silently makes their state active.
+    Start,
+    /// A restore silently makes their state inactive.
+    Stop,
+    Edit(Edit<'a>),
+}
+
+/// Each timer is read, and then set to what `change` makes of that.
+pub struct Edit<'a> {
+    /// The time from which those that run were set going, if that is not the time of their clock.
+    pub(crate) at: Option<Now>,
+    /// Is also told whether the timer is a `MinDuration`.
+    pub(crate) change: &'a mut dyn FnMut(&mut Reading, bool),
+    /// Whether all have been able to take their new readings.
+    pub(crate) fits: bool,
 }
 
 impl fmt::Debug for TimerWriter<'_, '_> {
@@ -28,35 +38,8 @@ impl fmt::Debug for TimerWriter<'_, '_> {
     }
 }
 
-/// What becomes of the timers of one state.
-#[derive(Debug)]
-#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only full snapshots save timers"))]
-pub enum TimerSource<'a> {
-    /// The timers are as the snapshot has them. An error sticks.
-    Saved(Result<Reader<'a>, Malformed>),
-    /// The snapshot has none, and silently makes their state active.
-    Start,
-    /// The snapshot has none, and silently makes their state inactive.
-    Stop,
-}
-
-/// Where [`Mixin::restore_timers`](crate::Mixin::restore_timers) reads. Pass it on to each timer.
-#[derive(Debug)]
-pub struct TimerReader<'a>(pub(crate) TimerSource<'a>);
-
-impl<'a> TimerReader<'a> {
-    /// Takes one saved value, if there are any.
-    pub(crate) fn take<T>(
-        &mut self,
-        read: impl FnOnce(&mut Reader<'a>) -> Result<T, Malformed>,
-    ) -> Option<T> {
-        let TimerSource::Saved(saved) = &mut self.0 else { return None };
-        read(saved.as_mut().ok()?).map_err(|error| *saved = Err(error)).ok()
-    }
-}
-
-impl Reader<'_> {
-    pub(crate) fn duration<I: Instant>(&mut self) -> Result<I::Duration, Malformed> {
-        I::decode_duration(self.number()?).ok_or(Malformed)
+impl fmt::Debug for TimerReader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TimerReader").finish_non_exhaustive()
     }
 }

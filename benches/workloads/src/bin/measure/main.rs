@@ -1,4 +1,4 @@
-//! The program behind `cargo instructions`, `cargo scale` and `cargo realistic`.
+//! The program behind `cargo instructions`, `cargo scale`, `cargo realistic` and `cargo snapshots`.
 
 mod baseline;
 mod instructions;
@@ -6,6 +6,7 @@ mod package;
 mod realistic;
 mod scale;
 mod scale_source;
+mod snapshots;
 mod tools;
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ enum Command {
     Scale(scale::Options),
     /// Builds a random character and device in several ways, and prints what each costs
     Realistic(realistic::Options),
+    /// Prints the size and time of snapshots, beside those of format version 1
+    Snapshots,
     /// Plays one version of one run. `instructions` starts this under callgrind
     #[command(hide = true)]
     Play(instructions::Play),
@@ -30,6 +33,7 @@ fn main() -> Result<()> {
         Command::Instructions(options) => instructions::report(&options),
         Command::Scale(options) => scale::report(&options),
         Command::Realistic(options) => realistic::report(&options),
+        Command::Snapshots => snapshots::report(),
         Command::Play(play) => play.start(),
     }
 }

@@ -64,10 +64,15 @@ pub struct Package {
 impl Package {
     /// Sets up `target/<name>`. Its crates are called `name` too.
     pub fn new(name: &'static str, with_peers: bool) -> Result<Self> {
+        let peers = if with_peers { "statig = \"0.4.1\"\nsmlang = \"0.8\"\n" } else { "" };
+        Self::with(name, &format!("hfsm = {{ path = \"../../hfsm\" }}\n{peers}"))
+    }
+
+    /// The same, with these lines for its dependencies.
+    pub fn with(name: &'static str, dependencies: &str) -> Result<Self> {
         tools::output(Command::new("time").arg("--version")).context("GNU time is needed")?;
         tools::scratch(&format!("{name}/src"))?;
         let folder = tools::scratch(name)?;
-        let peers = if with_peers { "statig = \"0.4.1\"\nsmlang = \"0.8\"\n" } else { "" };
         let manifest = format!(
             r#"[package]
 name = "{name}"
@@ -76,8 +81,7 @@ edition = "2024"
 [workspace]
 
 [dependencies]
-hfsm = {{ path = "../../hfsm" }}
-{peers}
+{dependencies}
 {MACRO_PROFILE}"#
         );
         tools::write(&folder.join("Cargo.toml"), &manifest)?;

@@ -1,4 +1,4 @@
-//! What the format has no bytes for comes back right, or else is not saved.
+//! A machine can be saved in any passing condition.
 
 use hfsm::prelude::*;
 use hfsm::{GoTo, Interval, Raise};
@@ -9,10 +9,6 @@ use crate::support::{A, B, Log, O, Q, X, at, load, save};
 
 fn now(now: f32) -> Log {
     Log { now, ..Log::default() }
-}
-
-fn refusal(fsm: &impl Snapshots<Log>) -> String {
-    fsm.snapshot(&Log::default()).unwrap_err().to_string()
 }
 
 #[hfsm::machine(context = Log, snapshot, completion)]
@@ -55,14 +51,12 @@ fn a_join_that_waits_for_its_move_goes_on() {
 }
 
 #[test]
-fn any_other_result_that_waits_is_not_saved() {
+fn so_does_the_result_of_a_composite() {
     let mut fsm = at!(Joining, Held<1>);
     fsm.react(&(), &mut now(0.0));
-    let message =
-        "a snapshot cannot hold a result whose move has been refused, as `Held<1>` has now";
-    assert_eq!(refusal(&fsm), message);
-    fsm.update(&mut now(1.0));
-    assert!(load::<Joining>(&save(&fsm)).is_active::<Q>());
+    let mut copy = load::<Joining>(&save(&fsm));
+    assert_eq!(copy, fsm);
+    assert!(copy.update(&mut now(1.0)).changed() && copy.is_active::<Q>());
 }
 
 #[test]
@@ -83,7 +77,7 @@ fn a_pending_reset_is_told_from_a_pending_move_to_the_first_state() {
 }
 
 #[test]
-fn steps_that_a_head_has_left_behind_are_saved_and_later_ones_are_not() {
+fn steps_that_a_head_has_left_behind_are_told_from_later_ones() {
     #[hfsm::machine(context = Log, snapshot, plans(X: 2))]
     type Fsm = CompositeRoot<Q, Composite<X, A, B>>;
 
@@ -101,9 +95,7 @@ fn steps_that_a_head_has_left_behind_are_saved_and_later_ones_are_not() {
     fsm.leave(&mut now(0.0));
     assert_eq!(steps_after_entry(&fsm), 0);
     fsm.plan::<X>().change_to::<B, A>().unwrap();
-    assert!(
-        refusal(&fsm).contains("steps that were added to a plan after its head had left, as `X`")
-    );
+    assert_eq!(steps_after_entry(&fsm), 1);
 }
 
 #[test]
@@ -114,15 +106,14 @@ fn a_silent_compact_restore_keeps_the_plan_of_a_head_that_it_activates() {
 }
 
 #[test]
-fn a_timer_that_is_off_and_a_changed_minimum_are_not_saved_until_their_state_leaves() {
-    let changes: [(fn(&mut Wait), _); 2] = [
-        (|wait| wait.timeout.cancel(), "a timer that is cancelled"),
-        (|wait| wait.hold.set_limit(0.5), "a `MinDuration` that is cancelled or has a new limit"),
-    ];
-    for (change, cause) in changes {
+fn a_timer_that_is_off_and_a_changed_minimum_stay_so() {
+    let changes: [fn(&mut Wait); 2] =
+        [|wait| wait.timeout.cancel(), |wait| wait.hold.set_limit(0.5)];
+    for change in changes {
         let mut fsm = at!(Soldier, Wait);
         change(fsm.state_mut());
-        assert!(refusal(&fsm).contains(cause), "{}", refusal(&fsm));
+        assert_eq!(load::<Soldier>(&save(&fsm)), fsm);
+        // Other formats have no room for that.
         assert!(serde_json::to_string(fsm.state::<Wait>()).is_err());
         fsm.change_to::<Q>();
         fsm.apply(&mut now(1.0));
@@ -131,13 +122,14 @@ fn a_timer_that_is_off_and_a_changed_minimum_are_not_saved_until_their_state_lea
 }
 
 #[test]
-fn a_resume_of_an_active_branch_with_a_payload_is_not_saved() {
+fn a_resume_of_an_active_branch_with_a_payload_is_still_one() {
     #[hfsm::machine(context = Log, snapshot, payloads(X: u8))]
+    #[derive(Debug, PartialEq)]
     type Fsm = OrthogonalRoot<X, A>;
 
     let mut fsm = at!(Fsm, X);
     fsm.resume_with::<X>(1);
-    assert!(refusal(&fsm).contains("a pending `resume_with` for an active branch, as `X`"));
+    assert_eq!(load::<Fsm>(&save(&fsm)), fsm);
 }
 
 #[test]

@@ -1,0 +1,101 @@
+//! A copy of a world in memory, for rollback.
+
+use core::{fmt, iter};
+use std::boxed::Box;
+use std::sync::Arc;
+
+use super::roster::Frame;
+use super::stage::Stage;
+use super::{Error, Shared, World};
+
+/// A [`World`] as it was between two steps: its shared data, its entities with their machines, the messages in
+/// flight and the count of steps. It needs no serde. The constraints and the limits are no part of it.
+pub struct Checkpoint<S: Shared> {
+    frame: Frame<S>,
+    stage: Stage<S>,
+}
+
+impl<S: Shared> Checkpoint<S> {
+    /// The number of steps that the world had finished.
+    #[must_use]
+    pub fn steps(&self) -> u64 {
+        self.frame.steps
+    }
+}
+
+impl<S: Shared> fmt::Debug for Checkpoint<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint").field("steps", &self.steps()).finish_non_exhaustive()
+    }
+}
+
+/// These copy with `clone_from`. So once the buffers have grown, they allocate only what that does for your
+/// own types. Keep a large part of the shared data that never changes, such as a map, in an `Arc`.
+impl<S: Shared<Message: Clone> + Clone> World<S> {
+    /// A new checkpoint.
+    ///
+    /// # Errors
+    /// If a step is in flight or has panicked.
+    pub fn checkpoint(&self) -> Result<Checkpoint<S>, Error> {
+        let stage = Stage::new(0);
+        let frame = Frame { shared: self.shared().clone(), roster: stage.empty_roster(), steps: 0 };
+        let mut checkpoint = Checkpoint { frame, stage };
+        self.checkpoint_into(&mut checkpoint).map(|()| checkpoint)
+    }
+
+    /// Overwrites an older checkpoint, and reuses its buffers.
+    ///
+    /// # Errors
+    /// If a step is in flight or has panicked.
+    pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint<S>) -> Result<(), Error> {
+        copy((self.stage()?, &self.frame), (&mut checkpoint.stage, &mut checkpoint.frame));
+        Ok(())
+    }
+
+    /// Makes the world what it was at `checkpoint`, even after a panic. No callback runs.
+    ///
+    /// # Errors
+    /// If a step is in flight, or if the entities break a local constraint or a limit that has been set since.
+    pub fn roll_back(&mut self, checkpoint: &Checkpoint<S>) -> Result<(), Error> {
+        let old = self.stage.as_deref_mut().ok_or(Error::Stepping)?;
+        iter::zip(&old.columns, &checkpoint.stage.columns)
+            .try_for_each(|(own, saved)| own.admit(saved.as_any()))?;
+        let limit = self.limits.clamped().entities;
+        if checkpoint.frame.roster.len() > limit {
+            return Err(Error::TooManyEntities(limit));
+        }
+        if self.is_poisoned {
+            // The buffers of a step that has panicked are half full.
+            let mut stage = Box::new(Stage::new(self.runner.pool.threads()));
+            let frame = Frame {
+                shared: checkpoint.frame.shared.clone(),
+                roster: stage.empty_roster(),
+                steps: 0,
+            };
+            stage.take_constraints(old, &frame.roster);
+            (self.stage, self.frame, self.is_poisoned) = (Some(stage), Arc::new(frame), false);
+        }
+        let (stage, frame) = self.parts()?;
+        copy((&checkpoint.stage, &checkpoint.frame), (&mut *stage, &mut *frame));
+        stage.find_vacancies(&frame.roster);
+        if !stage.referee.is_idle() {
+            stage.referee.start_over(&frame.roster);
+        }
+        Ok(())
+    }
+}
+
+fn copy<S: Shared<Message: Clone> + Clone>(
+    from: (&Stage<S>, &Frame<S>),
+    (stage, frame): (&mut Stage<S>, &mut Frame<S>),
+) {
+    frame.shared.clone_from(&from.1.shared);
+    frame.roster.copy_from(&from.1.roster);
+    frame.steps = from.1.steps;
+    iter::zip(&mut stage.columns, &from.0.columns)
+        .for_each(|(own, other)| own.copy_entities(other.as_any()));
+    stage.post.pending.items.clone_from(&from.0.post.pending.items);
+    stage.post.waking.clone_from(&from.0.post.waking);
+    stage.post.from_owner = from.0.post.from_owner;
+    stage.referee.violators.clone_from(&from.0.referee.violators);
+}

@@ -1,0 +1,150 @@
+//! How the entities of one kind become bytes, and how a saved kind finds its type.
+
+use core::any::type_name;
+use std::string::String;
+use std::vec::Vec;
+
+use super::kinds::for_tuples;
+use super::outbox::Outbox;
+use super::roster::{Frame, Place};
+use super::runner::lock;
+use super::stage::Stage;
+use super::{Entity, Error, Kinds, Me, Roster, SavedBehaviour, Shared, WorldSnapshotError};
+use crate::StateNames;
+use crate::snapshot::format::crowd::{Crowd, SavedKind};
+use crate::snapshot::input::Input;
+use crate::snapshot::machine::access::read_stopped_timer;
+use crate::snapshot::value::Data;
+use crate::snapshot::{Malformed, Writer};
+
+/// [`Kinds`] whose data has serde's traits, and whose machines are [`SavedBehaviour`]. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "the entities `{Self}` cannot all be saved",
+    note = "derive `Serialize` and `Deserialize` for each of them",
+    note = "a typed machine needs `#[hfsm::machine(.., snapshot)]`, and `Default`",
+    note = "an entity that runs a chart needs `impl SavedChartEntity`; any other behaviour, `SavedBehaviour`"
+)]
+pub trait SavedKinds<S: Shared>: Kinds<S> + Codecs<S> {}
+
+pub trait Codecs<S: Shared> {
+    const CODECS: &'static [Codec<S>];
+}
+
+type Done = Result<(), WorldSnapshotError>;
+
+/// Saves and restores the rows of one kind.
+pub struct Codec<S: Shared> {
+    pub type_name: fn() -> &'static str,
+    former_names: &'static [&'static str],
+    pub save: fn(&Stage<S>, &Frame<S>, &mut Vec<u8>, &mut Writer<'_>) -> Done,
+    pub restore:
+        for<'a> fn(SavedKind<'a>, &mut Crowd<'a>, &mut Input<'_>, &mut Rebuilt<'_, S>) -> Done,
+}
+
+/// The world that a restore is building.
+pub struct Rebuilt<'a, S: Shared> {
+    /// It has the constraints.
+    pub old: &'a Stage<S>,
+    /// What behaviours see. Its roster stays empty.
+    pub frame: &'a Frame<S>,
+    pub stage: &'a mut Stage<S>,
+    pub roster: &'a mut Roster<S>,
+}
+
+macro_rules! saved_kinds {
+    ($($kind:ident $number:tt)+) => {
+        #[diagnostic::do_not_recommend]
+        impl<S: Shared, $($kind: Entity<Shared = S, Machine: SavedBehaviour<$kind>> + Data),+>
+            SavedKinds<S> for ($($kind,)+) {}
+
+        impl<S: Shared, $($kind: Entity<Shared = S, Machine: SavedBehaviour<$kind>> + Data),+>
+            Codecs<S> for ($($kind,)+)
+        {
+            const CODECS: &'static [Codec<S>] = &[$(Codec { type_name: type_name::<$kind>, former_names: $kind::FORMER_NAMES, save: save::<$kind>, restore: restore::<$kind> }),+];
+        }
+    };
+}
+for_tuples!(saved_kinds);
+
+/// A type's name with no modules, so that it can move: `Unit<Orc>`.
+pub fn short_name(type_name: &str) -> String {
+    let words = type_name.split_inclusive(|it: char| !it.is_alphanumeric() && !"_:{}".contains(it));
+    words.map(|path| path.rsplit("::").next().unwrap_or(path)).collect()
+}
+
+/// The name under which a kind is saved: its short one, unless another kind has that too.
+pub fn saved_name<S: Shared>(codec: &Codec<S>, all: &[Codec<S>]) -> String {
+    let short = short_name((codec.type_name)());
+    let is_unique =
+        all.iter().filter(|other| short_name((other.type_name)()) == short).count() == 1;
+    if is_unique { short } else { (codec.type_name)().into() }
+}
+
+/// The kind that was saved under `name`.
+pub fn find<'a, S: Shared>(name: &str, all: &'a [Codec<S>]) -> Option<&'a Codec<S>> {
+    let present =
+        all.iter().find(|codec| (codec.type_name)() == name || saved_name(codec, all) == name);
+    present.or_else(|| all.iter().find(|codec| codec.former_names.contains(&name)))
+}
+
+fn save<E: Entity<Machine: SavedBehaviour<E>> + Data>(
+    stage: &Stage<E::Shared>,
+    frame: &Frame<E::Shared>,
+    scratch: &mut Vec<u8>,
+    writer: &mut Writer<'_>,
+) -> Done {
+    let column = stage.column::<E>()?;
+    let (ids, mut lent) = (&frame.roster.lists[column.kind].ids, lock(&column.lent));
+    // Nothing can be sent through a shared `Me`.
+    let outbox = &mut Outbox::new(Vec::new());
+    if !writer.is_hashing() {
+        writer.byte(E::Machine::__IS_TYPED.into());
+        writer.block(|block| block.bytes(&E::Machine::legend(&frame.shared)));
+    }
+    writer.count(ids.len());
+    for ((&id, data), machine) in ids.iter().zip(&column.data).zip(&column.machines) {
+        writer.number(id.index);
+        writer
+            .value(data, &mut read_stopped_timer)
+            .map_err(|error| error.of(&short_name(type_name::<E>())))?;
+        let copy = lent.get_or_insert_with(|| data.clone());
+        copy.clone_from(data);
+        writer.block(|block| {
+            machine.__write(block, scratch, &Me { data: copy, id, sender: None, frame, outbox })
+        })?;
+    }
+    // Only a checksum keeps the copy's buffers, and with them any handle that it holds.
+    lent.take_if(|_| !writer.is_hashing());
+    Ok(())
+}
+
+fn restore<'a, E: Entity<Machine: SavedBehaviour<E>> + Data>(
+    kind: SavedKind<'a>,
+    crowd: &mut Crowd<'a>,
+    input: &mut Input<'_>,
+    world: &mut Rebuilt<'_, E::Shared>,
+) -> Done {
+    let Rebuilt { frame, ref mut roster, .. } = *world;
+    let outbox: &mut Outbox<_> = &mut world.old.new_outbox();
+    let (old, column) = (world.old.column::<E>()?, world.stage.column_mut::<E>()?);
+    let name = &|| StateNames::of(&short_name(type_name::<E>()));
+    E::Machine::__with_reader(kind.legend, |read| {
+        for _ in 0..kind.count {
+            let saved = crowd.entity()?;
+            let id = roster.next_id(saved.index);
+            Malformed::unless(
+                roster.slots.get(id.index()).is_some_and(|slot| slot.place == Place::NOWHERE),
+            )?;
+            let data: E = input.decode(saved.data, name)?;
+            if !old.allows(&data) {
+                return Err(Error::Constraint(type_name::<E>()).into());
+            }
+            let me = &mut Me { data: &mut data.clone(), id, sender: None, frame, outbox };
+            let machine = read(saved.behaviour, input, me)?;
+            roster.push(id, column.kind, data.public(&machine));
+            column.data.push(data);
+            column.machines.push(machine);
+        }
+        Ok(())
+    })?
+}

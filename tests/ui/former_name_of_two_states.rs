@@ -1,0 +1,12 @@
+#[hfsm::machine(formerly(A = "Old", B = "Old"))]
+type Fsm = CompositeRoot<A, B>;
+
+#[hfsm::states(Fsm)]
+mod states {
+    use super::*;
+    pub struct A;
+    pub struct B;
+}
+use states::*;
+
+fn main() {}
