@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use hfsm::{Observer, Outcome, Restore, SnapshotError};
 use hfsm_chart::{
     Action, ActionError, Chart, ChartControl, CustomAction, Dialect, EnterError, EventKey,
-    ExecutionError, Host, Instance, PropertyKey, Value,
+    ExecutionError, Host, Instance, PropertyKey, SentEvent, Service, Value,
 };
 
 use crate::behaviour::{Drive, Named};
@@ -44,14 +44,60 @@ pub trait ChartHost: EntityContext + Sized {
     /// Runs an element of another namespace in SCXML's executable content.
     ///
     /// # Errors
-    /// Any error raises `error.execution` with its text, and skips the rest of the block.
+    /// Any error raises `error.execution` with its text, and skips the rest of the block. The default
+    /// is an error.
     fn custom(
         &mut self,
         action: &CustomAction,
         control: &mut ChartControl<'_>,
         me: &mut Me<'_, Self>,
     ) -> Result<(), ActionError> {
-        Ok(())
+        Host::custom(&mut (), action, control)
+    }
+
+    /// See [`Host::wants_actions`].
+    fn wants_actions(&self) -> bool {
+        true
+    }
+
+    /// See [`Host::sent`].
+    ///
+    /// # Errors
+    /// As there.
+    fn sent(
+        &mut self,
+        event: &SentEvent<'_>,
+        control: &mut ChartControl<'_>,
+        me: &mut Me<'_, Self>,
+    ) -> Result<(), ActionError> {
+        Host::sent(&mut (), event, control)
+    }
+
+    /// See [`Host::invoke`].
+    ///
+    /// # Errors
+    /// As there.
+    fn invoke(
+        &mut self,
+        service: &Service,
+        control: &mut ChartControl<'_>,
+        me: &mut Me<'_, Self>,
+    ) -> Result<(), ActionError> {
+        Host::invoke(&mut (), service, control)
+    }
+
+    /// See [`Host::cancel`].
+    fn cancel(&mut self, service: &Service, me: &mut Me<'_, Self>) {}
+
+    /// See [`Host::log`]. By default it goes to the `log` crate, at the level info.
+    fn log(&mut self, label: &str, value: Option<&Value>, me: &mut Me<'_, Self>) {
+        let value = value.map(Value::to_string).unwrap_or_default();
+        log::info!("{}: {label} {value}", me.entity());
+    }
+
+    /// See [`Host::error`]. By default it is reported as a [`Problem`].
+    fn error(&mut self, error: &ExecutionError, me: &mut Me<'_, Self>) {
+        report(error.clone(), me);
     }
 
     /// Who sees each [`Record`](hfsm::Record) of a call.
@@ -65,7 +111,11 @@ impl EntityContext for () {
     type Resources = ();
 }
 
-impl ChartHost for () {}
+impl ChartHost for () {
+    fn wants_actions(&self) -> bool {
+        false
+    }
+}
 
 /// An entity event for every [`Statechart`] of the entity.
 ///
@@ -156,6 +206,16 @@ impl<H: ChartHost> Statechart<H> {
         self.instance.send_named_with(name, data);
     }
 
+    /// [`Instance::reply`].
+    pub fn reply(&mut self, service: &str, name: &str, data: impl Into<Value>) -> bool {
+        self.instance.reply(service, name, data)
+    }
+
+    /// [`Instance::finish`].
+    pub fn finish(&mut self, service: &str, data: impl Into<Value>) -> bool {
+        self.instance.finish(service, data)
+    }
+
     /// [`Instance::enter`], with the host and Bevy's time.
     ///
     /// # Errors
@@ -202,7 +262,7 @@ impl<H: ChartHost> Statechart<H> {
     fn receive(&mut self, event: &ChartEvent, me: &mut Me<'_, H>) -> Outcome {
         let started = self.start_if_new(me);
         if self.chart().dialect() == Dialect::Synchronous {
-            self.send_named(&event.name);
+            self.send_named_with(&event.name, event.data.clone());
             return started;
         }
         // The event is sent within the call, so that it is not dated to the last one.
@@ -301,13 +361,36 @@ impl<H: ChartHost> Host for Bound<'_, '_, H> {
         self.host.custom(action, control, self.me)
     }
 
+    fn wants_actions(&self) -> bool {
+        self.host.wants_actions()
+    }
+
+    fn sent(
+        &mut self,
+        event: &SentEvent<'_>,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        self.host.sent(event, control, self.me)
+    }
+
+    fn invoke(
+        &mut self,
+        service: &Service,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        self.host.invoke(service, control, self.me)
+    }
+
+    fn cancel(&mut self, service: &Service) {
+        self.host.cancel(service, self.me);
+    }
+
     fn log(&mut self, label: &str, value: Option<&Value>) {
-        let value = value.map(Value::to_string).unwrap_or_default();
-        log::info!("{}: {label} {value}", self.me.entity());
+        self.host.log(label, value, self.me);
     }
 
     fn error(&mut self, error: &ExecutionError) {
-        report(error.clone(), self.me);
+        self.host.error(error, self.me);
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::{Action, ChartControl, Host};
+use crate::control::ChartControl;
+use crate::host::{Action, Host};
 
 type Callback<C> = Box<dyn Fn(&mut ChartControl<'_>, &mut C) + Send + Sync>;
 

@@ -81,3 +81,57 @@ impl Bits for [u64] {
         })
     }
 }
+
+/// The members of one word of a set.
+#[inline]
+pub(crate) fn members_of(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let member = (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        member
+    })
+}
+
+/// A set that has only its words that are not empty.
+#[derive(Clone, Default)]
+pub(crate) struct Sparse(Vec<(usize, u64)>);
+
+impl Sparse {
+    /// Members must come in order.
+    pub fn push(&mut self, bit: usize) {
+        match self.0.last_mut() {
+            Some((word, bits)) if *word == bit / 64 => *bits |= 1 << (bit % 64),
+            _ => self.0.push((bit / 64, 1 << (bit % 64))),
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn meets(&self, other: &[u64]) -> bool {
+        self.0.iter().any(|&(word, bits)| other[word] & bits != 0)
+    }
+
+    #[inline]
+    pub fn first_common(&self, other: &[u64]) -> Option<usize> {
+        self.0.iter().find_map(|&(word, bits)| members_of(word, other[word] & bits).next())
+    }
+
+    #[inline]
+    pub fn remove_from(&self, set: &mut [u64]) {
+        for &(word, bits) in &self.0 {
+            set[word] &= !bits;
+        }
+    }
+
+    /// Adds to `set` the members that `other` has too.
+    #[inline]
+    pub fn add_common(&self, other: &[u64], set: &mut [u64]) {
+        for &(word, bits) in &self.0 {
+            set[word] |= other[word] & bits;
+        }
+    }
+}

@@ -1,69 +1,58 @@
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use hfsm::{Kind, StateId, StateInfo, Tree};
 
-use crate::keys::Key;
+use crate::diagnostic::{Diagnostic, DiagnosticSeverity, LoadError};
+use crate::dialect::Dialect;
+use crate::errors::UnknownName;
+use crate::keys::{EventKey, Key, PropertyKey, StateKey};
+use crate::library::Library;
 use crate::names::{Names, nearest};
 use crate::tables::Tables;
-use crate::{
-    Diagnostic, DiagnosticSeverity, EventKey, LoadError, PropertyKey, StateKey, TransitionInfo,
-    UnknownName, load,
-};
-
-/// The rules by which a chart steps. The document element decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// `<scxml>`: one event at a time, and inner transitions win.
-    #[default]
-    Scxml,
-    /// `<state>` or `<parallel>`: a set of events a step, and outer transitions win.
-    Synchronous,
-}
+use crate::transition::TransitionInfo;
 
 /// A checked and compiled chart. Clones share its tables, also between threads.
 ///
 /// Two charts are equal when one is a clone of the other.
 #[derive(Clone)]
-pub struct Chart(pub(crate) Arc<Tables>);
+pub struct Chart(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub tables: Tables,
+    /// The charts that are written inside its `<invoke>`s.
+    pub children: Vec<Chart>,
+    /// Only the outermost chart has one, so that files may invoke each other.
+    pub library: Option<Library<Chart>>,
+    pub engine_reason: Option<Diagnostic>,
+    pub is_strict: AtomicBool,
+}
 
 impl Chart {
-    /// Reads and compiles a file. No other file is ever read.
-    ///
-    /// # Errors
-    /// If the file cannot be read, or as [`parse`](Self::parse).
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let path = path.as_ref();
-        Self::parse(&path.to_string_lossy(), load::read(path)?)
+    #[inline]
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.0.tables
     }
 
-    /// Compiles XML in UTF-8, UTF-16 or Latin-1. `file` names it in messages.
-    ///
-    /// # Errors
-    /// With every error in the file, or if it is past one of the [`limits`](crate::limits).
-    pub fn parse(file: &str, source: impl AsRef<[u8]>) -> Result<Self, LoadError> {
-        load::compile(file, source.as_ref(), None).map(|tables| Self(Arc::new(tables)))
+    pub(crate) fn is_strict(&self) -> bool {
+        self.0.is_strict.load(Ordering::Relaxed)
     }
 
-    /// Compiles a new version of this chart, in which every key keeps its meaning. This one is not
-    /// changed.
-    ///
-    /// # Errors
-    /// As [`parse`](Self::parse), or if the dialect is another.
-    pub fn reload(&self, source: impl AsRef<[u8]>) -> Result<Self, LoadError> {
-        load::compile(self.file(), source.as_ref(), Some(&self.0))
-            .map(|tables| Self(Arc::new(tables)))
-    }
-
-    /// Refuses a chart with an SCXML expression that can only fail.
+    /// Refuses a chart with an SCXML expression that can only fail. From now on, so does every
+    /// reload of this chart or of a clone.
     ///
     /// # Errors
     /// If an expression does not parse, or names data or a state that the chart lacks.
     pub fn strict(self) -> Result<Self, LoadError> {
+        self.check_strictly()?;
+        self.0.is_strict.store(true, Ordering::Relaxed);
+        Ok(self)
+    }
+
+    pub(crate) fn check_strictly(&self) -> Result<(), LoadError> {
         if !self.warnings().iter().any(|warning| warning.fails_strict) {
-            return Ok(self);
+            return Ok(());
         }
         let mut diagnostics = self.warnings().to_vec();
         for diagnostic in diagnostics.iter_mut().filter(|warning| warning.fails_strict) {
@@ -72,47 +61,54 @@ impl Chart {
         Err(LoadError::new(diagnostics))
     }
 
+    /// The first thing for which this chart, or else one that it invokes, needs the script engine.
+    /// `None` if the built-in evaluator runs all of it.
+    #[must_use]
+    pub fn needs_engine(&self) -> Option<&Diagnostic> {
+        self.0.engine_reason.as_ref()
+    }
+
     /// What is doubtful in the file, in file order.
     #[must_use]
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.0.warnings
+        &self.tables().warnings
     }
 
     /// The file's name, as it was given.
     #[must_use]
     pub fn file(&self) -> &str {
-        &self.0.file
+        &self.tables().file
     }
 
     /// The rules by which it steps.
     #[must_use]
     pub fn dialect(&self) -> Dialect {
-        self.0.dialect
+        self.tables().dialect
     }
 
     /// The states, pseudo-states and histories, named by their ids. `<scxml>` is a root with no head.
     #[must_use]
     pub fn tree(&self) -> Tree<'_> {
-        self.0.tree()
+        self.tables().tree()
     }
 
     /// The declared transitions, by source and then in file order. Those of `<initial>` elements
     /// are in [`initial`](Self::initial) instead.
     #[must_use]
     pub fn transitions(&self) -> impl ExactSizeIterator<Item = TransitionInfo<'_>> {
-        self.0.transitions.iter().map(|row| TransitionInfo { tables: &self.0, row })
+        self.tables().transitions.iter().map(|row| TransitionInfo { tables: self.tables(), row })
     }
 
     /// Where the composite state `id` starts; nothing for any other id.
     pub fn initial(&self, id: StateId) -> impl Iterator<Item = StateInfo<'_>> {
-        let node = self.0.nodes.get(id.index()).filter(|node| node.kind == Kind::Composite);
-        node.into_iter().flat_map(|node| &node.initial).map(|&target| self.0.info(target))
+        let node = self.tables().nodes.get(id.index()).filter(|node| node.kind == Kind::Composite);
+        node.into_iter().flat_map(|node| &node.initial).map(|&target| self.tables().info(target))
     }
 
     /// Whether `id` is a `<final>`.
     #[must_use]
     pub fn is_final(&self, id: StateId) -> bool {
-        self.0.nodes.get(id.index()).is_some_and(|node| node.is_final)
+        self.tables().nodes.get(id.index()).is_some_and(|node| node.is_final)
     }
 
     /// The key of the state or pseudo-state with this id or, in a synchronous chart, full name.
@@ -120,8 +116,8 @@ impl Chart {
     /// # Errors
     /// If there is none.
     pub fn state(&self, name: &str) -> Result<StateKey, UnknownName> {
-        let key = self.0.find_by_any_name(name).map(|node| self.0.nodes[node].key);
-        key.ok_or_else(|| self.unknown("state", name, &self.0.states))
+        let key = self.tables().find_by_any_name(name).map(|node| self.tables().nodes[node].key);
+        key.ok_or_else(|| self.unknown("state", name, &self.tables().states))
     }
 
     /// The key of an event that the file mentions. For any other that an SCXML chart matches by
@@ -130,7 +126,7 @@ impl Chart {
     /// # Errors
     /// If the file does not mention it.
     pub fn event(&self, name: &str) -> Result<EventKey, UnknownName> {
-        self.0.events.find(name).ok_or_else(|| self.unknown("event", name, &self.0.events))
+        self.key("event", name, &self.tables().events)
     }
 
     /// The key of a property that a synchronous condition uses, or of an SCXML `<data>`.
@@ -138,31 +134,40 @@ impl Chart {
     /// # Errors
     /// If there is none.
     pub fn property(&self, name: &str) -> Result<PropertyKey, UnknownName> {
-        self.0
-            .properties
-            .find(name)
-            .ok_or_else(|| self.unknown("property", name, &self.0.properties))
+        self.key("property", name, &self.tables().properties)
     }
 
-    /// The state behind a key, unless a reload has removed it or the key is of another chart.
+    /// The state behind a key, if the chart has one of its name.
     #[must_use]
     pub fn state_info(&self, state: StateKey) -> Option<StateInfo<'_>> {
-        self.0.node_of(state).map(|node| self.0.info(node))
+        self.tables().node_of(state).map(|node| self.tables().info(node))
     }
 
     /// Every event that [`event`](Self::event) finds, with its name.
     pub fn events(&self) -> impl Iterator<Item = (EventKey, &str)> {
-        self.0.events.iter()
+        self.tables().events.keys()
     }
 
     /// Every property, with its name.
     pub fn properties(&self) -> impl Iterator<Item = (PropertyKey, &str)> {
-        self.0.properties.iter()
+        self.tables().properties.keys()
+    }
+
+    fn key<K: Key>(
+        &self,
+        kind: &'static str,
+        name: &str,
+        known: &Names<K>,
+    ) -> Result<K, UnknownName> {
+        known
+            .find(name)
+            .map(|index| known.key(index))
+            .ok_or_else(|| self.unknown(kind, name, known))
     }
 
     fn unknown(&self, kind: &'static str, name: &str, known: &Names<impl Key>) -> UnknownName {
         let suggestion = nearest(name, known.words()).map(str::to_owned);
-        UnknownName { file: self.0.file.clone(), kind, name: name.to_owned(), suggestion }
+        UnknownName { file: self.tables().file.clone(), kind, name: name.to_owned(), suggestion }
     }
 }
 

@@ -3,54 +3,66 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::errors::Place;
 use crate::expr::Expr;
-use crate::{EventKey, PropertyKey};
+use crate::value::Value;
 
-/// The element that a part of the chart came from, for errors at run time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub element: &'static str,
-    pub line: u32,
-    pub column: u32,
-}
-
+#[derive(Clone)]
 pub(crate) struct Located<T> {
     pub place: Place,
     pub item: T,
+}
+
+/// An expression, for whichever evaluator the chart gets.
+#[derive(Clone)]
+pub(crate) struct Code {
+    pub expr: Expr,
+    /// For the engine. A constant that the file spells out has none, and nor has what can only fail.
+    pub text: Option<Arc<str>>,
+}
+
+impl Code {
+    pub fn constant(value: impl Into<Value>) -> Self {
+        Self { expr: Expr::Constant(value.into()), text: None }
+    }
 }
 
 /// An error skips the rest of its block.
 pub(crate) type Block = Box<[Located<Statement>]>;
 
 pub(crate) enum Statement {
-    Raise(EventKey),
+    Raise(usize),
     Send(Box<Send>),
-    Cancel(Expr),
+    Cancel(Code),
     Assign {
-        location: Expr,
-        value: Expr,
+        location: Code,
+        value: Code,
     },
     Log {
         label: Box<str>,
-        value: Option<Expr>,
+        value: Option<Code>,
     },
     /// The `<else>` has the condition `true`.
-    If(Box<[(Located<Expr>, Block)]>),
+    If(Box<[(Located<Code>, Block)]>),
     Foreach {
-        array: Expr,
-        item: Expr,
-        index: Option<Expr>,
+        array: Code,
+        /// Properties.
+        item: usize,
+        index: Option<usize>,
         body: Block,
     },
+    Script(Arc<str>),
     Custom(CustomAction),
+    /// It can only fail, for this reason.
+    Invalid(String),
 }
 
 pub(crate) struct Send {
-    pub event: Given<EventKey>,
-    pub target: Option<Expr>,
-    pub processor: Option<Expr>,
+    pub event: Given<usize>,
+    pub target: Option<Code>,
+    pub processor: Option<Code>,
     pub id: Option<Arc<str>>,
-    pub id_location: Option<Expr>,
+    pub id_location: Option<Code>,
     pub delay: Given<Duration>,
     pub payload: Payload,
 }
@@ -58,20 +70,63 @@ pub(crate) struct Send {
 /// An attribute that has a twin ending in `expr`.
 pub(crate) enum Given<T> {
     Fixed(T),
-    Computed(Expr),
+    Computed(Code),
 }
 
 #[derive(Default)]
 pub(crate) enum Payload {
     #[default]
     None,
-    Content(Located<Expr>),
-    Fields(Box<[(Arc<str>, Located<Expr>)]>),
+    Content(Located<Code>),
+    Fields(Box<[Param]>),
+}
+
+/// A `<param>`, or a name of a `namelist`.
+pub(crate) struct Param {
+    pub name: Arc<str>,
+    pub value: Located<Code>,
+    pub is_location: bool,
+}
+
+pub(crate) struct Invoke {
+    pub place: Place,
+    pub state: usize,
+    /// What tells it from the others of its state, also after an edit.
+    pub name: Arc<str>,
+    pub kind: Option<Code>,
+    pub source: Source,
+    pub id: Option<Arc<str>>,
+    pub id_location: Option<Code>,
+    pub params: Box<[Param]>,
+    pub forwards: bool,
+    /// An empty one assigns an event's fields to the locations among the `params`.
+    pub finalize: Option<Block>,
+}
+
+/// Whether an `<invoke>` of this `type` runs a chart.
+pub(crate) fn is_chart_type(kind: &str) -> bool {
+    matches!(kind, "scxml" | "http://www.w3.org/TR/scxml/" | "http://www.w3.org/TR/scxml")
+}
+
+/// What an `<invoke>` is to run.
+pub(crate) enum Source {
+    None,
+    /// One of the chart's [`children`](crate::chart::Compiled::children).
+    Inline(usize),
+    Src(Code),
+    Content(Code),
+}
+
+pub(crate) struct Data {
+    pub property: usize,
+    pub value: Located<Code>,
+    /// Changes with the file's text for it, and for the earlier data that this mentions.
+    pub digest: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct StateContent {
-    pub data: Vec<(PropertyKey, Located<Expr>)>,
+    pub data: Vec<Data>,
     pub on_entry: Vec<Block>,
     pub on_exit: Vec<Block>,
     /// The content of the transition in `<initial>`.

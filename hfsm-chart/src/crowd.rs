@@ -1,11 +1,16 @@
 //! Lets an [`Instance`] drive an entity of a crowd.
 
-use hfsm::Outcome;
 use hfsm::crowd::{Behaviour, Entity, Me, MessageOf};
+use hfsm::{Observer, Outcome};
 
-use crate::{
-    Action, ActionError, ChartControl, CustomAction, Dialect, ExecutionError, Host, Instance, Value,
-};
+use crate::content::CustomAction;
+use crate::control::ChartControl;
+use crate::dialect::Dialect;
+use crate::errors::{ActionError, ExecutionError};
+use crate::host::{Action, Host};
+use crate::instance::Instance;
+use crate::service::{SentEvent, Service};
+use crate::value::Value;
 
 /// An [`Entity`] whose machine is an [`Instance`]. It needs the feature `crowd`.
 ///
@@ -30,16 +35,56 @@ pub trait ChartEntity: Entity<Machine = Instance> {
     /// See [`Host::act`].
     fn act(action: Action, control: &mut ChartControl<'_>, me: &mut Me<'_, Self>) {}
 
+    /// See [`Host::wants_actions`].
+    #[inline]
+    #[must_use]
+    fn wants_actions(me: &Me<'_, Self>) -> bool {
+        true
+    }
+
     /// See [`Host::custom`].
     ///
     /// # Errors
-    /// Any error raises `error.execution`.
+    /// Any error raises `error.execution`. The default is an error.
     fn custom(
         action: &CustomAction,
         control: &mut ChartControl<'_>,
         me: &mut Me<'_, Self>,
     ) -> Result<(), ActionError> {
-        Ok(())
+        ().custom(action, control)
+    }
+
+    /// See [`Host::sent`].
+    ///
+    /// # Errors
+    /// As there.
+    fn sent(
+        event: &SentEvent<'_>,
+        control: &mut ChartControl<'_>,
+        me: &mut Me<'_, Self>,
+    ) -> Result<(), ActionError> {
+        ().sent(event, control)
+    }
+
+    /// See [`Host::invoke`].
+    ///
+    /// # Errors
+    /// As there.
+    fn invoke(
+        service: &Service,
+        control: &mut ChartControl<'_>,
+        me: &mut Me<'_, Self>,
+    ) -> Result<(), ActionError> {
+        ().invoke(service, control)
+    }
+
+    /// See [`Host::cancel`].
+    fn cancel(service: &Service, me: &mut Me<'_, Self>) {}
+
+    /// See [`Host::observer`].
+    #[inline]
+    fn observer<'a>(me: &'a mut Me<'_, Self>) -> Option<&'a mut dyn Observer> {
+        None
     }
 
     /// See [`Host::log`].
@@ -62,6 +107,37 @@ impl<E: ChartEntity> Host for Me<'_, E> {
         control: &mut ChartControl<'_>,
     ) -> Result<(), ActionError> {
         E::custom(action, control, self)
+    }
+
+    #[inline]
+    fn wants_actions(&self) -> bool {
+        E::wants_actions(self)
+    }
+
+    #[inline]
+    fn sent(
+        &mut self,
+        event: &SentEvent<'_>,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        E::sent(event, control, self)
+    }
+
+    fn invoke(
+        &mut self,
+        service: &Service,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        E::invoke(service, control, self)
+    }
+
+    fn cancel(&mut self, service: &Service) {
+        E::cancel(service, self);
+    }
+
+    #[inline]
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        E::observer(self)
     }
 
     fn log(&mut self, label: &str, value: Option<&Value>) {

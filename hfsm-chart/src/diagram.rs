@@ -1,6 +1,7 @@
 use hfsm::debug::Diagram;
 
-use crate::{Chart, TransitionInfo};
+use crate::chart::Chart;
+use crate::transition::TransitionInfo;
 
 impl Chart {
     /// A picture of the states and declared transitions. It needs the feature `debug`.

@@ -2,7 +2,16 @@ use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::content::Place;
+/// The element that a part of the chart came from, for errors at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub element: &'static str,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Why a host could not do what a chart asked. Any error or text converts to it, by `?` or `into`.
+pub type ActionError = Box<dyn Error + Send + Sync>;
 
 /// A chart has no state, event or property of the name that was asked for.
 #[derive(Clone, PartialEq, Eq)]
@@ -51,8 +60,8 @@ impl fmt::Display for EnterError {
     }
 }
 
-/// Why an SCXML chart raised `error.execution` or `error.communication`, or why a synchronous
-/// condition failed. It displays as `file:line:column: message`.
+/// What went wrong in a call: why an SCXML chart raised an error event or a condition failed, which
+/// limit was reached, or what an edit has cost. It displays as `file:line:column: message`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct ExecutionError {
     pub(crate) file: Arc<str>,

@@ -5,13 +5,17 @@ use std::fmt::{self, Write};
 use std::path::Path;
 use std::{env, fs};
 
-use crate::keys::Key;
+use crate::chart::Chart;
+use crate::diagnostic::LoadError;
+use crate::keys::{Key, Name};
+use crate::library::Library;
+use crate::load;
 use crate::names::Names;
-use crate::{Chart, LoadError, load};
+use crate::sources::{Folder, Resolver};
 
 /// For `build.rs`: checks a chart [strictly](Chart::strict), and writes Rust for it to
 /// `$OUT_DIR/NAME.rs`, where `NAME` is the file's name without its extension. Warnings go to Cargo,
-/// and the build reruns when the file changes.
+/// and the build reruns when the file changes. The files that it names in `src` are built in too.
 ///
 /// ```no_run
 /// fn main() -> Result<(), hfsm_chart::LoadError> {
@@ -34,16 +38,25 @@ pub fn generate(path: impl AsRef<Path>) -> Result<(), LoadError> {
     let folder = env::var_os("OUT_DIR").ok_or_else(|| fail("`generate` is for build.rs".into()))?;
     println!("cargo::rerun-if-changed={file}");
     let source = load::read(path)?;
-    let chart = Chart::parse(&file, &source)?.strict()?;
+    let sources = Folder::around(path);
+    let resolver = move |name: &str| {
+        instruct("rerun-if-changed", format_args!("{}", sources.locate(name)?.display()));
+        sources.read(name)
+    };
+    let chart = Chart::parse_with(&file, &source, resolver)?.strict()?;
     for warning in chart.warnings() {
-        warn(format_args!("{file}:{}:{}: {}", warning.line, warning.column, warning.message));
+        let (file, line, column) = (&warning.file, warning.line, warning.column);
+        instruct("warning", format_args!("{file}:{line}:{column}: {}", warning.message));
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let copy = format!("{stem}.chart");
+    let named = chart.0.library.as_ref().map(Library::files).unwrap_or_default();
     let mut code = String::new();
-    write_module(&mut code, &chart, &copy).map_err(|error| fail(error.to_string()))?;
+    write_module(&mut code, &chart, &stem, named.keys())
+        .map_err(|error| fail(error.to_string()))?;
     let folder = Path::new(&folder);
-    fs::write(folder.join(copy), source)
+    let copy = |(at, bytes)| fs::write(folder.join(format!("{stem}.{at}.src")), bytes);
+    fs::write(folder.join(format!("{stem}.chart")), source)
+        .and_then(|()| named.values().enumerate().try_for_each(copy))
         .and_then(|()| fs::write(folder.join(format!("{stem}.rs")), code))
         .map_err(|error| {
             LoadError::of_io(&file, format!("cannot write to {}", folder.display()), error)
@@ -51,12 +64,19 @@ pub fn generate(path: impl AsRef<Path>) -> Result<(), LoadError> {
 }
 
 /// Cargo reads a line as an instruction, so no text of the chart may start one.
-fn warn(message: fmt::Arguments<'_>) {
-    println!("cargo::warning={}", message.to_string().replace(['\n', '\r'], " "));
+fn instruct(instruction: &str, message: fmt::Arguments<'_>) {
+    println!("cargo::{instruction}={}", message.to_string().replace(['\n', '\r'], " "));
 }
 
-fn write_module(code: &mut String, chart: &Chart, copy: &str) -> fmt::Result {
-    let file = chart.file();
+fn write_module<'a>(
+    code: &mut String,
+    chart: &Chart,
+    stem: &str,
+    named: impl Iterator<Item = &'a String>,
+) -> fmt::Result {
+    let (file, copy) = (chart.file(), format!("{stem}.chart"));
+    let row = |(at, path)| format!("({path:?}, include_bytes!({:?})),", format!("{stem}.{at}.src"));
+    let files: String = named.enumerate().map(row).collect();
     writeln!(
         code,
         "/// The chart as it was at build time.
@@ -64,27 +84,35 @@ fn write_module(code: &mut String, chart: &Chart, copy: &str) -> fmt::Result {
 #[must_use]
 pub fn chart() -> &'static ::hfsm_chart::Chart {{
     static CHART: ::std::sync::LazyLock<::hfsm_chart::Chart> = ::std::sync::LazyLock::new(|| {{
-        ::hfsm_chart::Chart::parse({file:?}, include_bytes!({copy:?}))
+        const FILES: &[(&str, &[u8])] = &[{files}];
+        let resolver = |path: &str| {{
+            let file = FILES.iter().find(|file| file.0 == path).map(|file| file.1.to_vec());
+            file.ok_or_else(|| ::std::io::Error::other(\"it is not built in\"))
+        }};
+        ::hfsm_chart::Chart::parse_with({file:?}, include_bytes!({copy:?}), resolver)
+            .and_then(::hfsm_chart::Chart::strict)
             .expect(\"the build has checked this chart\")
     }});
     &CHART
 }}
 const _: fn() -> &'static ::hfsm_chart::Chart = chart;"
     )?;
-    write_keys(code, "states", "StateKey", &chart.0.states)?;
-    write_keys(code, "events", "EventKey", &chart.0.events)?;
-    write_keys(code, "properties", "PropertyKey", &chart.0.properties)
+    write_keys(code, "states", "StateKey", &chart.tables().states)?;
+    write_keys(code, "events", "EventKey", &chart.tables().events)?;
+    write_keys(code, "properties", "PropertyKey", &chart.tables().properties)
 }
 
 fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key>) -> fmt::Result {
     writeln!(code, "\n/// The chart's {module}.")?;
     writeln!(code, "#[allow(warnings, clippy::all, clippy::pedantic)]")?;
     writeln!(code, "pub mod {module} {{")?;
-    let mut names: Vec<_> = names.iter().filter(|(_, name)| !name.is_empty()).collect();
+    let mut names: Vec<_> = names.keys().filter(|(_, name)| !name.is_empty()).collect();
     names.sort_by_key(|&(_, name)| name);
     let spellings: HashSet<_> = names.iter().map(|(_, name)| constant_name(name)).collect();
     let mut taken = HashSet::new();
-    for (index, name) in names.into_iter().map(|(key, name)| (key.index(), name)) {
+    for (Name { index, family, .. }, name) in
+        names.into_iter().map(|(key, name)| (key.name(), name))
+    {
         let plain = constant_name(name);
         let (mut constant, mut twins) = (plain.clone(), 1);
         while (twins > 1 && spellings.contains(&constant)) || !taken.insert(constant.clone()) {
@@ -92,11 +120,17 @@ fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key
             constant = format!("{plain}_{twins}");
         }
         if twins > 1 {
-            warn(format_args!("`{name}` is `{module}::{constant}`, since `{plain}` is taken"));
+            instruct(
+                "warning",
+                format_args!("`{name}` is `{module}::{constant}`, since `{plain}` is taken"),
+            );
         }
         let key = format!("::hfsm_chart::{key}");
         writeln!(code, "    #[doc = {:?}]", format!("`` {} ``", name.escape_debug()))?;
-        writeln!(code, "    pub const {constant}: {key} = {key}::at({index}, {name:?});")?;
+        writeln!(
+            code,
+            "    pub const {constant}: {key} = {key}::at({index}, {name:?}, {family});"
+        )?;
         // A use, since an `allow(dead_code)` would be an error in a crate that forbids that lint.
         writeln!(code, "    const _: {key} = {constant};")?;
     }

@@ -1,12 +1,11 @@
-use std::error::Error;
-use std::fmt;
-
 use hfsm::Observer;
 
-use crate::memory::Memory;
-use crate::{
-    Chart, CustomAction, EventKey, ExecutionError, PropertyKey, StateKey, TransitionKey, Value,
-};
+use crate::content::CustomAction;
+use crate::control::ChartControl;
+use crate::errors::{ActionError, ExecutionError};
+use crate::keys::{StateKey, TransitionKey};
+use crate::service::{SentEvent, Service};
+use crate::value::Value;
 
 /// Something that a step did, and the element that it did it to.
 ///
@@ -29,11 +28,10 @@ pub enum Action {
     Enter(StateKey),
 }
 
-/// Why a host could not run a [`CustomAction`]. Any error or text converts to it, by `?` or `into`.
-pub type ActionError = Box<dyn Error + Send + Sync>;
-
-/// The game's side of a step. Every method does nothing by default, and `()` is a host that wants
-/// nothing. For closures that subscribe and unsubscribe, see [`Actions`](crate::Actions).
+/// The game's side of a step. By default it ignores what it is told, and fails what it is asked to do.
+/// `()` is such a host. For closures that subscribe and unsubscribe, see [`Actions`](crate::Actions).
+///
+/// Invoked charts have the same host, but give it no actions and no records.
 #[expect(unused_variables, reason = "the names document the default methods")]
 pub trait Host {
     /// Receives each action of a step.
@@ -49,21 +47,59 @@ pub trait Host {
     /// Runs an element of another namespace in SCXML's executable content.
     ///
     /// # Errors
-    /// Any error raises `error.execution` with its text, and skips the rest of the block.
+    /// Any error raises `error.execution` with its text, and skips the rest of the block. The default
+    /// is an error.
     fn custom(
         &mut self,
         action: &CustomAction,
         control: &mut ChartControl<'_>,
     ) -> Result<(), ActionError> {
-        Ok(())
+        Err(format!("no host handles the action <{}>", action.name()).into())
     }
 
-    /// Receives SCXML's `<log>`. What the element lacks is empty or `None`.
+    /// Receives each `<send>` when it is due, but for those to `#_internal` and between charts. The
+    /// chart itself then gets the event too, unless it [`is_addressed`](SentEvent::is_addressed).
+    ///
+    /// # Errors
+    /// Any error raises `error.communication` for a target that starts with `#_`, and otherwise
+    /// `error.execution`. The default is an error for an event that is addressed.
+    #[inline]
+    fn sent(
+        &mut self,
+        event: &SentEvent<'_>,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        match (event.kind, event.target) {
+            _ if !event.is_addressed() => Ok(()),
+            (Some(kind), _) => Err(format!("no host takes a <send> of the type `{kind}`").into()),
+            (None, target) => {
+                Err(format!("there is no `{}` to send to", target.unwrap_or("service")).into())
+            }
+        }
+    }
+
+    /// Starts an `<invoke>` of a type that is not SCXML. It runs until the host has it
+    /// [`finish`](crate::Instance::finish), or is told to [`cancel`](Self::cancel) it.
+    ///
+    /// # Errors
+    /// Any error raises `error.execution` with its text. The default is an error.
+    fn invoke(
+        &mut self,
+        service: &Service,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        Err(format!("no host has a service of the type `{}`", service.kind).into())
+    }
+
+    /// Stops a service whose state has been left.
+    fn cancel(&mut self, service: &Service) {}
+
+    /// Receives SCXML's `<log>`, and a script's `console.log`. What the element lacks is empty or `None`.
     fn log(&mut self, label: &str, value: Option<&Value>) {}
 
     /// Learns why the call's outcome is [`errored`](hfsm::Outcome::errored): an SCXML chart raises an
     /// error event, which it may go on to handle, or a synchronous condition fails. Of those, only
-    /// the first in a step is told.
+    /// the first in a step is told. It also learns which limit has made a call `looped` or `overflowed`.
     fn error(&mut self, error: &ExecutionError) {}
 
     /// Who sees each [`Record`](hfsm::Record) of a call.
@@ -98,20 +134,24 @@ pub struct Observed<H, O> {
     pub observer: O,
 }
 
+/// Passes on all but the actions and the records.
 macro_rules! forward_to {
     ($self:ident => $host:expr) => {
-        #[inline]
-        fn act(&mut $self, action: Action, control: &mut ChartControl<'_>) {
-            $host.act(action, control);
-        }
-
-        #[inline]
-        fn wants_actions(&$self) -> bool {
-            $host.wants_actions()
-        }
-
         fn custom(&mut $self, action: &CustomAction, control: &mut ChartControl<'_>) -> Result<(), ActionError> {
             $host.custom(action, control)
+        }
+
+        #[inline]
+        fn sent(&mut $self, event: &SentEvent<'_>, control: &mut ChartControl<'_>) -> Result<(), ActionError> {
+            $host.sent(event, control)
+        }
+
+        fn invoke(&mut $self, service: &Service, control: &mut ChartControl<'_>) -> Result<(), ActionError> {
+            $host.invoke(service, control)
+        }
+
+        fn cancel(&mut $self, service: &Service) {
+            $host.cancel(service);
         }
 
         fn log(&mut $self, label: &str, value: Option<&Value>) {
@@ -128,6 +168,16 @@ impl<H: Host, O: Observer> Host for Observed<H, O> {
     forward_to!(self => self.host);
 
     #[inline]
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {
+        self.host.act(action, control);
+    }
+
+    #[inline]
+    fn wants_actions(&self) -> bool {
+        self.host.wants_actions()
+    }
+
+    #[inline]
     fn observer(&mut self) -> Option<&mut dyn Observer> {
         Some(&mut self.observer)
     }
@@ -137,69 +187,28 @@ impl<H: Host + ?Sized> Host for &mut H {
     forward_to!(self => (**self));
 
     #[inline]
+    fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {
+        (**self).act(action, control);
+    }
+
+    #[inline]
+    fn wants_actions(&self) -> bool {
+        (**self).wants_actions()
+    }
+
+    #[inline]
     fn observer(&mut self) -> Option<&mut dyn Observer> {
         (**self).observer()
     }
 }
 
-/// What an action can read and change of the instance that is stepping.
-pub struct ChartControl<'a> {
-    pub(crate) chart: &'a Chart,
-    pub(crate) memory: &'a mut Memory,
-}
+/// The host of an invoked chart, whose states are not those of the instance.
+pub(crate) struct ForChild<'a>(pub &'a mut dyn Host);
 
-impl<'a> ChartControl<'a> {
-    /// The instance's chart.
-    #[must_use]
-    pub fn chart(&self) -> &'a Chart {
-        self.chart
-    }
+impl Host for ForChild<'_> {
+    forward_to!(self => self.0);
 
-    /// Whether the state is active.
-    #[must_use]
-    #[inline]
-    pub fn is_active(&self, state: StateKey) -> bool {
-        self.memory.is_active(&self.chart.0, state)
-    }
-
-    /// The property's value.
-    #[must_use]
-    #[inline]
-    pub fn get(&self, property: PropertyKey) -> Value {
-        self.memory.get(&self.chart.0, property)
-    }
-
-    /// Sets a property. A synchronous chart sees it in its next step.
-    #[inline]
-    pub fn set(&mut self, property: PropertyKey, value: impl Into<Value>) {
-        self.memory.set(&self.chart.0, property, value.into());
-    }
-
-    /// Adds an event to the next synchronous step, or to SCXML's external queue.
-    #[inline]
-    pub fn send(&mut self, event: EventKey) {
-        self.send_with(event, Value::Undefined);
-    }
-
-    /// Like [`send`](Self::send), with a value for SCXML's `_event.data`.
-    #[inline]
-    pub fn send_with(&mut self, event: EventKey, data: impl Into<Value>) {
-        self.memory.send(&self.chart.0, event, data.into(), |session| session.now);
-    }
-
-    /// Like [`send`](Self::send), for [any name](crate::Instance::send_named).
-    pub fn send_named(&mut self, name: &str) {
-        self.send_named_with(name, Value::Undefined);
-    }
-
-    /// Like [`send_named`](Self::send_named), with a value for SCXML's `_event.data`.
-    pub fn send_named_with(&mut self, name: &str, data: impl Into<Value>) {
-        self.memory.send_named(&self.chart.0, name, data.into(), |session| session.now);
-    }
-}
-
-impl fmt::Debug for ChartControl<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ChartControl").field("chart", self.chart).finish_non_exhaustive()
+    fn wants_actions(&self) -> bool {
+        false
     }
 }

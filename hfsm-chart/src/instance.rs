@@ -4,10 +4,16 @@ use std::time::Duration;
 use hfsm::{Call, Outcome, StateId, StateInfo};
 
 use crate::bits::Bits;
-use crate::memory::Memory;
+use crate::chart::Chart;
+use crate::dialect::Dialect;
+use crate::errors::EnterError;
+use crate::host::Host;
+use crate::keys::{EventKey, PropertyKey, StateKey};
+use crate::memory::{Memory, Mode, Session};
 use crate::run::Run;
-use crate::scratch::Scratch;
-use crate::{Chart, EnterError, EventKey, Host, PropertyKey, StateKey, Value, scxml, sync};
+use crate::service::Service;
+use crate::value::Value;
+use crate::{scxml, sync};
 
 /// One running copy of a [`Chart`]: its active states, properties, history and waiting events.
 ///
@@ -21,6 +27,9 @@ use crate::{Chart, EnterError, EventKey, Host, PropertyKey, StateKey, Value, scx
 /// | `failed` | a synchronous chart could not start; [`enter`](Self::enter) says why |
 /// | `errored` | an expression or a custom action failed; [`Host::error`] is told why |
 /// | `looped`, `overflowed` | one of the [`limits`](crate::limits) was reached |
+///
+/// A clone of a scripted instance repeats its start and copies its data. If something [cannot be
+/// copied](crate::Instance::snapshot), the clone's next call is `errored` and names it.
 ///
 /// If the host panics in a step, the instance is safe to drop or to [`leave`](Self::leave), but
 /// the step may be half done.
@@ -36,9 +45,11 @@ impl Instance {
     /// chart starts, and replace the first values of SCXML's `<data>`.
     #[must_use]
     pub fn new(chart: &Chart) -> Self {
-        // Making the thread's room now keeps that allocation out of the first step.
-        Scratch::lend(&chart.0, |_| ());
-        Self { chart: chart.clone(), memory: Memory::new(&chart.0), step_limit: 1 }
+        match chart.dialect() {
+            Dialect::Scxml => scxml::warm_up(chart.tables()),
+            Dialect::Synchronous => sync::warm_up(chart.tables()),
+        }
+        Self { chart: chart.clone(), memory: Memory::new(chart.tables()), step_limit: 1 }
     }
 
     /// Sets the most steps in a synchronous superstep. The default and the least is 1.
@@ -51,8 +62,18 @@ impl Instance {
     /// Sets SCXML's `_sessionid`. The default is 0, so that a run is the same every time.
     #[must_use]
     pub fn with_session_id(mut self, id: u64) -> Self {
-        if let Some(session) = &mut self.memory.session {
+        if let Some(session) = self.memory.session_mut() {
             session.id = id;
+        }
+        self
+    }
+
+    /// Seeds `Math.random`, before the instance is entered. The default is 0, so that a run is the same
+    /// every time: give each of a crowd its own.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        if let Some(session) = self.memory.session_mut() {
+            session.seed = seed;
         }
         self
     }
@@ -63,7 +84,7 @@ impl Instance {
         &self.chart
     }
 
-    /// Enters the initial states. An SCXML chart then runs until it waits. Does nothing if the
+    /// Enters the initial states, at the clock's present time. An SCXML chart then runs until it waits. Does nothing if the
     /// instance is already entered.
     ///
     /// # Errors
@@ -73,16 +94,18 @@ impl Instance {
             return Ok(Outcome::NONE);
         }
         let mut run = Run::begin(Call::Enter, &self.chart, &mut self.memory, host);
-        let started = if run.memory.session.is_some() {
-            scxml::update(&mut run);
-            Ok(())
-        } else {
-            sync::start(&mut run)
+        let started = match &mut run.memory.mode {
+            Mode::Scxml(session) => {
+                session.now = session.clock;
+                scxml::update(&mut run);
+                Ok(())
+            }
+            Mode::Synchronous { .. } => sync::start(&mut run),
         };
         let outcome = run.end();
         started.map(|()| outcome).map_err(|node| EnterError {
-            file: self.chart.0.file.clone(),
-            stuck_at: self.chart.0.id(node).to_owned(),
+            file: self.chart.tables().file.clone(),
+            stuck_at: self.chart.tables().id(node).to_owned(),
         })
     }
 
@@ -105,10 +128,9 @@ impl Instance {
     #[inline]
     fn step<H: Host + ?Sized>(&mut self, call: Call, host: &mut H) -> Outcome {
         let mut run = Run::begin(call, &self.chart, &mut self.memory, host);
-        if run.memory.session.is_some() {
-            scxml::update(&mut run);
-        } else {
-            sync::superstep(&mut run, self.step_limit);
+        match run.memory.mode {
+            Mode::Scxml(_) => scxml::update(&mut run),
+            Mode::Synchronous { .. } => sync::superstep(&mut run, self.step_limit),
         }
         run.end()
     }
@@ -119,10 +141,9 @@ impl Instance {
             return;
         }
         let mut run = Run::begin(Call::Leave, &self.chart, &mut self.memory, host);
-        if run.memory.session.is_some() {
-            scxml::leave(&mut run);
-        } else {
-            sync::leave(&mut run);
+        match run.memory.mode {
+            Mode::Scxml(_) => scxml::leave(&mut run),
+            Mode::Synchronous { .. } => sync::leave(&mut run),
         }
         run.end();
     }
@@ -134,10 +155,11 @@ impl Instance {
         self.send_with(event, Value::Undefined);
     }
 
-    /// Like [`send`](Self::send), with a value for SCXML's `_event.data`.
+    /// Like [`send`](Self::send), with a value for SCXML's `_event.data`. A synchronous chart takes the
+    /// event and refuses the data: its next step is [`errored`](Outcome::errored).
     #[inline]
     pub fn send_with(&mut self, event: EventKey, data: impl Into<Value>) {
-        self.memory.send(&self.chart.0, event, data.into(), |session| session.clock);
+        self.memory.send(self.chart.tables(), event, data.into(), |session| session.clock);
     }
 
     /// Like [`send`](Self::send), for any name. One that the file does not mention is no error: it
@@ -147,29 +169,57 @@ impl Instance {
         self.send_named_with(name, Value::Undefined);
     }
 
-    /// Like [`send_named`](Self::send_named), with a value for SCXML's `_event.data`.
+    /// Like [`send_named`](Self::send_named), [with data](Self::send_with).
     pub fn send_named_with(&mut self, name: &str, data: impl Into<Value>) {
-        self.memory.send_named(&self.chart.0, name, data.into(), |session| session.clock);
+        let tables = self.chart.tables();
+        self.memory.receive(tables, tables.event_named(name), data.into(), |session| session.clock);
+    }
+
+    /// The host's services that are running, also for invoked charts. After a silent restore, these
+    /// are the ones to start again.
+    pub fn services(&self) -> impl Iterator<Item = &Service> {
+        self.memory.session().into_iter().flat_map(Session::services)
+    }
+
+    /// Adds an event from the host's service with this [`id`](Service::id), which its `<finalize>` will
+    /// see. If no such service is running, it does nothing and gives false.
+    pub fn reply(&mut self, service: &str, name: &str, data: impl Into<Value>) -> bool {
+        self.answer(service, Some(name), &data.into())
+    }
+
+    /// Ends the host's service with this [`id`](Service::id), and adds its `done.invoke` event. If no
+    /// such service is running, it does nothing and gives false.
+    pub fn finish(&mut self, service: &str, data: impl Into<Value>) -> bool {
+        self.answer(service, None, &data.into())
+    }
+
+    fn answer(&mut self, service: &str, name: Option<&str>, data: &Value) -> bool {
+        let clock = self.memory.session().map(|session| session.clock).unwrap_or_default();
+        self.memory.answer(self.chart.tables(), service, name, data, clock)
     }
 
     /// Moves the instance's clock on. The next [`update`](Self::update) takes the delayed events
     /// that have fallen due, each at its own time. A synchronous chart has no clock.
     ///
-    /// The initial states' delays count from when the instance is entered, so [`enter`](Self::enter)
-    /// it before the first `advance` if that time is to count.
+    /// An `update` that enters the instance does so at the start of the time that has elapsed.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
-        if let Some(session) = &mut self.memory.session {
+        if let Some(session) = self.memory.session_mut() {
             session.clock = session.clock.saturating_add(elapsed);
         }
     }
 
     /// Like [`advance`](Self::advance), for a host that knows the time and not what has elapsed.
-    /// The clock starts at zero, and never goes back.
+    /// The clock starts at zero, and never goes back. An instance that has not been entered will start
+    /// at this time.
     #[inline]
     pub fn advance_to(&mut self, now: Duration) {
-        if let Some(session) = &mut self.memory.session {
+        let is_entered = self.is_entered();
+        if let Some(session) = self.memory.session_mut() {
             session.clock = session.clock.max(now);
+            if !is_entered {
+                session.now = session.clock;
+            }
         }
     }
 
@@ -178,27 +228,26 @@ impl Instance {
     /// chart's conditions are not looked at.
     #[must_use]
     pub fn next_due(&self) -> Option<Duration> {
-        let Some(session) = &self.memory.session else {
-            let pending = self.memory.bits.first_in(self.chart.0.layout.events.clone());
+        let Some(session) = self.memory.session() else {
+            let pending = self.memory.bits.first_in(self.chart.tables().layout.events.clone());
             return pending.map(|_| Duration::ZERO);
         };
-        if session.has_new_data && self.is_entered() && !self.is_done() {
-            return Some(Duration::ZERO);
-        }
-        session.queue.front().map(|(due, _)| due.saturating_sub(session.clock))
+        let due = if self.is_entered() { session.next_due() } else { session.queue.next_due() };
+        due.map(|due| due.saturating_sub(session.clock))
     }
 
-    /// The property's value. One that was never set is false in a synchronous chart.
+    /// The property's value. One that was never set is false in a synchronous chart. A script's value
+    /// comes as a copy, with text such as `[a function]` for any part that cannot be copied.
     #[must_use]
     #[inline]
     pub fn get(&self, property: PropertyKey) -> Value {
-        self.memory.get(&self.chart.0, property)
+        self.memory.get(self.chart.tables(), property)
     }
 
     /// Sets a property. The next [`update`](Self::update) takes the transitions that this enables.
     #[inline]
     pub fn set(&mut self, property: PropertyKey, value: impl Into<Value>) {
-        self.memory.set(&self.chart.0, property, value.into());
+        self.memory.set(self.chart.tables(), property, value.into());
     }
 
     /// Whether it has been entered and not left since.
@@ -217,26 +266,26 @@ impl Instance {
     /// The `<donedata>` of a finished SCXML chart; undefined if its `<final>` has none.
     #[must_use]
     pub fn done_data(&self) -> Option<&Value> {
-        self.memory.session.as_ref()?.result.as_ref()
+        self.memory.session()?.result.as_ref()
     }
 
     /// Whether the state is active.
     #[must_use]
     #[inline]
     pub fn is_active(&self, state: StateKey) -> bool {
-        self.memory.is_active(&self.chart.0, state)
+        self.memory.is_active(self.chart.tables(), state)
     }
 
     /// Whether the state `id` of the chart's tree is active. False for an id outside it.
     #[must_use]
     #[inline]
     pub fn is_active_id(&self, id: StateId) -> bool {
-        id.index() < self.chart.0.nodes.len() && self.memory.bits.has(id.index())
+        id.index() < self.chart.tables().nodes.len() && self.memory.bits.has(id.index())
     }
 
     /// The active states, outermost first. `<scxml>` itself is left out.
     pub fn active_states(&self) -> impl Iterator<Item = StateInfo<'_>> {
-        let tables = &self.chart.0;
+        let tables = self.chart.tables();
         let active = self.memory.bits.members(tables.all());
         active.map(|node| tables.info(node)).filter(|state| !state.is_headless())
     }

@@ -1,51 +1,89 @@
-//! Interned names. They are valid for one chart and for every chart reloaded from it.
+//! Names that have been looked up. A key stands for its name, in every version of its chart.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-/// What [`Names`](crate::names::Names) needs of each kind of key.
-pub(crate) trait Key: Copy + Eq + fmt::Debug {
-    fn new(index: usize, name: &str) -> Self;
-    fn index(self) -> usize;
+use crate::digest::Digest;
+
+/// What every kind of key holds. Only the name counts when two are compared.
+#[derive(Clone, Copy)]
+pub(crate) struct Name {
+    pub digest: u64,
+    /// Where the name is in the chart that gave the key. Another version may have it elsewhere.
+    pub index: u32,
+    /// Tells a name that an edit has removed from one of an unrelated chart.
+    pub family: u32,
 }
 
-/// FNV-1a.
-const fn hash(name: &str) -> u32 {
-    let (mut hash, mut rest) = (0x811C_9DC5_u32, name.as_bytes());
-    while let [first, others @ ..] = rest {
-        (hash, rest) = ((hash ^ *first as u32).wrapping_mul(0x0100_0193), others);
+impl Name {
+    #[expect(clippy::cast_possible_truncation, reason = "the file size bounds the count")]
+    pub const fn new(index: usize, name: &str, family: u32) -> Self {
+        Self { digest: Digest::of(name).0, index: index as u32, family }
     }
-    hash
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialOrd for Name {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Name {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.digest.cmp(&other.digest)
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest.hash(state);
+    }
+}
+
+/// What a table of names needs of each kind of key.
+pub(crate) trait Key: Copy + fmt::Debug {
+    fn new(name: Name) -> Self;
+    fn name(self) -> Name;
 }
 
 macro_rules! keys {
     ($($(#[$doc:meta])+ $key:ident,)+) => {$(
         $(#[$doc])+
         ///
-        /// It stays valid across [`Chart::reload`](crate::Chart::reload). It is not for saving:
-        /// it may differ when an edited file is loaded anew.
+        /// It stands for the name, so it holds for every version of the chart, however that was
+        /// loaded. Where an edit has removed the name, it names nothing. It is not for saving.
         ///
-        /// An instance of an unrelated chart takes it to name nothing. A debug build panics instead,
-        /// if that chart has another name at this [`index`](Self::index).
+        /// An instance panics on a key that came from a file of another name, if its own chart does
+        /// not have what the key names.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $key {
-            index: u32,
-            name_hash: u32,
-        }
+        pub struct $key(Name);
 
         impl Key for $key {
-            fn new(index: usize, name: &str) -> Self {
-                Self::at(index, name)
+            fn new(name: Name) -> Self {
+                Self(name)
             }
 
             #[inline]
-            fn index(self) -> usize {
-                self.index()
+            fn name(self) -> Name {
+                self.0
             }
         }
 
         impl fmt::Debug for $key {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($key)).field(&self.index).finish()
+                f.debug_tuple(stringify!($key)).field(&self.0.index).finish()
             }
         }
 
@@ -53,16 +91,17 @@ macro_rules! keys {
             /// For generated constants. Not part of the API.
             #[doc(hidden)]
             #[must_use]
-            #[expect(clippy::cast_possible_truncation, reason = "the file size bounds the count")]
-            pub const fn at(index: usize, name: &str) -> Self {
-                Self { index: index as u32, name_hash: hash(name) }
+            pub const fn at(index: usize, name: &str, family: u32) -> Self {
+                Self(Name::new(index, name, family))
             }
 
             /// A small number that no other key of its kind in the chart has, for indexing a table.
+            /// It stays the same across [`Chart::reload`](crate::Chart::reload), but not when an
+            /// edited file is loaded anew.
             #[must_use]
             #[inline]
             pub const fn index(self) -> usize {
-                self.index as usize
+                self.0.index as usize
             }
         }
     )+};

@@ -30,52 +30,67 @@ mod actions;
 mod bits;
 mod chart;
 mod content;
+mod control;
 #[cfg(feature = "crowd")]
 mod crowd;
 mod diagnostic;
 #[cfg(feature = "debug")]
 mod diagram;
+mod dialect;
+mod digest;
 mod errors;
+mod eval;
+mod event;
 mod expr;
+mod fields;
 mod file;
 mod generate;
+mod guard;
 mod host;
 mod image;
 mod instance;
+mod json;
 mod keys;
+mod library;
 pub mod limits;
 mod load;
 mod memory;
 mod names;
-mod object;
+mod routes;
 mod run;
 #[cfg(all(feature = "crowd", feature = "serde"))]
 mod saved_crowd;
-mod scratch;
+mod script;
 mod scxml;
 #[cfg(feature = "serde")]
 mod serde_form;
+mod service;
+mod sources;
+mod spare;
 mod sync;
 mod tables;
 mod transition;
 mod value;
 
 pub use actions::{Actions, Subscription};
-pub use chart::{Chart, Dialect};
+pub use chart::Chart;
 pub use content::CustomAction;
+pub use control::ChartControl;
 #[cfg(feature = "crowd")]
 pub use crowd::ChartEntity;
 pub use diagnostic::{Diagnostic, DiagnosticSeverity, LoadError};
-pub use errors::{EnterError, ExecutionError, UnknownName};
+pub use dialect::Dialect;
+pub use errors::{ActionError, EnterError, ExecutionError, UnknownName};
 pub use file::ChartFile;
 pub use generate::generate;
 pub use hfsm::{Outcome, Restore, SnapshotError, StateId, StateInfo, Tree};
-pub use host::{Action, ActionError, ChartControl, Host, Observed};
+pub use host::{Action, Host, Observed};
 pub use image::describe_snapshot;
 pub use instance::Instance;
 pub use keys::{EventKey, PropertyKey, StateKey, TransitionKey};
-pub use object::Object;
 #[cfg(all(feature = "crowd", feature = "serde"))]
 pub use saved_crowd::SavedChartEntity;
+pub use service::{SentEvent, Service};
+pub use sources::{Folder, Resolver};
 pub use transition::TransitionInfo;
-pub use value::Value;
+pub use value::{Object, Value};

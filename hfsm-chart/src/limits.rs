@@ -15,8 +15,8 @@ pub const ATTRIBUTES: usize = 256;
 /// The bytes in the name of a state or event.
 pub const NAME_BYTES: usize = 1024;
 
-/// How deep an expression nests, and how deep arrays and objects do. Terms joined by `&&` or `||`
-/// count as one level.
+/// How deep arrays and objects nest, and how deep an expression does in the built-in evaluator. Terms
+/// joined by `&&` or `||` count as one level.
 pub const EXPRESSION_DEPTH: usize = 64;
 
 /// The elements and bytes of text in one value that a chart builds. A larger one raises
@@ -27,13 +27,18 @@ pub const VALUE_SIZE: usize = 1 << 20;
 /// is dropped, and the outcome is [`overflowed`](hfsm::Outcome::overflowed).
 pub const QUEUE: usize = 10_000;
 
+/// The elements and bytes of text that the events in one of those queues carry together. An event
+/// that would pass it is dropped in the same way.
+pub const QUEUE_SIZE: usize = 8 << 20;
+
 /// The eventless transitions and follow-up events that an SCXML instance takes for one event of
 /// the host or one timer. It then stops, drops the follow-ups, and the outcome is
 /// [`looped`](hfsm::Outcome::looped).
 pub const MICROSTEPS: usize = 10_000;
 
-/// All the work of one call: microsteps and rounds of `<foreach>`, or the pseudo-states that a
-/// synchronous step tries. Past it the outcome is [`looped`](hfsm::Outcome::looped). Timers that
+/// All the work of one call, with that of invoked charts. One unit is a microstep, a round of
+/// `<foreach>`, a pseudo-state that is tried, 64 elements that an expression goes through, or 50 of
+/// the engine's steps. Past it the outcome is [`looped`](hfsm::Outcome::looped). Timers that
 /// are still due wait for the next call.
 pub const WORK: usize = 1_000_000;
 
@@ -42,5 +47,32 @@ pub const WORK: usize = 1_000_000;
 // Resolving recurses. An unoptimised wasm build overflows node's stack at under 500.
 pub const RESOLUTION_DEPTH: usize = 128;
 
-/// The fields of one object that a chart builds.
+/// The `<param>`s and `namelist` names of one element.
 pub const FIELDS: usize = 1024;
+
+/// The files that a chart reads through `src`, with those of the charts that it invokes.
+pub const SOURCES: usize = 1000;
+
+/// The bytes in all of those files.
+pub const SOURCE_BYTES: usize = 64 << 20;
+
+/// How deep invoked charts nest. One more raises `error.execution`.
+pub const INVOKE_DEPTH: usize = 32;
+
+/// The charts and services that an instance has invoked at one time, at any depth. One more raises
+/// `error.execution`.
+pub const INVOCATIONS: usize = 1000;
+
+/// The jumps and calls that the engine makes for one script or expression. One more raises
+/// `error.execution`.
+pub const SCRIPT_STEPS: usize = 20_000_000;
+
+/// The seconds that the engine takes for one script or expression. It is for a loop of few but
+/// very slow steps, and is the only limit that depends on the machine.
+pub const SCRIPT_SECONDS: u64 = 5;
+
+/// The bytes that the engine holds for one running chart. Needing more raises `error.execution`.
+pub const SCRIPT_MEMORY: usize = 64 << 20;
+
+/// The bytes of the thread's stack that the engine uses. Needing more raises `error.execution`.
+pub const SCRIPT_STACK: usize = 512 << 10;

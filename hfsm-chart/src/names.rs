@@ -1,12 +1,17 @@
+//! Numbers the names of a chart, and finds them by text or by key.
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::keys::Key;
+use crate::digest::Digest;
+use crate::keys::{Key, Name};
 
-/// Gives each name a key. A reloaded chart inherits the keys, so that they keep their meaning.
+/// Gives each name an index and a key. A reloaded chart inherits them.
 pub(crate) struct Names<K> {
     rows: Vec<Row<K>>,
     indices: HashMap<Arc<str>, usize>,
+    by_digest: HashMap<u64, usize>,
+    family: u32,
 }
 
 struct Row<K> {
@@ -18,60 +23,102 @@ struct Row<K> {
 
 impl<K> Default for Names<K> {
     fn default() -> Self {
-        Self { rows: Vec::new(), indices: HashMap::new() }
+        Self { rows: Vec::new(), indices: HashMap::new(), by_digest: HashMap::new(), family: 0 }
     }
 }
 
 impl<K: Key> Names<K> {
+    /// Versions of a chart are told by the name of their file, whatever its folder.
+    #[expect(clippy::cast_possible_truncation, reason = "half of a digest will do")]
+    pub fn of_file(file: &str) -> Self {
+        let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+        Self { family: Digest::of(name).0 as u32, ..Self::default() }
+    }
+
     /// The same keys, with no name in use yet.
     pub fn inherit(&self) -> Self {
         let unused = |row: &Row<K>| Row { key: row.key, name: row.name.clone(), is_used: false };
-        Self { rows: self.rows.iter().map(unused).collect(), indices: self.indices.clone() }
+        Self {
+            rows: self.rows.iter().map(unused).collect(),
+            indices: self.indices.clone(),
+            by_digest: self.by_digest.clone(),
+            family: self.family,
+        }
     }
 
-    pub fn intern(&mut self, name: &str) -> K {
+    pub fn intern(&mut self, name: &str) -> usize {
         if let Some(&index) = self.indices.get(name) {
             self.rows[index].is_used = true;
-            return self.rows[index].key;
+            return index;
         }
-        let (key, name) = (K::new(self.rows.len(), name), Arc::<str>::from(name));
-        self.indices.insert(name.clone(), self.rows.len());
-        self.rows.push(Row { key, name, is_used: true });
-        key
+        let index = self.rows.len();
+        let (key, name) = (Name::new(index, name, self.family), Arc::<str>::from(name));
+        self.indices.insert(name.clone(), index);
+        self.by_digest.insert(key.digest, index);
+        self.rows.push(Row { key: K::new(key), name, is_used: true });
+        index
     }
 
-    pub fn find(&self, name: &str) -> Option<K> {
-        let row = &self.rows[*self.indices.get(name)?];
-        row.is_used.then_some(row.key)
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.indices.get(name).copied().filter(|&index| self.rows[index].is_used)
     }
 
-    /// Whether a key that the host gave is one of these. One past the end may be of a later version
-    /// of the chart, so it is no mistake.
+    /// Where the name behind a key is, if this version or an earlier one has it.
     #[inline]
-    pub fn accepts(&self, key: K) -> bool {
-        self.rows.get(key.index()).is_some_and(|row| {
-            debug_assert!(
-                row.key == key,
-                "{key:?} is of another chart: this one has `{}` in its place",
-                row.name
-            );
-            row.key == key
-        })
+    pub fn look_up(&self, key: K) -> Option<usize> {
+        let name = key.name();
+        match self.rows.get(name.index as usize) {
+            Some(row) if row.key.name() == name => Some(name.index as usize),
+            _ => self.look_elsewhere(name),
+        }
     }
 
-    /// The number of keys, in use or not.
+    #[cold]
+    fn look_elsewhere(&self, name: Name) -> Option<usize> {
+        self.by_digest.get(&name.digest).copied()
+    }
+
+    /// As [`look_up`](Self::look_up), for a key that the host gave to an instance.
+    #[inline]
+    pub fn accept(&self, key: K) -> Option<usize> {
+        let found = self.look_up(key);
+        assert!(
+            found.is_some() || key.name().family == self.family,
+            "{key:?} is of another chart, and this one has nothing of its name"
+        );
+        found
+    }
+
+    /// The number of indices, in use or not.
     #[inline]
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
+    #[inline]
+    pub fn key(&self, index: usize) -> K {
+        self.rows[index].key
+    }
+
+    #[inline]
     pub fn name(&self, index: usize) -> &Arc<str> {
         &self.rows[index].name
     }
 
+    /// Unlike [`name`](Self::name) it cannot panic, so it costs nothing where its result is unused.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<&str> {
+        self.rows.get(index).map(|row| &*row.name)
+    }
+
     /// The names in use.
-    pub fn iter(&self) -> impl Iterator<Item = (K, &str)> {
-        self.rows.iter().filter(|row| row.is_used).map(|row| (row.key, &*row.name))
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &str)> {
+        let rows = self.rows.iter().enumerate();
+        rows.filter(|(_, row)| row.is_used).map(|(index, row)| (index, &*row.name))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = (K, &str)> {
+        self.iter().map(|(index, name)| (self.key(index), name))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {

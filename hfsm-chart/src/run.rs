@@ -3,9 +3,12 @@
 use hfsm::__private::records;
 use hfsm::{Call, Callback, Outcome, Record, Request};
 
+use crate::chart::Chart;
+use crate::control::ChartControl;
+use crate::errors::ExecutionError;
+use crate::host::{Action, Host};
 use crate::memory::Memory;
-use crate::tables::Tables;
-use crate::{Action, Chart, ChartControl, ExecutionError, Host};
+use crate::tables::{ROOT, Tables};
 
 pub(crate) struct Run<'a, H: ?Sized> {
     pub chart: &'a Chart,
@@ -18,7 +21,7 @@ pub(crate) struct Run<'a, H: ?Sized> {
 impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn begin(call: Call, chart: &'a Chart, memory: &'a mut Memory, host: &'a mut H) -> Self {
-        let mut run = Self { chart, tables: &chart.0, memory, host, outcome: Outcome::NONE };
+        let mut run = Self { chart, tables: chart.tables(), memory, host, outcome: Outcome::NONE };
         run.record(|_| records::begin(call));
         run
     }
@@ -48,36 +51,56 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         }
     }
 
+    // Nothing in these can panic, so that all of it goes where an observer ignores its records.
+
     #[inline]
     pub fn record_callback(&mut self, state: usize, callback: Callback) {
-        if self.is_observed() && !self.tables.info(state).is_headless() {
-            self.record(|tables| records::callback(tables.info(state), callback));
+        if let Some(state) = self.tables.try_info(state) {
+            self.record(|_| records::callback(state, callback));
         }
     }
 
     #[inline]
     pub fn record_switch(&mut self, from: Option<usize>, to: Option<usize>) {
         self.record(|tables| {
-            records::switch(from.map(|node| tables.info(node)), to.map(|node| tables.info(node)))
+            let info = |node| tables.try_info(node);
+            records::switch(from.and_then(info), to.and_then(info))
         });
     }
 
     #[inline]
     pub fn record_transition(&mut self, index: usize) {
+        let tables = self.tables;
         let Some(observer) = self.host.observer() else { return };
-        let transition = &self.tables.transitions[index];
-        let from = self.tables.info(transition.source);
+        let Some(transition) = tables.transitions.get(index) else { return };
+        let Some(from) = tables.try_info(transition.source) else { return };
         let (event, condition) = (&*transition.event_text, &*transition.condition_text);
         observer.observe(&records::transition(from, index, event, condition));
         for &target in &transition.targets {
-            let kind = match self.tables.nodes[target].kind {
-                hfsm::Kind::DeepHistory => Request::Resume,
-                hfsm::Kind::ShallowHistory => Request::ResumeShallow,
+            let kind = match tables.nodes.get(target).map(|node| node.kind) {
+                Some(hfsm::Kind::DeepHistory) => Request::Resume,
+                Some(hfsm::Kind::ShallowHistory) => Request::ResumeShallow,
                 _ => Request::ChangeTo,
             };
-            let to = self.tables.info(target);
-            observer.observe(&records::request(Some(from), to, kind));
+            if let Some(to) = tables.try_info(target) {
+                observer.observe(&records::request(Some(from), to, kind));
+            }
         }
+    }
+
+    /// Adds `looped` or `overflowed` to the outcome, and names the limit the first time.
+    #[cold]
+    pub fn report_limit(&mut self, outcome: Outcome, reason: String) {
+        if self.outcome | outcome != self.outcome {
+            self.outcome |= outcome;
+            self.host.error(&self.tables.error_at(ROOT, reason));
+        }
+    }
+
+    /// The host, and what it may do to the instance.
+    #[inline]
+    pub fn with_control(&mut self) -> (&mut H, ChartControl<'_>) {
+        (self.host, ChartControl { chart: self.chart, memory: self.memory })
     }
 
     #[cold]
@@ -87,9 +110,11 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     }
 
     #[inline]
-    pub fn act(&mut self, action: Action) {
+    pub fn act(&mut self, action: impl FnOnce(&Tables) -> Action) {
         if self.host.wants_actions() {
-            self.host.act(action, &mut ChartControl { chart: self.chart, memory: self.memory });
+            let action = action(self.tables);
+            let (host, mut control) = self.with_control();
+            host.act(action, &mut control);
         }
     }
 }

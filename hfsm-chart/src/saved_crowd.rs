@@ -1,8 +1,10 @@
 //! Lets a world's snapshot hold entities whose machine is an [`Instance`].
 
 use hfsm::crowd::{Me, SavedBehaviour};
+use hfsm::{Restore, SnapshotError};
 
-use crate::{ChartEntity, Instance, Restore, SnapshotError};
+use crate::crowd::ChartEntity;
+use crate::instance::Instance;
 
 /// A [`ChartEntity`] that a world can save. It needs the features `crowd` and `serde`.
 pub trait SavedChartEntity: ChartEntity {

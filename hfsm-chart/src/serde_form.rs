@@ -2,11 +2,13 @@
 
 use std::{fmt, iter};
 
+use hfsm::Restore;
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use crate::image::{value_from_bytes, value_to_bytes};
-use crate::{Instance, Restore, Value};
+use crate::instance::Instance;
+use crate::value::Value;
 
 /// Writes the bytes of [`Instance::snapshot`]. It needs the feature `serde`.
 impl Serialize for Instance {

@@ -1,16 +1,24 @@
 //! The compiled form of a chart. A node is an index, in document order.
 
+use std::collections::HashMap;
 use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
 
 use hfsm::{Kind, StateId, StateInfo, Tree};
 
-use crate::content::{Block, Located, StateContent};
-use crate::expr::Expr;
+use crate::bits::{Bits, Sparse};
+use crate::content::{Block, Code, Invoke, Located, StateContent};
+use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
+use crate::errors::{ExecutionError, Place};
+use crate::event::Name;
+use crate::guard::Guard;
+use crate::keys::{EventKey, PropertyKey, StateKey, TransitionKey};
+use crate::limits;
 use crate::names::Names;
-use crate::sync::{Guard, Shortcut};
-use crate::{Diagnostic, Dialect, EventKey, PropertyKey, StateKey, TransitionKey, limits};
+use crate::routes::Routes;
+use crate::script::Program;
 
 pub(crate) const ROOT: usize = 0;
 
@@ -27,17 +35,18 @@ pub(crate) struct Node {
     /// If the state has a history: what to add to a node to get the bit that remembers it.
     pub history: Option<usize>,
     pub key: StateKey,
+    pub place: Place,
     /// The generated events, where the chart listens to them.
-    pub enter_event: Option<EventKey>,
-    pub exit_event: Option<EventKey>,
-    pub done_event: Option<EventKey>,
+    pub enter_event: Option<usize>,
+    pub exit_event: Option<usize>,
+    pub done_event: Option<usize>,
 }
 
 pub(crate) struct Transition {
     pub source: usize,
     pub targets: Box<[usize]>,
     pub trigger: Trigger,
-    pub condition: Option<Located<Expr>>,
+    pub condition: Option<Located<Code>>,
     pub is_internal: bool,
     pub body: Block,
     pub key: TransitionKey,
@@ -56,23 +65,34 @@ pub(crate) enum Trigger {
     Eventless,
     AnyEvent,
     /// One exact event in a synchronous chart; prefixes in SCXML.
-    Events(Box<[EventKey]>),
+    Events(Box<[usize]>),
 }
 
-/// An instance's bits are its active states, then its inputs (events and properties), then history.
+/// An instance's bits are its active states, then these ranges, then history.
 #[derive(Default)]
 pub(crate) struct Layout {
     pub state_words: usize,
     pub events: Range<usize>,
+    /// The same, as a set.
+    pub event_bits: Sparse,
     /// In a synchronous chart, the truth of each property. In SCXML, whether it has been bound.
     pub properties: Range<usize>,
+    /// SCXML: whether anything but the file has given each property a value.
+    pub assigned: Range<usize>,
+    /// SCXML: whether each `<invoke>` has been started since its state was entered.
+    pub invoked: Range<usize>,
     pub words: usize,
 }
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are separate facts")]
 pub(crate) struct Tables {
     pub file: Arc<str>,
+    /// From the folder of the outermost chart, for which it is empty.
+    pub path: String,
     pub name: String,
+    /// Of the text, and so different after any edit.
+    pub digest: u64,
     pub dialect: Dialect,
     pub warnings: Vec<Diagnostic>,
 
@@ -91,7 +111,9 @@ pub(crate) struct Tables {
 
     /// Synchronous: a quick test for each transition.
     pub guards: Vec<Guard>,
-    pub shortcut: Option<Shortcut>,
+    pub routes: Routes,
+    /// Synchronous: whether any state has a history or a generated event.
+    pub is_eventful: bool,
     /// Synchronous: no region starts through a pseudo-state or history, so none can fail to.
     pub regions_always_resolve: bool,
     /// Whether any expression needs more of a property than its truth.
@@ -100,8 +122,18 @@ pub(crate) struct Tables {
     /// SCXML: what each node executes.
     pub contents: Vec<StateContent>,
     /// SCXML: for each event, the longest other one that is a prefix of it.
-    pub event_prefixes: Vec<Option<EventKey>>,
+    pub event_prefixes: Vec<Option<usize>>,
+    /// SCXML: the states that have a transition for each event, for any event, and for none.
+    pub sources_by_event: Vec<Sparse>,
+    pub wildcard_sources: Sparse,
+    pub eventless_sources: Sparse,
     pub binds_late: bool,
+    /// SCXML: in document order.
+    pub invokes: Vec<Invoke>,
+    /// SCXML: present if the engine runs the chart.
+    pub program: Option<Arc<Program>>,
+    /// SCXML: what each state with no `id` can be known by after an edit, the surest first.
+    pub clues: HashMap<usize, Vec<u64>>,
 }
 
 impl Tables {
@@ -111,7 +143,14 @@ impl Tables {
     }
 
     pub fn info(&self, node: usize) -> StateInfo<'_> {
-        self.tree().get(state_id(node)).expect("every node has a row in the tree")
+        self.try_info(node).expect("every node has a row in the tree")
+    }
+
+    /// It cannot panic, so it costs nothing where an observer ignores it.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "the limit on states is below `u16::MAX`")]
+    pub fn try_info(&self, node: usize) -> Option<StateInfo<'_>> {
+        self.tree().get(StateId::new(node as u16))
     }
 
     pub fn id(&self, node: usize) -> &str {
@@ -120,12 +159,12 @@ impl Tables {
 
     #[inline]
     pub fn node_of(&self, key: StateKey) -> Option<usize> {
-        self.nodes_by_key.get(key.index())?.filter(|&node| self.nodes[node].key == key)
+        self.nodes_by_key[self.states.look_up(key)?]
     }
 
     /// The node with this id.
     pub fn find(&self, id: &str) -> Option<usize> {
-        self.nodes_by_key[self.states.find(id)?.index()]
+        self.nodes_by_key[self.states.find(id)?]
     }
 
     /// The node whose ids, from the root and joined with dots, spell `name`.
@@ -151,10 +190,52 @@ impl Tables {
     }
 
     /// `name` itself if the chart knows it as an event, or else its longest known prefix.
-    pub fn longest_event_prefix(&self, name: &str) -> Option<EventKey> {
+    pub fn longest_event_prefix(&self, name: &str) -> Option<usize> {
         let ends = iter::once(name.len()).chain(name.rmatch_indices('.').map(|(at, _)| at));
         let mut ends = ends.filter(|&end| end <= limits::NAME_BYTES);
         ends.find_map(|end| self.events.find(&name[..end]))
+    }
+
+    pub fn event_named(&self, name: &str) -> Name {
+        match self.longest_event_prefix(name) {
+            Some(event) if **self.events.name(event) == *name => Name::Known(event),
+            prefix => Name::Other(name.into(), prefix),
+        }
+    }
+
+    #[inline]
+    pub fn name_of<'a>(&'a self, event: &'a Name) -> &'a Arc<str> {
+        match event {
+            Name::Known(event) => self.events.name(*event),
+            Name::Other(name, _) => name,
+        }
+    }
+
+    /// An event and its prefixes: all the descriptors that match it, but for `*`.
+    #[inline]
+    pub fn matches_of(&self, event: Option<usize>) -> impl Iterator<Item = usize> {
+        iter::successors(event, |&event| self.event_prefixes[event])
+    }
+
+    /// Whether some transition names the event, or a prefix of it.
+    pub fn awaits(&self, event: Option<usize>) -> bool {
+        self.matches_of(event).any(|event| !self.sources_by_event[event].is_empty())
+    }
+
+    /// Whether an SCXML state is an active `<final>`, holds one, or has only regions that do.
+    pub fn is_finished(&self, active: &[u64], state: usize) -> bool {
+        let is_active_final = |state: usize| self.nodes[state].is_final && active.has(state);
+        match self.nodes[state].kind {
+            Kind::Orthogonal => self.sub_states(state).all(|part| self.is_finished(active, part)),
+            Kind::Composite => active.first_in(self.below(state)).is_some_and(is_active_final),
+            _ => is_active_final(state),
+        }
+    }
+
+    /// An error that belongs to a state, or at the root to the whole chart.
+    #[cold]
+    pub fn error_at(&self, state: usize, reason: String) -> ExecutionError {
+        ExecutionError { file: self.file.clone(), place: self.nodes[state].place, reason }
     }
 
     #[inline]
@@ -200,9 +281,14 @@ impl Tables {
     /// The children that can be active.
     #[inline]
     pub fn sub_states(&self, node: usize) -> impl Iterator<Item = usize> {
-        let end = self.nodes[node].end;
-        let inside = move |child: usize| (child < end).then_some(child);
-        iter::successors(inside(node + 1), move |&child| inside(self.nodes[child].end))
+        self.siblings(node + 1..self.nodes[node].end)
+    }
+
+    /// The states at the top of `range`, which starts with one subtree and ends with another.
+    #[inline]
+    pub fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let inside = move |child: usize| (child < range.end).then_some(child);
+        iter::successors(inside(range.start), move |&child| inside(self.nodes[child].end))
             .filter(|&child| self.nodes[child].kind.is_state())
     }
 
@@ -211,17 +297,12 @@ impl Tables {
     }
 
     #[inline]
-    pub fn event_bit(&self, event: EventKey) -> usize {
-        self.layout.events.start + event.index()
+    pub fn event_bit(&self, event: usize) -> usize {
+        self.layout.events.start + event
     }
 
     #[inline]
-    pub fn property_bit(&self, property: PropertyKey) -> usize {
-        self.layout.properties.start + property.index()
+    pub fn property_bit(&self, property: usize) -> usize {
+        self.layout.properties.start + property
     }
-}
-
-#[expect(clippy::cast_possible_truncation, reason = "the limit on states is below `u16::MAX`")]
-pub(crate) fn state_id(node: usize) -> StateId {
-    StateId::new(node as u16)
 }

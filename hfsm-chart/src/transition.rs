@@ -2,7 +2,7 @@ use std::fmt;
 
 use hfsm::StateInfo;
 
-use crate::TransitionKey;
+use crate::keys::TransitionKey;
 use crate::tables::{Tables, Transition};
 
 /// A transition as the file declares it. See [`Chart::transitions`](crate::Chart::transitions).

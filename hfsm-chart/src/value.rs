@@ -1,7 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Object, limits};
+use crate::fields::Fields;
+use crate::limits;
 
 /// What a property holds, an event carries or an expression gives.
 ///
@@ -35,11 +36,11 @@ impl Value {
     pub fn object<K: Into<Arc<str>>, V: Into<Self>>(
         fields: impl IntoIterator<Item = (K, V)>,
     ) -> Self {
-        let mut object = Object::default();
+        let mut object = Fields::default();
         for (name, value) in fields {
             object.set(name.into(), value.into());
         }
-        Self::Object(object)
+        Self::Object(Object(Arc::new(object)))
     }
 
     /// Whether a condition holds on it: all but `undefined`, `null`, `false`, 0, NaN and `''`.
@@ -91,10 +92,18 @@ impl Value {
         self.as_object()?.get(name)
     }
 
-    /// Whether it is within the limits of size and depth. Shared parts count each time, since
-    /// comparing and printing visit them each time.
-    pub(crate) fn fits(&self) -> bool {
-        self.room_left(limits::VALUE_SIZE, limits::EXPRESSION_DEPTH).is_some()
+    /// Its elements and bytes, if it is within the limits of size and depth. Shared parts count each
+    /// time, since comparing and printing visit them each time.
+    #[inline]
+    pub(crate) fn size(&self) -> Option<usize> {
+        self.size_below(0)
+    }
+
+    /// As [`size`](Self::size), for a value that is to lie `depth` levels inside another.
+    #[inline]
+    pub(crate) fn size_below(&self, depth: usize) -> Option<usize> {
+        let room = self.room_left(limits::VALUE_SIZE, limits::EXPRESSION_DEPTH.checked_sub(depth)?);
+        Some(limits::VALUE_SIZE - room?)
     }
 
     fn room_left(&self, room: usize, depth: usize) -> Option<usize> {
@@ -104,7 +113,6 @@ impl Value {
         match self {
             Self::String(text) => room.checked_sub(text.len()),
             Self::Array(items) => items.iter().try_fold(room, inner),
-            Self::Object(fields) if fields.len() > limits::FIELDS => None,
             Self::Object(fields) => fields
                 .iter()
                 .try_fold(room, |room, (name, value)| inner(room.checked_sub(name.len())?, value)),
@@ -113,8 +121,12 @@ impl Value {
     }
 
     fn write_nested(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Self::String(text) = self { write!(f, "{text:?}") } else { write!(f, "{self}") }
+        if let Self::String(text) = self { write_quoted(text, f) } else { write!(f, "{self}") }
     }
+}
+
+fn write_quoted(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?)
 }
 
 impl fmt::Display for Value {
@@ -137,7 +149,9 @@ impl fmt::Display for Value {
             Self::Object(fields) => {
                 f.write_str("{")?;
                 for (index, (name, value)) in fields.iter().enumerate() {
-                    write!(f, "{}{name:?}:", comma(index))?;
+                    f.write_str(comma(index))?;
+                    write_quoted(name, f)?;
+                    f.write_str(":")?;
                     value.write_nested(f)?;
                 }
                 f.write_str("}")
@@ -154,6 +168,54 @@ fn write_number(number: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         1e21.. => f.write_str(&format!("{number:e}").replace('e', "e+")),
         ..1e-6 => write!(f, "{number:e}"),
         _ => write!(f, "{number}"),
+    }
+}
+
+/// The named fields of a [`Value::Object`], in the order of their making. Cloning is cheap.
+///
+/// [`Value::object`] makes one.
+#[derive(Clone, Default, PartialEq)]
+pub struct Object(Arc<Fields<Value>>);
+
+impl Object {
+    /// The field `name`, if it has one.
+    #[must_use]
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.get(name)
+    }
+
+    /// Each field's name and value.
+    #[must_use]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+        self.0.iter()
+    }
+
+    /// The number of fields.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.iter().len()
+    }
+
+    /// Whether it has no fields.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn fields_mut(&mut self) -> &mut Fields<Value> {
+        Arc::make_mut(&mut self.0)
+    }
+
+    /// An empty object in this one's memory, unless a copy shares that.
+    pub(crate) fn recycle(mut self) -> Option<Self> {
+        Arc::get_mut(&mut self.0)?.clear();
+        Some(self)
+    }
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
     }
 }
 

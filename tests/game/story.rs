@@ -84,6 +84,8 @@ impl State<Story> for Dawn {}
 impl State<Story> for Siege {
     fn update(&mut self, _: &mut Scope<Story>, field: &mut Field) {
         self.weather.advance(Duration::from_secs(1));
+        // The chronicle has the weather start at the end of this second.
+        self.weather.enter(&mut ()).unwrap();
         self.weather.update(&mut ());
         field.raining = self.weather.is_active(WEATHER.state("Rain").unwrap());
     }

@@ -34,6 +34,8 @@ impl Weather {
     /// A tick is one second of the chart's time.
     pub fn tick(&mut self) -> Sky {
         self.instance.advance(Duration::from_secs(1));
+        // The logbook has the weather start at the end of the first second.
+        self.instance.enter(&mut ()).unwrap();
         self.instance.update(&mut ());
         if self.instance.is_active(self.storm) {
             Sky::Storm

@@ -7,6 +7,7 @@ mod typed;
 mod workload;
 
 use std::error::Error;
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -15,11 +16,31 @@ use lexopt::prelude::*;
 use workload::{Frame, INSTANCES, Workload};
 
 const MOST_TIMES_TYPED: f64 = 3.0;
+const MOST_TIMES_PLAIN: f64 = 1.5;
 /// For eight times the states. Quadratic loading would give 8; caches explain a little over 1.
 const MOST_GROWTH_A_STATE: f64 = 2.0;
 
 fn sentry() -> Chart {
     Chart::parse("sentry.xml", include_str!("../sentry.xml")).expect("the sentry is a valid chart")
+}
+
+/// The sentry with 300 more states that stay inactive, in three places. Each has an event and a
+/// property of its own, and also waits for those of the sentry.
+fn padded_sentry() -> Chart {
+    let mut xml =
+        include_str!("../sentry.xml").replace(r#"id="Sentry""#, r#"id="Sentry" initial="Duty""#);
+    let places = [r#"<state id="Duty""#, r#"<state id="Post""#, r#"<state id="Drink""#];
+    for (group, place) in places.into_iter().enumerate() {
+        let state = |at| {
+            let next = format!("S{group}_{}", (at + 1) % 100);
+            format!(
+                "<state id='S{group}_{at}'><transition event='e{next}' cond='p{next}' target='{next}'/>\
+                 <transition event='bell' cond='calm' target='Walk'/></state>"
+            )
+        };
+        xml = xml.replace(place, &((0..100).map(state).collect::<String>() + place));
+    }
+    Chart::parse("sentry.xml", xml).expect("the padded sentry is a valid chart")
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -33,13 +54,36 @@ fn main() -> Result<(), Box<dyn Error>> {
             other => return Err(other.unexpected().into()),
         }
     }
-    let ratio = report_steps(&sentry(), true, frames);
+    let sentry = sentry();
+    let plain = Workload::new(&sentry, &sentry, true);
+    let padded = Workload::new(&padded_sentry(), &sentry, true);
+    let observed = Workload::new(&sentry, &sentry, true);
+    let [plain, padded, observed] =
+        measure([(plain, false), (padded, false), (observed, true)], frames);
+    let ratio = plain.chart / plain.typed;
+    println!("sentry.xml: {plain}");
+    println!("  as a typed machine: {:.1} ns; the chart takes {ratio:.2} times that", plain.typed);
+    let mut cliff = 0.0_f64;
+    for (name, variant) in
+        [("with 300 inactive states", padded), ("with an idle observer", observed)]
+    {
+        println!(
+            "  {name}: {:.1} ns, {:.2} times the plain chart",
+            variant.chart,
+            variant.chart / plain.chart
+        );
+        cliff = cliff.max(variant.chart / plain.chart);
+    }
     for chart in &charts {
-        report_steps(chart, false, frames);
+        let [timing] = measure([(Workload::new(chart, chart, false), false)], frames);
+        println!("{}: {timing}", chart.file());
     }
     let growth = report_loading("state")?.max(report_loading("scxml")?);
     if checks && ratio > MOST_TIMES_TYPED {
         return Err(format!("the chart takes over {MOST_TIMES_TYPED} times as long").into());
+    }
+    if checks && cliff > MOST_TIMES_PLAIN {
+        return Err(format!("a variant takes over {MOST_TIMES_PLAIN} times as long").into());
     }
     if checks && growth > MOST_GROWTH_A_STATE {
         return Err("loading grows faster than the chart".into());
@@ -47,26 +91,41 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Gives the ratio to the typed machine. Medians leave out the frames that were interrupted.
-fn report_steps(chart: &Chart, has_twins: bool, frames: usize) -> f64 {
-    let mut workload = Workload::new(chart, has_twins);
-    let frames: Vec<_> = (0..frames).map(|_| workload.frame()).collect();
-    let median = |time: fn(&Frame) -> Duration| {
-        let mut times: Vec<_> = frames.iter().map(time).collect();
-        times.sort();
-        times[times.len() / 2].as_secs_f64() * 1e9 / INSTANCES as f64
-    };
-    let (own, typed) = (median(|frame| frame.chart), median(|frame| frame.typed));
-    let changed: usize = frames.iter().map(|frame| frame.changed).sum();
-    let share = 100.0 * changed as f64 / (frames.len() * INSTANCES) as f64;
-    println!("{}: {own:.1} ns an instance; {share:.1}% of steps change state", chart.file());
-    if has_twins {
-        println!(
-            "  as a typed machine: {typed:.1} ns; the chart takes {:.2} times that",
-            own / typed
-        );
+/// Nanoseconds an instance.
+struct Timing {
+    chart: f64,
+    typed: f64,
+    percent_changed: f64,
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{:.1} ns an instance; {:.1}% of steps change state",
+            self.chart, self.percent_changed
+        )
     }
-    own / typed
+}
+
+/// Each workload comes with whether it is observed. They take turns, so that a busy machine slows all
+/// alike, and medians leave out the frames that were interrupted.
+fn measure<const N: usize>(mut workloads: [(Workload, bool); N], frames: usize) -> [Timing; N] {
+    let frames: Vec<_> =
+        (0..frames).map(|_| workloads.each_mut().map(|it| it.0.frame(it.1))).collect();
+    std::array::from_fn(|index| {
+        let median = |time: fn(&Frame) -> Duration| {
+            let mut times: Vec<_> = frames.iter().map(|all| time(&all[index])).collect();
+            times.sort();
+            times[times.len() / 2].as_secs_f64() * 1e9 / INSTANCES as f64
+        };
+        let changed: usize = frames.iter().map(|all| all[index].changed).sum();
+        Timing {
+            chart: median(|frame| frame.chart),
+            typed: median(|frame| frame.typed),
+            percent_changed: 100.0 * changed as f64 / (frames.len() * INSTANCES) as f64,
+        }
+    })
 }
 
 /// Gives the time for each state in the largest chart, over that in the smallest.

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use hfsm_chart::{Chart, EventKey, Instance, PropertyKey};
+use hfsm_chart::{Chart, EventKey, Host, Instance, PropertyKey};
 
 use crate::typed::{self, INPUTS, Senses, Sentry};
 
@@ -28,13 +28,15 @@ pub struct Frame {
 }
 
 impl Workload {
-    pub fn new(chart: &Chart, has_twins: bool) -> Self {
+    /// The inputs are those of `inputs`, of which `chart` may be a larger version.
+    pub fn new(chart: &Chart, inputs: &Chart, has_twins: bool) -> Self {
+        let own = |name| chart.event(name).expect("the chart has every event");
         let bit = |name: &str| {
             INPUTS.iter().position(|input| input.eq_ignore_ascii_case(name)).map_or(0, |at| 1 << at)
         };
         let is_generated =
             |name: &str| ["enter.", "exit.", "done."].iter().any(|s| name.starts_with(s));
-        let events = chart.events().filter(|(_, name)| !is_generated(name));
+        let events = inputs.events().filter(|(_, name)| !is_generated(name));
         let mut instance = Instance::new(chart);
         // A chart that cannot start yet tries again in each step.
         let _ = instance.enter(&mut ());
@@ -43,13 +45,16 @@ impl Workload {
         Self {
             instances: vec![instance; INSTANCES],
             twins: vec![twin; if has_twins { INSTANCES } else { 0 }],
-            events: events.map(|(key, name)| (key, bit(name))).collect(),
-            properties: chart.properties().map(|(key, name)| (key, bit(name))).collect(),
+            events: events.map(|(_, name)| (own(name), bit(name))).collect(),
+            properties: inputs
+                .properties()
+                .filter_map(|(_, name)| Some((chart.property(name).ok()?, bit(name))))
+                .collect(),
             dice: fastrand::Rng::with_seed(1),
         }
     }
 
-    pub fn frame(&mut self) -> Frame {
+    pub fn frame(&mut self, is_observed: bool) -> Frame {
         for (index, instance) in self.instances.iter_mut().enumerate() {
             let (mut sent, mut toggled) = (0, 0);
             for (event, bit) in (0..EVENTS_A_FRAME).filter_map(|_| self.dice.choice(&self.events)) {
@@ -67,7 +72,11 @@ impl Workload {
             }
         }
         let start = Instant::now();
-        let changed = step_charts(&mut self.instances);
+        let changed = if is_observed {
+            step_observed(&mut self.instances)
+        } else {
+            step_charts(&mut self.instances)
+        };
         let middle = Instant::now();
         let twins_changed = step_typed(&mut self.twins);
         let typed = middle.elapsed();
@@ -76,10 +85,16 @@ impl Workload {
     }
 }
 
-// These two keep their names in the binary, for callgrind's `--toggle-collect`.
+// These keep their names in the binary, for callgrind's `--toggle-collect`.
 #[inline(never)]
 fn step_charts(instances: &mut [Instance]) -> usize {
     instances.iter_mut().map(|instance| usize::from(instance.update(&mut ()).changed())).sum()
+}
+
+#[inline(never)]
+fn step_observed(instances: &mut [Instance]) -> usize {
+    let mut host = ().observed_by(());
+    instances.iter_mut().map(|instance| usize::from(instance.update(&mut host).changed())).sum()
 }
 
 #[inline(never)]
@@ -91,9 +106,9 @@ fn step_typed(twins: &mut [(Sentry, Senses)]) -> usize {
 fn the_typed_machine_and_the_chart_are_always_in_the_same_states() {
     use hfsm::{Machine, StateInfo};
 
-    let mut workload = Workload::new(&crate::sentry(), true);
+    let mut workload = Workload::new(&crate::padded_sentry(), &crate::sentry(), true);
     for _ in 0..30 {
-        workload.frame();
+        workload.frame(false);
         for (instance, (twin, _)) in workload.instances.iter().zip(&workload.twins) {
             let below_root = instance.active_states().skip(1).map(StateInfo::name);
             assert!(below_root.eq(twin.active_states().map(StateInfo::name)), "{instance}\n{twin}");

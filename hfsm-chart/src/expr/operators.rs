@@ -3,25 +3,51 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Binary, Evaluated};
-use crate::{Value, limits};
+use super::ast::Binary;
+use super::standard::{is_method, is_of_every_object};
+use crate::limits;
+use crate::value::Value;
 
-pub(super) fn number_of(value: &Value) -> f64 {
+/// A value, or why there is none.
+pub(crate) type Evaluated<T = Value> = Result<T, String>;
+
+pub(super) fn is_space(letter: char) -> bool {
+    letter == '\u{feff}' || letter != '\u{85}' && letter.is_whitespace()
+}
+
+pub(super) fn parse_number(text: &str) -> Option<f64> {
+    let radix = match text.as_bytes() {
+        [b'0', b'x' | b'X', _, ..] => 16,
+        [b'0', b'o' | b'O', _, ..] => 8,
+        [b'0', b'b' | b'B', _, ..] => 2,
+        // Rust would also read `inf`, `infinity` and `nan`.
+        _ if text.contains(['n', 'N']) && !text.ends_with("Infinity") => return None,
+        _ => return text.parse().ok(),
+    };
+    let mut digits = text[2..].chars().map(|digit| digit.to_digit(radix));
+    // Adding digits to a float would round more than once.
+    let (mut top, mut scale) = (0_u128, 1.0);
+    digits.try_for_each(|digit| {
+        if top >> 120 == 0 {
+            top = top * u128::from(radix) + u128::from(digit?);
+        } else {
+            (top, scale) = (top | u128::from(digit? != 0), scale * f64::from(radix));
+        }
+        Some(())
+    })?;
+    #[expect(clippy::cast_precision_loss, reason = "this is the one rounding")]
+    Some(top as f64 * scale)
+}
+
+pub(crate) fn number_of(value: &Value) -> f64 {
     match value {
         Value::Number(number) => *number,
         Value::Bool(value) => f64::from(*value),
         Value::Null => 0.0,
         Value::Undefined | Value::Object(_) => f64::NAN,
-        Value::String(_) | Value::Array(_) => match text_of(value).trim() {
+        Value::String(_) | Value::Array(_) => match text_of(value).trim_matches(is_space) {
             "" => 0.0,
-            "Infinity" | "+Infinity" => f64::INFINITY,
-            "-Infinity" => f64::NEG_INFINITY,
-            // Rust would also read `inf` and `infinity`.
-            text if text.contains(['i', 'I']) => f64::NAN,
-            text => match text.strip_prefix("0x") {
-                Some(digits) => u32::from_str_radix(digits, 16).map_or(f64::NAN, f64::from),
-                None => text.parse().unwrap_or(f64::NAN),
-            },
+            text => parse_number(text).unwrap_or(f64::NAN),
         },
     }
 }
@@ -45,17 +71,25 @@ pub(crate) fn count(count: usize) -> Value {
     Value::Number(count as f64)
 }
 
+/// ECMAScript counts text in UTF-16 units.
+pub(super) fn length_of(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}
+
 /// The array index that `key` stands for.
 #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "checked first")]
-pub(super) fn index_of(key: &Value) -> Option<usize> {
+pub(crate) fn index_of(key: &Value) -> Option<usize> {
     match key {
         Value::Number(number) if *number >= 0.0 && number.fract() == 0.0 => Some(*number as usize),
-        Value::String(text) => text.parse().ok(),
+        Value::String(_) | Value::Array(_) => match &*text_of(key) {
+            "0" => Some(0),
+            text => text.parse().ok().filter(|_| !text.starts_with(['0', '+'])),
+        },
         _ => None,
     }
 }
 
-fn is_nothing(value: &Value) -> bool {
+pub(super) fn is_nothing(value: &Value) -> bool {
     matches!(value, Value::Undefined | Value::Null)
 }
 
@@ -64,41 +98,60 @@ fn is_textual(value: &Value) -> bool {
     matches!(value, Value::String(_) | Value::Array(_) | Value::Object(_))
 }
 
-pub(super) fn too_large() -> String {
-    format!(
-        "the value is past a limit: {} elements and bytes, {} fields, or {} deep",
-        limits::VALUE_SIZE,
-        limits::FIELDS,
-        limits::EXPRESSION_DEPTH
-    )
+pub(crate) fn too_large() -> String {
+    let (size, depth) = (limits::VALUE_SIZE, limits::EXPRESSION_DEPTH);
+    format!("the value is past a limit: {size} elements and bytes, or {depth} deep")
 }
 
-pub(crate) fn within_limits(value: Value) -> Evaluated {
-    if value.fits() { Ok(value) } else { Err(too_large()) }
+/// For a result that no [`Value`] stands for, and that the file gave no sign of.
+pub(crate) fn needs_engine(what: &str) -> String {
+    format!("{what} needs the script engine: add `<script/>` to the chart")
 }
 
-pub(super) fn member(object: &Value, key: &Value) -> Evaluated {
-    let is_length = key.as_str() == Some("length");
-    Ok(match object {
-        Value::Undefined | Value::Null => return Err(format!("cannot read `{key}` of {object}")),
-        Value::Object(_) => object.field(&text_of(key)).cloned(),
-        Value::Array(items) if is_length => Some(count(items.len())),
-        Value::Array(items) => index_of(key).and_then(|index| items.get(index)).cloned(),
-        Value::String(text) if is_length => Some(count(text.chars().count())),
-        Value::String(text) => {
-            index_of(key).and_then(|index| text.chars().nth(index)).map(|c| c.to_string().into())
-        }
+pub(crate) fn member(object: &Value, key: &Value) -> Evaluated {
+    let found = match (object, key) {
+        _ if is_nothing(object) => return Err(format!("cannot read `{key}` of {object}")),
+        (Value::Object(fields), Value::String(name)) => fields.get(name).cloned(),
+        (Value::Object(fields), _) => fields.get(&text_of(key)).cloned(),
+        (Value::Array(items), _) if is_length(key) => Some(count(items.len())),
+        (Value::Array(items), _) => index_of(key).and_then(|index| items.get(index)).cloned(),
+        (Value::String(text), _) if is_length(key) => Some(count(length_of(text))),
+        (Value::String(text), _) => index_of(key).and_then(|at| letter(text, at)).transpose()?,
         _ => None,
-    }
-    .unwrap_or_default())
+    };
+    found.map_or_else(|| check_not_inherited(object, key).map(|()| Value::Undefined), Ok)
 }
 
-pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated {
+fn is_length(key: &Value) -> bool {
+    key.as_str() == Some("length")
+}
+
+fn letter(text: &str, index: usize) -> Option<Evaluated> {
+    let unit = match text.as_bytes().get(..=index) {
+        Some(start) if start.is_ascii() => start[index].into(),
+        _ => text.encode_utf16().nth(index)?,
+    };
+    let letter = char::from_u32(unit.into()).ok_or_else(|| needs_engine("half of a character"));
+    Some(letter.map(|letter| letter.to_string().into()))
+}
+
+fn check_not_inherited(object: &Value, key: &Value) -> Evaluated<()> {
+    match key.as_str() {
+        Some(name)
+            if is_of_every_object(name) || object.as_object().is_none() && is_method(name) =>
+        {
+            Err(needs_engine(&format!("`{name}` as a value")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated {
     let numbers = |apply: fn(f64, f64) -> f64| apply(number_of(left), number_of(right)).into();
     let ordered = |holds: fn(Ordering) -> bool| compare(left, right).is_some_and(holds).into();
     Ok(match operator {
         Binary::Add if is_textual(left) || is_textual(right) => {
-            within_limits([text_of(left), text_of(right)].concat().into())?
+            [text_of(left), text_of(right)].concat().into()
         }
         Binary::Add => numbers(|a, b| a + b),
         Binary::Subtract => numbers(|a, b| a - b),
@@ -113,17 +166,25 @@ pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated
         Binary::NotEqual => (!loosely_equal(left, right)).into(),
         Binary::Same => (left == right).into(),
         Binary::NotSame => (left != right).into(),
-        Binary::In => match right {
-            Value::Object(_) => right.field(&text_of(left)).is_some().into(),
-            Value::Array(items) => index_of(left).is_some_and(|index| index < items.len()).into(),
-            _ => return Err(format!("`in` needs an object, not {right}")),
-        },
+        Binary::In => has(right, left)?.into(),
     })
+}
+
+fn has(object: &Value, key: &Value) -> Evaluated<bool> {
+    let is_own = match object {
+        Value::Object(fields) => fields.get(&text_of(key)).is_some(),
+        Value::Array(items) => is_length(key) || index_of(key).is_some_and(|at| at < items.len()),
+        _ => return Err(format!("`in` needs an object, not {object}")),
+    };
+    if is_own || key.as_str().is_some_and(is_of_every_object) {
+        return Ok(true);
+    }
+    check_not_inherited(object, key).map(|()| false)
 }
 
 fn compare(left: &Value, right: &Value) -> Option<Ordering> {
     if is_textual(left) && is_textual(right) {
-        return Some(text_of(left).cmp(&text_of(right)));
+        return Some(text_of(left).encode_utf16().cmp(text_of(right).encode_utf16()));
     }
     number_of(left).partial_cmp(&number_of(right))
 }
@@ -131,7 +192,8 @@ fn compare(left: &Value, right: &Value) -> Option<Ordering> {
 fn loosely_equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         _ if is_nothing(left) || is_nothing(right) => is_nothing(left) && is_nothing(right),
-        (Value::Array(_) | Value::Object(_), Value::Array(_) | Value::Object(_)) => left == right,
+        (Value::Array(_) | Value::Object(_), Value::Array(_) | Value::Object(_))
+        | (Value::String(_), Value::String(_)) => left == right,
         _ => compare(left, right) == Some(Ordering::Equal),
     }
 }

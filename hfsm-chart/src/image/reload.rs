@@ -1,40 +1,68 @@
 use hfsm::{Call, Outcome};
 
-use super::{Image, Transplant, complete};
-use crate::memory::Memory;
+use super::capture::capture;
+use super::transplant::{Transplant, transplant};
+use crate::bits::Bits;
+use crate::chart::Chart;
+use crate::host::{Action, Host};
+use crate::instance::Instance;
+use crate::memory::{Memory, Mode};
 use crate::run::Run;
-use crate::{Action, Chart, Host, Instance};
+use crate::tables::ROOT;
+use crate::{scxml, sync};
 
 impl Instance {
-    /// Moves to another version of the chart, usually from [`Chart::reload`]. It does nothing if
-    /// the instance already runs `chart`, so it can be called in every frame.
+    /// Moves to another version of the chart. It does nothing if the instance already runs `chart`, so
+    /// it can be called in every frame.
     ///
-    /// The active states, history, properties and waiting events that still exist stay, by name.
+    /// The active states, history, properties and waiting events that still exist stay, by name. Data
+    /// that nothing has assigned follows the file.
     /// A state that cannot stay gets [`Action::Leave`], but none of its `<onexit>` content; if it
     /// was removed, [`Chart::state_info`] has nothing for it. Whatever the new version needs beside
     /// them is entered as usual; a synchronous state that does not resolve takes its first child.
     /// With a chart of the other dialect the instance starts anew.
+    ///
+    /// The outcome is [`errored`](Outcome::errored), and [`Host::error`] is told, if the edit strands
+    /// or loses something. It is also [`failed`](Outcome::failed), and the old chart runs on, if that
+    /// is [strict](Chart::strict) and the new one would not pass.
     pub fn reload<H: Host + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Outcome {
         if self.chart == *chart {
             return Outcome::NONE;
         }
+        let refuse = |host: &mut H, reason| {
+            host.error(&chart.tables().error_at(ROOT, format!("the old chart runs on: {reason}")));
+            Outcome::FAILED | Outcome::ERRORED
+        };
+        if self.chart.is_strict() && !chart.is_strict() && chart.clone().strict().is_err() {
+            let first = chart.warnings().iter().find(|warning| warning.fails_strict);
+            return refuse(
+                host,
+                first.map(|it| format!("line {}: {}", it.line, it.message)).unwrap_or_default(),
+            );
+        }
         if self.chart.dialect() != chart.dialect() {
             self.leave(host);
-            (self.chart, self.memory) = (chart.clone(), Memory::new(&chart.0));
+            (self.chart, self.memory) = (chart.clone(), Memory::new(chart.tables()));
             return Outcome::NONE;
         }
+        let mut problems = Vec::new();
+        let image = capture(self.chart.tables(), &self.memory, &mut problems);
+        let Ok(Transplant { memory, wanted, lost, .. }) = transplant(image, chart, chart) else {
+            return refuse(host, "the data of its scripts cannot be copied".to_owned());
+        };
         let old = std::mem::replace(&mut self.chart, chart.clone());
-        let Transplant { memory, wanted, lost } =
-            Image::of(&old.0, &self.memory).transplant(&chart.0);
         self.memory = memory;
         let mut run = Run::begin(Call::Restore, chart, &mut self.memory, host);
-        for node in lost.into_iter().filter_map(|name| old.0.find(name)) {
-            run.act(Action::Leave(old.0.nodes[node].key));
+        for (name, reason) in problems {
+            run.report(&chart.tables().error_at(ROOT, format!("`{name}` {reason}")));
         }
-        complete(&mut run, &wanted);
-        if let Some(session) = &mut run.memory.session {
-            // The new version may have an eventless transition that is enabled already.
-            session.has_new_data = true;
+        for node in lost.iter().filter_map(|name| old.tables().find(name)) {
+            run.act(|_| Action::Leave(old.tables().nodes[node].key));
+        }
+        match run.memory.mode {
+            Mode::Scxml(_) => scxml::arrive(&mut run),
+            Mode::Synchronous { .. } if wanted.has(ROOT) => sync::complete(&mut run, &wanted),
+            Mode::Synchronous { .. } => {}
         }
         run.end()
     }

@@ -1,17 +1,17 @@
 //! Compiles SCXML's executable content.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::Loader;
 use super::grammar::is_allowed;
+use super::loader::Loader;
 use super::xml::{self, Attribute, Element, attribute};
-use crate::content::{Block, Given, Located, Payload, Send, StateContent, Statement, parse_delay};
+use crate::content::{
+    Block, Code, CustomAction, Given, Located, Param, Payload, Send, StateContent, Statement,
+    parse_delay,
+};
+use crate::dialect::Dialect;
 use crate::expr::{self, Expr};
-use crate::{CustomAction, Dialect, PropertyKey, Value, limits};
-
-/// Editors keep their layout in these namespaces, even inside transitions.
-const EDITORS: [&str; 2] = ["http://www.qt.io/2015/02/scxml-ext", "http://phrogz.net/visual-scxml"];
+use crate::limits;
 
 impl<'a> Loader<'a> {
     pub fn add_content(&mut self, node: usize) {
@@ -25,6 +25,11 @@ impl<'a> Loader<'a> {
                     let declared = self.children(child).into_iter();
                     content.data.extend(declared.filter_map(|data| self.data(data)));
                 }
+                "script" => {
+                    let script =
+                        Located { place: self.place(child, "script"), item: self.script(child) };
+                    self.notes.top_level_scripts.push(script);
+                }
                 _ => {}
             }
         }
@@ -32,29 +37,14 @@ impl<'a> Loader<'a> {
             content.done_data = self.payload(done_data);
         }
         self.tables.contents.push(content);
+        self.add_invokes(node);
     }
 
-    fn data(&mut self, element: Element<'a>) -> Option<(PropertyKey, Located<Expr>)> {
-        let id = self.required(element, "id")?;
-        let item = match attribute(element, "src") {
-            Some(src) => self.invalid(src.span, "`src` is never read; let the host set it".into()),
-            None => self.value(element),
-        };
-        let key = self.tables.properties.intern(id.value);
-        Some((key, Located { place: self.place(element, "data"), item }))
-    }
-
-    /// The `expr` of an element, or else what it holds: JSON, or text with its spaces evened out.
-    fn value(&mut self, element: Element<'a>) -> Expr {
-        if let Some(source) = attribute(element, "expr") {
-            return self.expression(&source);
-        }
-        let text = xml::inner_text(element);
-        Expr::Constant(match expr::parse_literal(&text) {
-            Some(value) => value,
-            None if text.is_empty() => Value::Undefined,
-            None => text.split_whitespace().collect::<Vec<_>>().join(" ").into(),
-        })
+    /// Compiles a location that is to be given `value`.
+    pub fn assigned(&mut self, source: &Attribute<'a>, value: &Expr) -> Code {
+        let location = self.location(source);
+        self.notes.sharing.note_assignment(&location.expr, value, &source.span);
+        location
     }
 
     pub fn block(&mut self, element: Element<'a>) -> Block {
@@ -71,7 +61,7 @@ impl<'a> Loader<'a> {
             "raise" => {
                 let event = self.required(element, "event")?;
                 let key = self.event_key(event.value, &event);
-                self.own_events.push((key, event.span));
+                self.notes.own_events.push((key, event.span));
                 ("raise", Statement::Raise(key))
             }
             "send" => ("send", Statement::Send(Box::new(self.send(element)?))),
@@ -81,8 +71,15 @@ impl<'a> Loader<'a> {
             }
             "assign" => {
                 let location = self.required(element, "location")?;
-                let location = self.location(&location);
-                ("assign", Statement::Assign { location, value: self.value(element) })
+                let value = self.value(element);
+                (
+                    "assign",
+                    Statement::Assign { location: self.assigned(&location, &value.expr), value },
+                )
+            }
+            "script" => {
+                self.notes.other_sources.push(self.script(element));
+                ("script", Statement::Script(self.script(element)))
             }
             "log" => {
                 let label = attribute(element, "label").map_or("", |label| label.value).into();
@@ -102,11 +99,12 @@ impl<'a> Loader<'a> {
 
     fn custom(&mut self, element: Element<'a>) -> Option<CustomAction> {
         let uri = element.tag_name().namespace().unwrap_or_default();
-        if !element.is_element() || EDITORS.contains(&uri) {
+        if !element.is_element() || xml::is_layout(element) {
             return None;
         }
-        let namespace = self.namespaces.get(uri).cloned().unwrap_or_else(|| uri.into());
-        self.namespaces.insert(namespace.clone());
+        let namespace = self.notes.namespaces.get(uri).cloned().unwrap_or_else(|| uri.into());
+        self.notes.namespaces.insert(namespace.clone());
+        element.attributes().for_each(|one| self.note_custom_attribute(one.value(), one.range()));
         let attributes = element.attributes().map(|one| (one.name().into(), one.value().into()));
         Some(CustomAction {
             namespace,
@@ -117,7 +115,7 @@ impl<'a> Loader<'a> {
     }
 
     fn branches(&mut self, element: Element<'a>) -> Statement {
-        let mut branches = vec![(self.condition(element, "if"), Vec::new())];
+        let mut branches = vec![(self.test(element, "if"), Vec::new())];
         let mut has_else = false;
         for child in element.children() {
             let name = xml::name(child);
@@ -126,7 +124,7 @@ impl<'a> Loader<'a> {
                     self.report.error(xml::span(child), format!("<{name}> comes after <else>"));
                 }
                 has_else = name == "else";
-                let condition = self.condition(child, if has_else { "else" } else { "elseif" });
+                let condition = self.test(child, if has_else { "else" } else { "elseif" });
                 branches.push((condition, Vec::new()));
             } else if let Some((_, block)) = branches.last_mut() {
                 block.extend(self.statement(child));
@@ -135,23 +133,32 @@ impl<'a> Loader<'a> {
         Statement::If(branches.into_iter().map(|(test, block)| (test, block.into())).collect())
     }
 
-    fn condition(&mut self, element: Element<'a>, name: &'static str) -> Located<Expr> {
+    fn test(&mut self, element: Element<'a>, name: &'static str) -> Located<Code> {
         let source = if name == "else" { None } else { self.required(element, "cond") };
-        let item = source.map_or(Expr::Constant(true.into()), |source| self.expression(&source));
+        let item = source.map_or(Code::constant(true), |source| self.condition(&source));
         Located { place: self.place(element, name), item }
     }
 
     fn foreach(&mut self, element: Element<'a>) -> Option<Statement> {
         let array = self.required(element, "array").map(|source| self.expression(&source));
-        let item = self.required(element, "item").map(|source| self.location(&source));
-        let index = attribute(element, "index").map(|source| self.location(&source));
-        let body = self.block(element);
-        Some(Statement::Foreach { array: array?, item: item?, index, body })
+        let (item, index) = (self.required(element, "item"), attribute(element, "index"));
+        let (body, array, item) = (self.block(element), array?, item?);
+        if let Some(name) =
+            [&item].into_iter().chain(&index).find(|it| !expr::is_variable_name(it.value))
+        {
+            let message = format!("`{}` is not the name of a variable", name.value);
+            self.report_expression(name.span.clone(), message.clone());
+            return Some(Statement::Invalid(message));
+        }
+        let [key, index] =
+            [Some(&item), index.as_ref()].map(|it| self.tables.properties.find(it?.value));
+        self.notes.sharing.note_loop(key?, &array.expr, &item.span);
+        Some(Statement::Foreach { array, item: key?, index, body })
     }
 
-    fn text_or_expression(&mut self, element: Element<'a>, names: [&str; 2]) -> Option<Expr> {
+    pub fn text_or_expression(&mut self, element: Element<'a>, names: [&str; 2]) -> Option<Code> {
         match self.either(element, names) {
-            [Some(text), _] => Some(Expr::Constant(text.value.into())),
+            [Some(text), _] => Some(Code::constant(text.value)),
             [None, source] => Some(self.expression(&source?)),
         }
     }
@@ -159,19 +166,19 @@ impl<'a> Loader<'a> {
     fn send(&mut self, element: Element<'a>) -> Option<Send> {
         let processor = self.text_or_expression(element, ["type", "typeexpr"]);
         let target = self.text_or_expression(element, ["target", "targetexpr"]);
+        let payload = self.payload(element);
         let event = match self.either(element, ["event", "eventexpr"]) {
             [Some(name), _] => {
                 let key = self.event_key(name.value, &name);
-                if processor.is_none() && target.is_none() {
-                    self.own_events.push((key, name.span));
+                // One with data is more likely for the host.
+                if processor.is_none() && target.is_none() && matches!(payload, Payload::None) {
+                    self.notes.own_events.push((key, name.span));
                 }
                 Some(Given::Fixed(key))
             }
             [None, Some(source)] => Some(Given::Computed(self.expression(&source))),
-            // Other processors need no event, and using one is an error only at run time.
-            [None, None] if processor.is_some() => {
-                Some(Given::Computed(self.invalid(xml::span(element), "no `event` to send".into())))
-            }
+            // Other processors need no event.
+            [None, None] if processor.is_some() => Some(Given::Computed(Code::constant(""))),
             [None, None] => self.missing(element, "event"),
         };
         let delay = match self.either(element, ["delay", "delayexpr"]) {
@@ -184,9 +191,10 @@ impl<'a> Loader<'a> {
             target,
             processor,
             id: id.map(|id| id.value.into()),
-            id_location: id_location.map(|source| self.location(&source)),
+            id_location: id_location
+                .map(|source| self.assigned(&source, &Expr::Constant("".into()))),
             delay,
-            payload: self.payload(element),
+            payload,
             event: event?,
         })
     }
@@ -202,33 +210,45 @@ impl<'a> Loader<'a> {
         delay
     }
 
-    fn payload(&mut self, element: Element<'a>) -> Payload {
-        let mut fields: Vec<(Arc<str>, Located<Expr>)> = Vec::new();
+    /// The element's `namelist` and `<param>`s.
+    pub fn params(&mut self, element: Element<'a>, name: &'static str) -> Box<[Param]> {
+        let mut params = Vec::new();
         if let Some(list) = attribute(element, "namelist") {
             for value in list.value.split_whitespace() {
                 let item = self.location(&Attribute { value, span: list.span.clone() });
-                fields.push((value.into(), Located { place: self.place(element, "send"), item }));
+                let (name, value) =
+                    (value.into(), Located { place: self.place(element, name), item });
+                params.push(Param { name, value, is_location: true });
             }
         }
         for param in self.children_named(element, "param") {
             let name = self.required(param, "name");
-            let item = match self.either(param, ["expr", "location"]) {
-                [None, None] => self.missing(param, "expr"),
-                [expr, location] => expr.or(location).map(|source| self.expression(&source)),
+            let (item, is_location) = match self.either(param, ["expr", "location"]) {
+                [None, None] => (self.missing(param, "expr"), false),
+                [Some(source), _] => (Some(self.expression(&source)), false),
+                [None, Some(source)] => (Some(self.location(&source)), true),
             };
             if let (Some(name), Some(item)) = (name, item) {
-                fields
-                    .push((name.value.into(), Located { place: self.place(param, "param"), item }));
+                let value = Located { place: self.place(param, "param"), item };
+                params.push(Param { name: name.value.into(), value, is_location });
             }
         }
-        if fields.len() > limits::FIELDS {
-            let message = format!("an event has more than {} fields", limits::FIELDS);
-            self.report.error(xml::span(element), message);
+        if params.len() > limits::FIELDS {
+            self.report.error(
+                xml::span(element),
+                format!("<{name}> has more than {} fields", limits::FIELDS),
+            );
         }
+        params.into()
+    }
+
+    fn payload(&mut self, element: Element<'a>) -> Payload {
+        let params =
+            self.params(element, if xml::name(element) == "send" { "send" } else { "donedata" });
         let Some(content) = self.only_child(element, "content") else {
-            return if fields.is_empty() { Payload::None } else { Payload::Fields(fields.into()) };
+            return if params.is_empty() { Payload::None } else { Payload::Fields(params) };
         };
-        if !fields.is_empty() {
+        if !params.is_empty() {
             self.report.error(xml::span(content), "<content> excludes <param> and `namelist`");
         }
         Payload::Content(Located {

@@ -1,17 +1,24 @@
-//! Declares data, and compiles expressions against the chart's names.
+//! Compiles expressions against the chart's names.
 
-use super::Loader;
+use super::loader::Loader;
 use super::report::Span;
-use super::xml::{self, Attribute, Element, attribute};
-use crate::Dialect;
-use crate::expr::{self, Expr, Scope};
+use super::xml::Attribute;
+use crate::content::Code;
+use crate::dialect::Dialect;
+use crate::expr::{self, Expr, Fault, Scope};
+use crate::script::Form;
 use crate::tables::Tables;
 
 /// The chart's names, and those that one expression missed among them.
 struct Lookup<'a> {
     tables: &'a mut Tables,
-    missing_data: Vec<String>,
-    missing_states: Vec<String>,
+    missing: Missing,
+}
+
+#[derive(Default)]
+struct Missing {
+    data: Vec<String>,
+    states: Vec<String>,
 }
 
 impl Scope for Lookup<'_> {
@@ -24,7 +31,7 @@ impl Scope for Lookup<'_> {
             return Expr::Property(self.tables.properties.intern(name));
         }
         if !may_be_undeclared {
-            self.missing_data.push(name.to_owned());
+            self.missing.data.push(name.to_owned());
         }
         Expr::Undeclared(name.into())
     }
@@ -34,47 +41,17 @@ impl Scope for Lookup<'_> {
     }
 
     fn is_active(&mut self, name: &str) -> Expr {
-        let state = self.tables.find_by_any_name(name);
+        let state = self.tables.find_by_any_name(name).filter(|_| !name.is_empty());
         if state.is_none() {
-            self.missing_states.push(name.to_owned());
+            self.missing.states.push(name.to_owned());
         }
         state.map_or(Expr::Constant(false.into()), Expr::IsActive)
     }
 }
 
 impl<'a> Loader<'a> {
-    /// All data is global, so an expression may use a name that is declared after it.
-    pub fn declare_data(&mut self, root: Element<'a>) {
-        self.tables.uses_values = true;
-        self.tables.binds_late = self.choice(root, "binding", ["early", "late"]);
-        if let Some(Attribute { value, span }) = attribute(root, "datamodel")
-            && !matches!(value, "ecmascript" | "null")
-        {
-            let message = format!("no data model `{value}`; expressions are read as ECMAScript");
-            self.report.warn(span, message);
-        }
-        let own: Vec<_> = root.descendants().filter(|&element| self.is_own(element)).collect();
-        for &data in own.iter().filter(|&&element| xml::name(element) == "data") {
-            let Some(Attribute { value, span }) = attribute(data, "id") else { continue };
-            if self.tables.properties.find(value).is_some() {
-                self.report
-                    .warn(span, format!("data `{value}` is declared twice; one value counts"));
-            } else if !expr::is_variable_name(value) {
-                self.report.warn(span, format!("no expression can use `{value}` as a name"));
-            }
-            self.tables.properties.intern(value);
-        }
-        for &foreach in own.iter().filter(|&&element| xml::name(element) == "foreach") {
-            for name in ["item", "index"].into_iter().filter_map(|name| attribute(foreach, name)) {
-                if expr::is_variable_name(name.value) {
-                    self.tables.properties.intern(name.value);
-                }
-            }
-        }
-    }
-
     /// SCXML asks that a faulty expression fail when it is evaluated, and not before.
-    fn report_expression(&mut self, span: Span, message: String) {
+    pub(super) fn report_expression(&mut self, span: Span, message: String) {
         if self.is_scxml() {
             self.report.doubt(span, message);
         } else {
@@ -82,47 +59,118 @@ impl<'a> Loader<'a> {
         }
     }
 
-    pub fn invalid(&mut self, span: Span, message: String) -> Expr {
+    fn invalid(&mut self, span: Span, message: String) -> Code {
         let expr = Expr::Invalid(message.as_str().into());
         self.report_expression(span, message);
-        expr
+        Code { expr, text: None }
     }
 
-    pub fn expression(&mut self, source: &Attribute<'a>) -> Expr {
-        let (missing_data, missing_states) = (Vec::new(), Vec::new());
-        let mut names = Lookup { tables: &mut self.tables, missing_data, missing_states };
-        let parsed = expr::parse(source.value, &mut names);
-        let Lookup { mut missing_data, missing_states, .. } = names;
-        let expr = match parsed {
-            Ok(expr) => expr,
-            Err(reason) => {
-                let message = format!("the expression does not parse: {reason}");
-                return self.invalid(source.span.clone(), message);
-            }
-        };
-        missing_data.dedup();
-        for name in missing_data {
-            let hint = self.report.suggest(&name, self.tables.properties.words());
-            self.report_expression(source.span.clone(), format!("no data `{name}`{hint}"));
+    pub(super) fn expression(&mut self, source: &Attribute<'a>) -> Code {
+        self.code(source, Form::Expression)
+    }
+
+    pub(super) fn condition(&mut self, source: &Attribute<'a>) -> Code {
+        if !expr::has_assignment(source.value) {
+            return self.expression(source);
         }
-        for name in missing_states {
+        self.report_expression(
+            source.span.clone(),
+            "the condition assigns with `=`; compare with `==`".into(),
+        );
+        if self.is_scxml() { self.expression(source) } else { Code::constant(false) }
+    }
+
+    /// Compiles something to assign to.
+    pub(super) fn location(&mut self, source: &Attribute<'a>) -> Code {
+        let code = self.code(source, Form::Location);
+        if matches!(code.expr.base(), Expr::Property(_) | Expr::Undeclared(_) | Expr::Invalid(_)) {
+            return code;
+        }
+        self.invalid(source.span.clone(), format!("`{}` cannot be assigned to", source.value))
+    }
+
+    fn parse(&mut self, text: &str) -> (Result<Expr, Fault>, Missing) {
+        let mut names = Lookup { tables: &mut self.tables, missing: Missing::default() };
+        (expr::parse(text, &mut names), names.missing)
+    }
+
+    fn code(&mut self, source: &Attribute<'a>, form: Form) -> Code {
+        let is_state = |name: &str| {
+            let is_data = self.is_scxml() && self.tables.properties.find(name).is_some();
+            let is_known = self.tables.find_by_any_name(name).is_some() && !name.is_empty();
+            !is_data
+                && !self.notes.script_words.contains(name)
+                && (is_known || expr::is_variable_name(name))
+        };
+        let text = expr::with_quoted_states(source.value, is_state);
+        let text = text.strip_suffix(';').unwrap_or(&text);
+        let (expr, mut missing) = match self.parse(text) {
+            (Ok(expr), missing) => (expr, missing),
+            (Err(fault), _) => return self.unparsed(&source.span, text, form, &fault),
+        };
+        missing.data.dedup();
+        for name in missing.data.iter().filter(|&name| !self.notes.script_words.contains(name)) {
+            let hint = self.report.suggest(name, self.tables.properties.words());
+            self.report.doubt(source.span.clone(), format!("no data `{name}`{hint}"));
+        }
+        for name in missing.states {
             let hint = self.report.suggest(&name, self.tables.states.words());
             self.report_expression(source.span.clone(), format!("no state `{name}`{hint}"));
         }
         self.tables.uses_values |= !expr.needs_only_truth();
-        expr
+        if self.is_scxml() {
+            self.note_word_operator(&source.span, text);
+            self.notes.sharing.note_expression(&expr, &source.span);
+        }
+        Code { expr, text: self.is_scxml().then(|| text.into()) }
     }
 
-    /// Compiles something to assign to.
-    pub fn location(&mut self, source: &Attribute<'a>) -> Expr {
-        let expr = self.expression(source);
-        let mut base = &expr;
-        while let Expr::Member(parts) = base {
-            base = &parts[0];
+    /// The engine, if there is one, has the last word on what is ECMAScript.
+    fn unparsed(&mut self, span: &Span, text: &str, form: Form, fault: &Fault) -> Code {
+        let check = |text: &str| self.family.checker.check(form, text);
+        let verdict = if self.is_scxml() { check(text) } else { Some(Err(fault.reason())) };
+        let has_words =
+            || expr::with_symbols(text).is_some_and(|(_, text)| check(&text) == Some(Ok(())));
+        let reason = match (verdict, fault) {
+            (Some(Ok(())), _) | (None, Fault::Unknown(_)) => None,
+            (Some(Err(_)), _) if self.is_scxml() && has_words() => None,
+            (_, Fault::Syntax(reason)) => Some(reason.clone()),
+            (Some(Err(reason)), Fault::Unknown(_)) => Some(reason),
+        };
+        if let Some(reason) = reason {
+            return self.invalid(span.clone(), format!("the expression does not parse: {reason}"));
         }
-        if matches!(base, Expr::Property(_) | Expr::Undeclared(_) | Expr::Invalid(_)) {
-            return expr;
+        self.note_word_operator(span, text);
+        self.need_engine(span.clone(), fault.reason());
+        self.notes.other_sources.push(text.into());
+        Code { expr: Expr::Invalid(fault.reason().into()), text: Some(text.into()) }
+    }
+
+    fn note_word_operator(&mut self, span: &Span, text: &str) {
+        let Some((word, symbols)) = expr::with_symbols(text) else { return };
+        let scripts = self.notes.script_texts.values();
+        let mut definitions =
+            scripts.flat_map(|it| ["function not(", "not ="].map(|start| it.contains(start)));
+        if !(word == "not" && definitions.any(|is_defined| is_defined)) {
+            let message = format!("the word `{word}` is no operator there: write `{symbols}`");
+            self.notes.extensions.push((span.clone(), message));
         }
-        self.invalid(source.span.clone(), format!("`{}` cannot be assigned to", source.value))
+    }
+
+    /// A custom action's attribute may be plain text, so it gets no warning. It counts only if it calls
+    /// something, on the chart's data or a library, that the engine alone has.
+    pub(super) fn note_custom_attribute(&mut self, text: &str, span: Span) {
+        let is_name = |word| {
+            self.tables.properties.find(word).is_some()
+                || matches!(word, "_event" | "Math" | "JSON")
+        };
+        if self.notes.engine_wish.is_none()
+            && text.contains('(')
+            && expr::words(text).any(is_name)
+            && let (Err(fault), _) = self.parse(text)
+            && self.family.checker.check(Form::Expression, text) == Some(Ok(()))
+        {
+            self.notes.engine_wish = Some((span, fault.reason()));
+        }
     }
 }

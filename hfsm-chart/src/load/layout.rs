@@ -2,10 +2,11 @@
 
 use hfsm::Kind;
 
-use super::Loader;
-use crate::bits::words_for;
-use crate::sync::{Guard, Shortcut};
-use crate::tables::{Layout, ROOT, Tables};
+use super::loader::Loader;
+use crate::bits::{Sparse, words_for};
+use crate::guard::Guard;
+use crate::sync::plan_routes;
+use crate::tables::{Layout, Node, ROOT, Tables, Transition, Trigger};
 
 impl Loader<'_> {
     /// Ties generated events to their states, and events to their prefixes.
@@ -32,7 +33,9 @@ impl Loader<'_> {
         let events =
             state_words * 64..state_words * 64 + if is_scxml { 0 } else { tables.events.len() };
         let properties = events.end..events.end + tables.properties.len();
-        let mut bits = properties.end;
+        let assigned = properties.end..properties.end + if is_scxml { properties.len() } else { 0 };
+        let invoked = assigned.end..assigned.end + tables.invokes.len();
+        let mut bits = invoked.end;
         for node in tables.all() {
             let parent = tables.nodes[node].parent;
             if tables.is_history(node) && tables.nodes[parent].history.is_none() {
@@ -40,17 +43,38 @@ impl Loader<'_> {
                 bits += tables.subtree(parent).len();
             }
         }
-        tables.layout = Layout { state_words, events, properties, words: words_for(bits) };
+        let mut event_bits = Sparse::default();
+        events.clone().for_each(|bit| event_bits.push(bit));
+        tables.layout = Layout {
+            state_words,
+            events,
+            event_bits,
+            properties,
+            assigned,
+            invoked,
+            words: words_for(bits),
+        };
         describe_tree(tables);
         if !is_scxml {
-            tables.guards = tables.transitions.iter().map(|row| Guard::new(tables, row)).collect();
-            let is_fixed = resolves_without_choice(tables);
-            tables.shortcut = Shortcut::new(tables, &is_fixed);
-            tables.regions_always_resolve = tables
-                .all()
-                .all(|node| tables.nodes[node].kind != Kind::Orthogonal || is_fixed[node]);
+            prepare_steps(tables);
         }
     }
+}
+
+/// Works out all that a synchronous step can know beforehand.
+fn prepare_steps(tables: &mut Tables) {
+    let guard = |row: &Transition| {
+        let event = if let Trigger::Events(events) = &row.trigger { events.first() } else { None };
+        let condition = row.condition.as_ref().map(|condition| &condition.item.expr);
+        Guard::new(event.map(|&it| tables.event_bit(it)), condition, tables.layout.properties.start)
+    };
+    tables.guards = tables.transitions.iter().map(guard).collect();
+    let is_eventful = |node: &Node| node.history.or(node.enter_event).or(node.exit_event).is_some();
+    tables.is_eventful = tables.nodes.iter().any(is_eventful);
+    let is_fixed = resolves_without_choice(tables);
+    tables.regions_always_resolve =
+        tables.all().all(|node| tables.nodes[node].kind != Kind::Orthogonal || is_fixed[node]);
+    tables.routes = plan_routes(tables);
 }
 
 fn link_scxml_events(tables: &mut Tables) {
@@ -64,6 +88,17 @@ fn link_scxml_events(tables: &mut Tables) {
     }
     let prefix = |index| tables.longest_event_prefix(tables.events.name(index).rsplit_once('.')?.0);
     tables.event_prefixes = (0..tables.events.len()).map(prefix).collect();
+
+    tables.sources_by_event = vec![Sparse::default(); tables.events.len()];
+    for Transition { source, trigger, .. } in &tables.transitions {
+        match trigger {
+            Trigger::Eventless => tables.eventless_sources.push(*source),
+            Trigger::AnyEvent => tables.wildcard_sources.push(*source),
+            Trigger::Events(events) => {
+                events.iter().for_each(|&it| tables.sources_by_event[it].push(*source));
+            }
+        }
+    }
 }
 
 #[expect(clippy::cast_possible_truncation, reason = "the limits on states and on the file's size")]

@@ -2,13 +2,11 @@
 //! It warns only when sure.
 
 use std::collections::{HashMap, HashSet};
-use std::iter;
 
 use hfsm::Kind;
 
-use super::Loader;
 use super::layout::resolves_without_choice;
-use crate::EventKey;
+use super::loader::Loader;
 use crate::expr::Expr;
 use crate::tables::{ROOT, Tables, Transition, Trigger};
 
@@ -17,7 +15,7 @@ use crate::tables::{ROOT, Tables, Transition, Trigger};
 enum Cue {
     Nothing,
     AnyEvent,
-    Event(EventKey),
+    Event(usize),
 }
 
 fn cues(transition: &Transition) -> Vec<Cue> {
@@ -30,7 +28,7 @@ fn cues(transition: &Transition) -> Vec<Cue> {
 
 /// The truth of the condition, if it is always the same.
 fn fixed_truth(transition: &Transition) -> Option<bool> {
-    match transition.condition.as_ref().map(|condition| &condition.item) {
+    match transition.condition.as_ref().map(|condition| &condition.item.expr) {
         None => Some(true),
         Some(Expr::Constant(value)) => Some(value.is_truthy()),
         Some(_) => None,
@@ -49,15 +47,18 @@ impl Loader<'_> {
             }
         }
         self.check_generated_events();
-        self.check_own_events();
+        // An invoked chart may take what is forwarded to it.
+        if !self.tables.invokes.iter().any(|invoke| invoke.forwards) {
+            self.check_own_events();
+        }
     }
 
     fn check_own_events(&mut self) {
         let tables = &self.tables;
         let awaited: HashSet<_> = tables.transitions.iter().flat_map(cues).collect();
-        for (key, span) in &self.own_events {
+        for (key, span) in &self.notes.own_events {
             if !wider_cues(tables, true, Cue::Event(*key)).iter().any(|cue| awaited.contains(cue)) {
-                let name = tables.events.name(key.index());
+                let name = tables.events.name(*key);
                 let taken = tables.events.iter().filter(|row| awaited.contains(&Cue::Event(row.0)));
                 let hint = self.report.suggest(name, taken.map(|(_, name)| name));
                 self.report.warn(span.clone(), format!("no transition takes `{name}`{hint}"));
@@ -86,14 +87,15 @@ impl Loader<'_> {
             let reason = match (fixed_truth(transition), winner) {
                 (Some(false), _) => Some("its condition is always false".to_owned()),
                 (_, Some(winners)) => {
-                    let (line, _) = self.report.position(self.transition_spans[winners[0]].start);
+                    let (line, _) =
+                        self.report.position(self.notes.transition_spans[winners[0]].start);
                     Some(format!("the one on line {line} always wins"))
                 }
                 _ => None,
             };
             is_dead.push(reason.is_some());
             if let Some(reason) = reason {
-                let span = self.transition_spans[index].clone();
+                let span = self.notes.transition_spans[index].clone();
                 self.report.warn(span, format!("this transition can never fire: {reason}"));
             } else if fixed_truth(transition) == Some(true)
                 && (is_scxml || tables.regions_always_resolve && is_fixed[transition.targets[0]])
@@ -108,9 +110,9 @@ impl Loader<'_> {
     fn check_generated_events(&mut self) {
         let (is_scxml, tables) = (self.is_scxml(), &self.tables);
         let starts: &[&str] = if is_scxml { &["done.state."] } else { &["enter.", "exit."] };
-        for (transition, span) in tables.transitions.iter().zip(&self.transition_spans) {
+        for (transition, span) in tables.transitions.iter().zip(&self.notes.transition_spans) {
             let Trigger::Events(keys) = &transition.trigger else { continue };
-            for name in keys.iter().map(|key| tables.events.name(key.index())) {
+            for name in keys.iter().map(|key| tables.events.name(*key)) {
                 let Some(state) = starts.iter().find_map(|start| name.strip_prefix(start)) else {
                     continue;
                 };
@@ -145,8 +147,7 @@ fn full_name(tables: &Tables, node: usize) -> String {
 fn wider_cues(tables: &Tables, is_scxml: bool, cue: Cue) -> Vec<Cue> {
     match cue {
         Cue::Event(key) if is_scxml => {
-            let prefixes = iter::successors(Some(key), |key| tables.event_prefixes[key.index()]);
-            prefixes.map(Cue::Event).chain([Cue::AnyEvent]).collect()
+            tables.matches_of(Some(key)).map(Cue::Event).chain([Cue::AnyEvent]).collect()
         }
         Cue::Event(_) => vec![cue, Cue::Nothing],
         _ => vec![cue],

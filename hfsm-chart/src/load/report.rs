@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::diagnostic::{Diagnostic, DiagnosticSeverity, LoadError};
 use crate::names::nearest;
-use crate::{Diagnostic, DiagnosticSeverity, LoadError};
 
 /// Bytes between two remembered positions, which keep a look-up short even in a file of one line.
 const STRIDE: usize = 64;
@@ -17,6 +17,7 @@ const LISTED: usize = 1000;
 
 pub(super) type Span = Range<usize>;
 
+#[derive(Default)]
 pub(super) struct Report<'a> {
     file: Arc<str>,
     text: &'a str,
@@ -35,17 +36,7 @@ impl<'a> Report<'a> {
             let end = text.len().min(start + STRIDE);
             positions.push(moved(positions[start / STRIDE], text, start..end));
         }
-        let diagnostics = Vec::new();
-        Self {
-            file,
-            text,
-            positions,
-            diagnostics,
-            errors: 0,
-            warnings: 0,
-            doubts: 0,
-            suggestions: 0,
-        }
+        Self { file, text, positions, ..Self::default() }
     }
 
     /// The line and column.
@@ -93,16 +84,25 @@ impl<'a> Report<'a> {
             _ if count == LISTED + 1 => format!("{message} (and no more like this are listed)"),
             _ => return,
         };
-        let (line, column) = self.position(span.start);
         self.diagnostics.push(Diagnostic {
             severity,
             fails_strict: strict,
+            ..self.note(span, message)
+        });
+    }
+
+    /// A warning that is not listed.
+    pub fn note(&self, span: Span, message: String) -> Diagnostic {
+        let (line, column) = self.position(span.start);
+        Diagnostic {
+            severity: DiagnosticSeverity::Warning,
+            fails_strict: false,
             file: self.file.clone(),
             line,
             column,
             message: shortened(message),
             excerpt: Some(self.excerpt(&span)),
-        });
+        }
     }
 
     fn excerpt(&self, span: &Span) -> (String, Span) {

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use hfsm::Kind;
 
-use super::Loader;
+use super::loader::Loader;
 use super::report::Span;
 use super::xml::{self, Attribute, Element, attribute};
+use crate::keys::StateKey;
+use crate::limits;
 use crate::tables::{Node, ROOT};
-use crate::{StateKey, limits};
 
 impl<'a> Loader<'a> {
     /// Fails with the place of the first state past the limit.
@@ -39,7 +40,8 @@ impl<'a> Loader<'a> {
             transitions: 0..0,
             initial: Box::default(),
             history: None,
-            key: StateKey::at(0, ""),
+            key: StateKey::at(0, "", 0),
+            place: self.place(element, "state"),
             enter_event: None,
             exit_event: None,
             done_event: None,
@@ -85,9 +87,9 @@ impl<'a> Loader<'a> {
                 };
                 self.tables.states.intern(&made_up)
             };
-            self.tables.nodes[node].key = key;
+            self.tables.nodes[node].key = self.tables.states.key(key);
             self.tables.nodes_by_key.resize(self.tables.states.len(), None);
-            self.tables.nodes_by_key[key.index()] = Some(node);
+            self.tables.nodes_by_key[key] = Some(node);
         }
     }
 
@@ -96,7 +98,7 @@ impl<'a> Loader<'a> {
             let (line, _) = self.report.position(self.elements[first].range().start);
             let message = format!("id `{}` is used twice; the first is on line {line}", id.value);
             self.report.error(id.span.clone(), message);
-            self.repeated_ids.insert(id.value);
+            self.notes.repeated_ids.insert(id.value);
             return false;
         }
         if self.is_scxml() && id.value.contains(char::is_whitespace) {

@@ -2,7 +2,7 @@
 
 use hfsm::Kind;
 
-use super::Loader;
+use super::loader::Loader;
 use super::xml::{self, Attribute, attribute};
 use crate::tables::ROOT;
 
@@ -13,7 +13,7 @@ impl<'a> Loader<'a> {
         let mut targets = Vec::new();
         for name in names.value.split(split).filter(|name| !name.is_empty()) {
             match self.tables.find_by_any_name(name) {
-                _ if self.repeated_ids.contains(name) => {}
+                _ if self.notes.repeated_ids.contains(name) => {}
                 Some(target) => targets.push(target),
                 None => {
                     let hint = self.report.suggest(name, self.tables.states.words());
@@ -69,6 +69,19 @@ impl<'a> Loader<'a> {
         let element = self.elements[node];
         if self.tables.is_history(node) {
             return self.add_history_default(node);
+        }
+        if self.is_scxml()
+            && xml::name(element) == "parallel"
+            && let Some(names) = attribute(element, "initial")
+        {
+            let regions = self.targets(&names);
+            if regions.iter().all(|&region| self.tables.nodes[region].parent == node) {
+                self.report
+                    .warn(names.span, "<parallel> enters every region, so `initial` is ignored");
+            } else {
+                self.report
+                    .error(names.span, "<parallel> has no `initial`; give one to the region");
+            }
         }
         if !matches!(xml::name(element), "state" | "scxml") {
             return;

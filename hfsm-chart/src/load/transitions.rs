@@ -1,8 +1,8 @@
-use super::Loader;
+use super::loader::Loader;
 use super::xml::{self, Attribute, Element, attribute};
 use crate::content::Located;
+use crate::keys::TransitionKey;
 use crate::tables::{Transition, Trigger};
-use crate::{EventKey, TransitionKey};
 
 impl<'a> Loader<'a> {
     pub fn add_transitions(&mut self, node: usize) {
@@ -37,14 +37,14 @@ impl<'a> Loader<'a> {
             self.check_inside("default", &targets, self.tables.nodes[source].parent, names);
         }
 
-        let (event, cond) = (attribute(element, "event"), attribute(element, "cond"));
+        let (event, cond) = (attribute(element, "event"), self.condition_of(element));
         let text = |found: &Option<Attribute<'a>>| found.as_ref().map_or("", |found| found.value);
         let place = self.place(element, "transition");
         let transition = Transition {
             source,
             targets,
             trigger: event.as_ref().map_or(Trigger::Eventless, |event| self.trigger(event)),
-            condition: cond.as_ref().map(|cond| Located { place, item: self.expression(cond) }),
+            condition: cond.as_ref().map(|cond| Located { place, item: self.condition(cond) }),
             is_internal: self.is_scxml() && self.choice(element, "type", ["external", "internal"]),
             body: if self.is_scxml() { self.block(element) } else { Box::default() },
             key: self
@@ -53,15 +53,24 @@ impl<'a> Loader<'a> {
             condition_text: text(&cond).into(),
         };
         self.tables.transitions.push(transition);
-        self.transition_spans.push(xml::span(element));
+        self.notes.transition_spans.push(xml::span(element));
+    }
+
+    /// Some editors' samples spell the attribute out.
+    fn condition_of(&mut self, transition: Element<'a>) -> Option<Attribute<'a>> {
+        let [cond, condition] = self.either(transition, ["cond", "condition"]);
+        if let Some(condition) = &condition {
+            self.report.warn(condition.span.clone(), "`condition` is read as `cond`");
+        }
+        cond.or(condition)
     }
 
     /// The condition is no part of the name, so that tuning it keeps the subscribers.
     fn transition_key(&mut self, name: String) -> TransitionKey {
-        let twins = self.transition_twins.get(&name).map_or(0, |earlier| earlier + 1);
+        let twins = self.notes.transition_twins.get(&name).map_or(0, |earlier| earlier + 1);
         let key = self.tables.transition_names.intern(&format!("{name}\0{twins}"));
-        self.transition_twins.insert(name, twins);
-        key
+        self.notes.transition_twins.insert(name, twins);
+        self.tables.transition_names.key(key)
     }
 
     fn trigger(&mut self, event: &Attribute<'a>) -> Trigger {
@@ -78,13 +87,13 @@ impl<'a> Loader<'a> {
         Trigger::Events(keys.into())
     }
 
-    pub fn event_key(&mut self, name: &str, from: &Attribute<'a>) -> EventKey {
+    pub fn event_key(&mut self, name: &str, from: &Attribute<'a>) -> usize {
         self.check_length(name, &from.span);
         self.tables.events.intern(name)
     }
 
     pub fn check_unconditional(&mut self, transition: Element<'a>, owner: &str) {
-        for name in ["event", "cond"] {
+        for name in ["event", "cond", "condition"] {
             if let Some(found) = attribute(transition, name) {
                 let message = format!("the transition of <{owner}> cannot have `{name}`");
                 self.report.error(found.span, message);

@@ -2,10 +2,14 @@
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use super::Loader;
 use super::report::Span;
-use crate::content::Place;
 use crate::limits;
+
+pub(super) const SCXML: &str = "http://www.w3.org/2005/07/scxml";
+pub(super) const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
+
+/// Editors keep their layout in these namespaces, even inside transitions.
+const EDITORS: [&str; 2] = ["http://www.qt.io/2015/02/scxml-ext", "http://phrogz.net/visual-scxml"];
 
 pub(super) type Element<'a> = Node<'a, 'a>;
 
@@ -18,21 +22,20 @@ pub(super) struct Attribute<'a> {
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, (Span, String)> {
     check_shape(text)?;
-    // A DTD that declares no entity can only be skipped.
-    let options =
-        ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| {
         let position = error.pos();
         let start = match error {
             Error::UnclosedRootNode | Error::UnexpectedEndOfStream => text.trim_end().len(),
-            Error::DtdDetected => text.find("<!DOCTYPE").unwrap_or(0),
             _ => offset_of(text, position.row as usize, position.col as usize),
         };
         let message = match &error {
+            _ if text.contains('\0') => {
+                "the file has zero bytes: UTF-16 needs its byte-order mark".into()
+            }
             Error::UnexpectedCloseTag(open, found, _) => {
                 format!("`</{found}>` found while `<{open}>` is open")
             }
-            Error::DtdDetected => "a chart may not declare entities".to_owned(),
             Error::UnknownToken(_) => "not valid XML: a tag was expected here".to_owned(),
             Error::NoRootNode => "the file has no element".to_owned(),
             Error::UnclosedRootNode => "the file ends while an element is open".to_owned(),
@@ -52,10 +55,10 @@ fn offset_of(text: &str, line: usize, column: usize) -> usize {
     within.map_or(text.len(), |(at, _)| start + at)
 }
 
-/// Refuses deep nesting and very many attributes before the parser, whose time grows faster than
-/// they do, sees them. What is not well formed is left for the parser to describe.
+/// Refuses what the parser cannot be told to: deep nesting and very many attributes, for which its time
+/// grows faster than they do, entities, and the defaults of attributes, which it skips. What is not well formed is left for the parser to describe.
 fn check_shape(text: &str) -> Result<(), (Span, String)> {
-    const SKIPPED: [(&str, &str); 4] = [("<!--", "-->"), ("<![", "]]>"), ("<?", "?>"), ("<!", ">")];
+    const SKIPPED: [(&str, &str); 3] = [("<!--", "-->"), ("<![", "]]>"), ("<?", "?>")];
     let (mut depth, mut at) = (0_usize, 0);
     while let Some(start) = text[at..].find('<').map(|found| at + found) {
         let tag = &text[start..];
@@ -70,18 +73,26 @@ fn check_shape(text: &str) -> Result<(), (Span, String)> {
                 (Some(open), _) if open == byte => quote = None,
                 _ => {}
             }
-            quote.is_none() && byte == b'>'
+            quote.is_none() && (byte == b'>' || byte == b'[' && tag.starts_with("<!"))
         });
         let refuse = |message| Err((start..start + 1, message));
+        if tag.starts_with("<!ENTITY") {
+            return refuse("a chart may not declare an ENTITY".to_owned());
+        }
+        if tag.starts_with("<!ATTLIST") && attributes > 0 {
+            return refuse(
+                "the defaults of an ATTLIST are not supported; write the attributes out".into(),
+            );
+        }
         if attributes > limits::ATTRIBUTES {
             return refuse(format!("an element has more than {} attributes", limits::ATTRIBUTES));
         }
         let Some(end) = end else { break };
         if tag.starts_with("</") {
             depth = depth.saturating_sub(1);
-        } else if depth == limits::NESTING {
+        } else if depth == limits::NESTING && !tag.starts_with("<!") {
             return refuse(format!("elements nest more than {} deep", limits::NESTING));
-        } else if !tag[..end].ends_with('/') {
+        } else if !tag[..end].ends_with('/') && !tag.starts_with("<!") {
             depth += 1;
         }
         at = start + end;
@@ -107,61 +118,24 @@ pub(super) fn attribute<'a>(element: Element<'a>, name: &str) -> Option<Attribut
         .filter(|attribute| !attribute.value.is_empty())
 }
 
-/// The text inside an element, or the markup if it holds elements.
-pub(super) fn inner_text(element: Element<'_>) -> String {
-    if let (Some(first), Some(last)) = (element.first_element_child(), element.last_element_child())
-    {
-        return element.document().input_text()[first.range().start..last.range().end].to_owned();
-    }
-    let text: String = element.children().filter(Node::is_text).filter_map(|n| n.text()).collect();
-    text.trim().to_owned()
+pub(super) fn is_layout(element: Element<'_>) -> bool {
+    element.tag_name().namespace().is_some_and(|uri| EDITORS.contains(&uri))
 }
 
-impl<'a> Loader<'a> {
-    /// Whether it is in the chart's namespace, and not an editor's or the host's.
-    pub fn is_own(&self, element: Element<'a>) -> bool {
-        element.is_element() && element.tag_name().namespace() == self.namespace
-    }
+pub(super) fn has_markup(element: Element<'_>) -> bool {
+    element.children().any(|child| child.is_element() && !is_layout(child))
+}
 
-    pub fn place(&self, element: Element<'a>, name: &'static str) -> Place {
-        let (line, column) = self.report.position(element.range().start);
-        Place { element: name, line, column }
-    }
+/// The text directly inside an element.
+pub(super) fn own_text(element: Element<'_>) -> String {
+    element.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
+}
 
-    pub fn required(&mut self, element: Element<'a>, wanted: &str) -> Option<Attribute<'a>> {
-        let found = attribute(element, wanted);
-        if found.is_none() {
-            self.report.error(span(element), format!("<{}> needs `{wanted}`", name(element)));
-        }
-        found
-    }
-
-    /// Reads one of two attributes that exclude each other.
-    pub fn either(&mut self, element: Element<'a>, names: [&str; 2]) -> [Option<Attribute<'a>>; 2] {
-        let found = names.map(|name| attribute(element, name));
-        if let [Some(_), Some(second)] = &found {
-            let message = format!("`{}` and `{}` exclude each other", names[0], names[1]);
-            self.report.error(second.span.clone(), message);
-        }
-        found
-    }
-
-    /// Reads an attribute with two legal values. True for the second; the first is the default.
-    pub fn choice(&mut self, element: Element<'a>, name: &str, values: [&str; 2]) -> bool {
-        let Some(Attribute { value, span }) = attribute(element, name) else { return false };
-        if !values.contains(&value) {
-            let [first, second] = values;
-            self.report.error(span, format!("`{name}` is `{first}` or `{second}`, not `{value}`"));
-        }
-        value == values[1]
-    }
-
-    /// Whether a name is within the limit.
-    pub fn check_length(&mut self, name: &str, span: &Span) -> bool {
-        if name.len() > limits::NAME_BYTES {
-            let message = format!("a name is longer than {} bytes", limits::NAME_BYTES);
-            self.report.error(span.clone(), message);
-        }
-        name.len() <= limits::NAME_BYTES
-    }
+/// The text inside an element, or the markup if it holds elements. It is trimmed.
+pub(super) fn inner_text(element: Element<'_>) -> String {
+    let Some(first) = element.first_child().filter(|_| has_markup(element)) else {
+        return own_text(element).trim_matches(SPACES).to_owned();
+    };
+    let inside = &element.document().input_text()[first.range().start..element.range().end];
+    inside[..inside.rfind("</").unwrap_or(inside.len())].trim_matches(SPACES).to_owned()
 }

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use hfsm::Outcome;
-
-use super::{Event, Interpreter, Origin};
+use super::interpreter::Interpreter;
 use crate::bits::Bits;
-use crate::content::{Block, Located, Place, Statement};
-use crate::expr::{Evaluator, Expr, count, text_of};
-use crate::{ChartControl, ExecutionError, Host, Value, limits};
+use crate::content::{Block, Code, Data, Located, Statement};
+use crate::errors::{ExecutionError, Place};
+use crate::eval::{Evaluator, Items};
+use crate::event::{Event, Name, Origin};
+use crate::expr::{Evaluated, text_of};
+use crate::host::Host;
+use crate::limits;
+use crate::script::Script;
+use crate::value::Value;
 
 /// An error event has been raised, and the rest of the block is to be skipped.
 pub(super) struct Failed;
@@ -18,10 +22,12 @@ pub(super) type Executed<T = ()> = Result<T, Failed>;
 pub(super) const EXECUTION: &str = "error.execution";
 
 impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
+    #[inline]
     pub(super) fn evaluator(&mut self) -> Evaluator<'_> {
-        Evaluator { tables: self.tables, memory: self.run.memory }
+        Evaluator { tables: self.tables, memory: self.run.memory, work: &mut self.work }
     }
 
+    #[cold]
     pub(super) fn raise_error(
         &mut self,
         name: &str,
@@ -35,39 +41,48 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             ("column", place.column.into()),
             ("reason", reason.as_str().into()),
         ]);
+        self.flush_console();
         self.run.report(&ExecutionError { file: self.tables.file.clone(), place, reason });
-        self.raise(Event { send_id, data, ..Event::named(self.tables, name, Origin::Platform) });
+        let event = Event::new(self.tables.event_named(name), Origin::Platform, data);
+        self.raise(Event { send_id, ..event });
         Failed
     }
 
-    pub(super) fn check<T>(&mut self, place: Place, result: Result<T, String>) -> Executed<T> {
+    #[inline]
+    pub(super) fn check<T>(&mut self, place: Place, result: Evaluated<T>) -> Executed<T> {
         result.map_err(|reason| self.raise_error(EXECUTION, place, reason, None))
     }
 
-    pub(super) fn evaluate(&mut self, place: Place, expr: &Expr) -> Executed<Value> {
-        let result = self.evaluator().value(expr);
-        self.check(place, result)
-    }
-
-    fn assign(&mut self, place: Place, location: &Expr, value: Value) -> Executed {
-        let result = self.evaluator().assign(location, value);
+    /// Does something with the data, for the element at `place`.
+    #[inline]
+    pub(super) fn attempt<T>(
+        &mut self,
+        place: Place,
+        job: impl FnOnce(&mut Evaluator<'_>) -> Evaluated<T>,
+    ) -> Executed<T> {
+        let result = job(&mut self.evaluator());
         self.check(place, result)
     }
 
     /// A condition that fails is false.
-    pub(super) fn holds(&mut self, condition: &Located<Expr>) -> bool {
-        self.evaluate(condition.place, &condition.item).is_ok_and(|value| value.is_truthy())
+    pub(super) fn holds(&mut self, condition: &Located<Code>) -> bool {
+        self.attempt(condition.place, |data| data.holds(&condition.item)).unwrap_or(false)
     }
 
     /// Gives the state's `<data>` their first values, unless they have had them.
     pub(super) fn bind_data(&mut self, state: usize) {
-        for (property, expr) in &self.tables.contents[state].data {
+        for Data { property, value, .. } in &self.tables.contents[state].data {
             let is_bound = self.tables.property_bit(*property);
             if !self.run.memory.bits.has(is_bound) {
                 self.run.memory.bits.add(is_bound);
-                let value = self.evaluate(expr.place, &expr.item).unwrap_or_default();
-                self.run.memory.values[property.index()] = value;
+                _ = self.attempt(value.place, |data| data.bind(*property, &value.item));
             }
+        }
+    }
+
+    pub(super) fn flush_console(&mut self) {
+        for line in self.run.memory.script().map(Script::take_console).unwrap_or_default() {
+            self.run.host.log("", Some(&line.into()));
         }
     }
 
@@ -88,19 +103,22 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
 
     fn execute(&mut self, place: Place, statement: &Statement) -> Executed {
         match statement {
-            Statement::Raise(event) => self.raise(Event::new(*event, Origin::Raised)),
+            Statement::Raise(event) => {
+                self.raise(Event::new(Name::Known(*event), Origin::Raised, Value::Undefined));
+            }
             Statement::Send(send) => self.send(place, send)?,
             Statement::Cancel(id) => {
-                let id = Some(text_of(&self.evaluate(place, id)?));
+                let id = Some(text_of(&self.attempt(place, |data| data.value(id))?));
                 let queue = &mut self.session().queue;
-                queue.retain(|(_, event)| event.origin != Origin::Delayed || event.send_id != id);
+                queue.retain(|event| event.origin != Origin::Delayed || event.send_id != id);
             }
             Statement::Assign { location, value } => {
-                let value = self.evaluate(place, value)?;
-                self.assign(place, location, value)?;
+                self.attempt(place, |data| data.assign(location, value))?;
             }
             Statement::Log { label, value } => {
-                let value = value.as_ref().map(|expr| self.evaluate(place, expr)).transpose()?;
+                let value = self
+                    .attempt(place, |data| value.as_ref().map(|it| data.shown(it)).transpose())?;
+                self.flush_console();
                 self.run.host.log(label, value.as_ref());
             }
             Statement::If(branches) => {
@@ -109,44 +127,41 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
                 }
             }
             Statement::Foreach { array, item, index, body } => {
-                self.foreach(place, array, item, index.as_ref(), body)?;
+                let items = self.attempt(place, |data| data.begin_loop(array))?;
+                let result = self.rounds(place, &items, *item, *index, body);
+                self.evaluator().end_loop();
+                result?;
+            }
+            Statement::Script(source) => {
+                self.attempt(place, |data| data.run(source))?;
+                self.flush_console();
             }
             Statement::Custom(action) => {
-                let mut control = ChartControl { chart: self.run.chart, memory: self.run.memory };
-                let result = self.run.host.custom(action, &mut control);
+                let (host, mut control) = self.run.with_control();
+                let result = host.custom(action, &mut control);
                 self.check(place, result.map_err(|error| error.to_string()))?;
             }
+            Statement::Invalid(reason) => self.check(place, Err(reason.clone()))?,
         }
         Ok(())
     }
 
-    fn foreach(
+    fn rounds(
         &mut self,
         place: Place,
-        array: &Expr,
-        item: &Expr,
-        index: Option<&Expr>,
+        items: &Items,
+        item: usize,
+        index: Option<usize>,
         body: &Block,
     ) -> Executed {
-        let items = match self.evaluate(place, array)? {
-            Value::Array(items) => items,
-            other => return self.check(place, Err(format!("`{other}` is not an array"))),
-        };
-        // An illegal name is an error even if there is nothing to go through.
-        for variable in [Some(item), index].into_iter().flatten() {
-            self.evaluate(place, variable)?;
-        }
-        for (position, value) in items.iter().enumerate() {
+        for round in 0..items.len() {
             self.work += 1;
             if self.work > limits::WORK {
-                self.run.outcome |= Outcome::LOOPED;
-                let reason = format!("more than {} rounds in one call", limits::WORK);
+                let reason =
+                    format!("the call is past its limit of {} units of work", limits::WORK);
                 return self.check(place, Err(reason));
             }
-            self.assign(place, item, value.clone())?;
-            if let Some(index) = index {
-                self.assign(place, index, count(position))?;
-            }
+            self.attempt(place, |data| data.begin_round(items, round, item, index))?;
             self.execute_all(body)?;
         }
         Ok(())

@@ -2,10 +2,13 @@
 
 use hfsm::{Callback, Kind, Outcome};
 
-use super::{Event, Interpreter, Origin, Selected};
+use super::interpreter::Interpreter;
+use super::scratch::Selected;
 use crate::bits::Bits;
+use crate::event::{Event, Name, Origin};
+use crate::host::{Action, Host};
 use crate::tables::ROOT;
-use crate::{Action, Host, Value};
+use crate::value::Value;
 
 impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
     pub(super) fn microstep(&mut self) {
@@ -36,7 +39,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         for index in 0..self.scratch.selected.len() {
             let transition = &tables.transitions[self.scratch.selected[index].transition];
             self.execute_block(&transition.body);
-            self.run.act(Action::Take(transition.key));
+            self.run.act(|_| Action::Take(transition.key));
         }
         // These histories belong to states that stay active, so no entry will run their content.
         let mut from = ROOT;
@@ -68,7 +71,10 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             until = state;
             self.run.record_callback(state, Callback::Leave);
             self.execute_blocks(&self.tables.contents[state].on_exit);
-            self.run.act(Action::Leave(self.tables.nodes[state].key));
+            if !self.tables.invokes.is_empty() {
+                self.cancel_invocations_of(state);
+            }
+            self.run.act(|tables| Action::Leave(tables.nodes[state].key));
             self.run.memory.bits.put(state, false);
         }
     }
@@ -88,7 +94,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         self.run.record_switch(Some(ROOT), None);
         if let Some(state) = self.run.memory.bits.first_in(self.tables.below(ROOT)) {
             self.run.record_callback(state, Callback::Leave);
-            self.run.act(Action::Leave(self.tables.nodes[state].key));
+            self.run.act(|tables| Action::Leave(tables.nodes[state].key));
         }
     }
 
@@ -99,15 +105,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         let mut from = ROOT;
         while let Some(state) = self.scratch.entering.first_in(from..tables.nodes.len()) {
             from = state + 1;
-            let node = &tables.nodes[state];
-            let is_default_entry = node.kind == Kind::Composite
-                && self.scratch.entering.first_in(tables.below(state)).is_none();
-            if is_default_entry {
-                self.mark_targets(&node.initial, state);
-            } else if node.kind == Kind::Orthogonal {
-                tables.sub_states(state).for_each(|region| self.scratch.entering.add(region));
-            }
-
+            let (node, is_default_entry) = (&tables.nodes[state], self.mark_below(state));
             // Only a reload marks states that are active.
             let is_new = !self.run.memory.bits.has(state);
             if is_new {
@@ -125,6 +123,20 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         }
     }
 
+    /// Marks what a state that is being entered lacks. True if that is its initial state.
+    #[inline]
+    pub(super) fn mark_below(&mut self, state: usize) -> bool {
+        let (tables, node) = (self.tables, &self.tables.nodes[state]);
+        let is_default_entry = node.kind == Kind::Composite
+            && self.scratch.entering.first_in(tables.below(state)).is_none();
+        if is_default_entry {
+            self.mark_targets(&node.initial, state);
+        } else if node.kind == Kind::Orthogonal {
+            tables.sub_states(state).for_each(|region| self.scratch.entering.add(region));
+        }
+        is_default_entry
+    }
+
     fn enter(&mut self, state: usize) {
         self.run.memory.bits.add(state);
         self.run.outcome |= Outcome::CHANGED;
@@ -132,7 +144,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         if state != ROOT {
             self.run.record_callback(state, Callback::Enter);
             self.execute_blocks(&self.tables.contents[state].on_entry);
-            self.run.act(Action::Enter(self.tables.nodes[state].key));
+            self.run.act(|tables| Action::Enter(tables.nodes[state].key));
         }
     }
 
@@ -151,41 +163,51 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             let transition = &self.tables.transitions[index];
             self.run.record_transition(index);
             self.execute_block(&transition.body);
-            self.run.act(Action::Take(transition.key));
+            self.run.act(|_| Action::Take(transition.key));
         }
     }
 
     fn reach_final(&mut self, state: usize) {
         let tables = self.tables;
-        let mut data = self.done_data(&tables.contents[state].done_data);
         let parent = tables.nodes[state].parent;
-        if parent == ROOT {
-            self.execute_blocks(&tables.contents[state].on_exit);
+        if tables.nodes[parent].kind == Kind::Composite {
+            self.finish(parent);
+        }
+        let mut finished =
+            if tables.nodes[parent].kind == Kind::Composite { parent } else { state };
+        while finished != ROOT && self.completes_parallel(finished) {
+            finished = tables.nodes[finished].parent;
+            self.finish(finished);
+        }
+    }
+
+    /// Whether `region`, which has finished, is the last of a parallel state to do so. States are
+    /// entered in document order, so looking at the later regions first keeps a step linear.
+    fn completes_parallel(&self, region: usize) -> bool {
+        let (tables, parent) = (self.tables, self.tables.nodes[region].parent);
+        let later = tables.siblings(tables.nodes[region].end..tables.nodes[parent].end);
+        tables.nodes[parent].kind == Kind::Orthogonal
+            && (later.chain(tables.siblings(parent + 1..region)))
+                .all(|other| tables.is_finished(&self.run.memory.bits, other))
+    }
+
+    /// Tells that a compound or parallel state has finished. At the root, that ends the chart.
+    pub(super) fn finish(&mut self, state: usize) {
+        let tables = self.tables;
+        let last = self.run.memory.bits.first_in(tables.below(state));
+        let last = last.filter(|_| tables.nodes[state].kind == Kind::Composite);
+        let content = last.map(|last| &tables.contents[last]);
+        if let Some(content) = content.filter(|_| state == ROOT) {
+            self.execute_blocks(&content.on_exit);
+        }
+        let data = content.map_or(Value::Undefined, |content| self.done_data(&content.done_data));
+        if let Some(event) = tables.nodes[state].done_event {
+            self.raise(Event::new(Name::Known(event), Origin::Platform, data));
+        } else if state == ROOT {
             self.run.outcome |= Outcome::SUCCEEDED;
             let session = self.session();
             session.queue.clear();
             session.result = Some(data);
-            return;
-        }
-        for above in tables.chain(parent) {
-            let is_parallel = tables.nodes[above].kind == Kind::Orthogonal;
-            if !(if is_parallel { self.is_finished(above) } else { above == parent }) {
-                break;
-            }
-            let data = std::mem::replace(&mut data, Value::Undefined);
-            if let Some(key) = tables.nodes[above].done_event {
-                self.raise(Event { data, ..Event::new(key, Origin::Platform) });
-            }
-        }
-    }
-
-    fn is_finished(&self, state: usize) -> bool {
-        let (tables, active) = (self.tables, &self.run.memory.bits);
-        let is_active_final = |state: usize| tables.nodes[state].is_final && active.has(state);
-        match tables.nodes[state].kind {
-            Kind::Orthogonal => tables.sub_states(state).all(|region| self.is_finished(region)),
-            Kind::Composite => active.first_in(tables.below(state)).is_some_and(is_active_final),
-            _ => is_active_final(state),
         }
     }
 }

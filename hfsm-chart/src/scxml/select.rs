@@ -4,28 +4,21 @@ use std::iter;
 
 use hfsm::Kind;
 
-use super::Interpreter;
+use super::interpreter::Interpreter;
+use super::scratch::Selected;
 use crate::bits::Bits;
+use crate::host::Host;
 use crate::tables::{ROOT, Tables, Trigger};
-use crate::{EventKey, Host};
 
+/// The most exact of the chart's events that matches the one in hand, if any does.
 #[derive(Clone, Copy)]
-pub(crate) struct Selected {
-    pub transition: usize,
-    /// The state below which it exits and enters; `None` if it has no target.
-    pub domain: Option<usize>,
-}
-
-/// The most exact key that matches the event in hand, if any does.
-#[derive(Clone, Copy)]
-pub(super) struct Matcher(pub Option<EventKey>);
+pub(super) struct Matcher(pub Option<usize>);
 
 fn is_triggered(tables: &Tables, trigger: &Trigger, event: Option<Matcher>) -> bool {
     match (trigger, event) {
         (Trigger::Eventless, None) | (Trigger::AnyEvent, Some(_)) => true,
         (Trigger::Events(wanted), Some(Matcher(key))) => {
-            iter::successors(key, |key| tables.event_prefixes[key.index()])
-                .any(|prefix| wanted.contains(&prefix))
+            tables.matches_of(key).any(|prefix| wanted.contains(&prefix))
         }
         _ => false,
     }
@@ -33,28 +26,59 @@ fn is_triggered(tables: &Tables, trigger: &Trigger, event: Option<Matcher>) -> b
 
 impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
     /// Fills `selected` for an event, or for none. True if there is a transition to take.
+    #[inline]
     pub(super) fn select(&mut self, event: Option<Matcher>) -> bool {
-        let tables = self.tables;
-        self.scratch.selected.clear();
-        self.scratch.marks[..tables.layout.state_words].fill(0);
-        let mut from = ROOT;
-        while let Some(state) = self.run.memory.bits.first_in(from..tables.nodes.len()) {
-            from = state + 1;
-            if tables.nodes[state].kind == Kind::Leaf
-                && let Some(transition) = self.search_upwards(state, event)
-            {
-                self.add_unless_preempted(transition);
-            }
+        let (tables, active) = (self.tables, &*self.run.memory.bits);
+        let named = tables.matches_of(event.and_then(|event| event.0));
+        let general =
+            if event.is_some() { &tables.wildcard_sources } else { &tables.eventless_sources };
+        let mut sets = named.map(|event| &tables.sources_by_event[event]).chain([general]);
+        if !sets.any(|set| set.meets(active)) {
+            return false;
         }
+        self.select_among_sources(event);
         !self.scratch.selected.is_empty()
     }
 
-    fn search_upwards(&mut self, atomic: usize, event: Option<Matcher>) -> Option<usize> {
+    fn select_among_sources(&mut self, event: Option<Matcher>) {
+        let (tables, active) = (self.tables, &*self.run.memory.bits);
+        let scratch = &mut *self.scratch;
+        scratch.selected.clear();
+        let words = tables.layout.state_words;
+        for (mark, source) in scratch.marks[..words].iter_mut().zip(&mut scratch.sources) {
+            (*mark, *source) = (0, 0);
+        }
+        let general =
+            if event.is_some() { &tables.wildcard_sources } else { &tables.eventless_sources };
+        general.add_common(active, &mut scratch.sources);
+        for named in tables.matches_of(event.and_then(|event| event.0)) {
+            tables.sources_by_event[named].add_common(active, &mut scratch.sources);
+        }
+
+        let mut from = self.scratch.sources.first_in(tables.all()).unwrap_or(ROOT);
+        while let Some(state) = self.run.memory.bits.first_in(from..tables.nodes.len()) {
+            from = state + 1;
+            if tables.nodes[state].kind != Kind::Leaf {
+                continue;
+            }
+            match self.search_upwards(state, event) {
+                Ok(transition) => self.add_unless_preempted(transition),
+                // Only a new source can give the other atomic states in there anything.
+                Err(searched) => {
+                    let rest = from..tables.nodes[searched].end;
+                    from = self.scratch.sources.first_in(rest.clone()).unwrap_or(rest.end);
+                }
+            }
+        }
+    }
+
+    /// Gives a transition, or else the state at which the search has ended.
+    fn search_upwards(&mut self, atomic: usize, event: Option<Matcher>) -> Result<usize, usize> {
         let tables = self.tables;
         for state in tables.chain(atomic) {
             // An earlier search has been here, and has selected whatever there is to find.
             if self.scratch.marks.has(state) {
-                break;
+                return Err(state);
             }
             self.scratch.marks.add(state);
             for index in tables.nodes[state].transitions.clone() {
@@ -62,11 +86,11 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
                 if is_triggered(tables, &transition.trigger, event)
                     && transition.condition.as_ref().is_none_or(|condition| self.holds(condition))
                 {
-                    return Some(index);
+                    return Ok(index);
                 }
             }
         }
-        None
+        Err(ROOT)
     }
 
     fn add_unless_preempted(&mut self, transition: usize) {

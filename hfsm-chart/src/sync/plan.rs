@@ -1,27 +1,16 @@
 //! Works out what a step exits, passes and enters. It changes nothing and calls no host.
 
-use std::ops::Range;
+use hfsm::Kind;
 
-use hfsm::{Kind, Outcome};
-
-use super::guard;
-use super::resolve::{is_free, mark, mark_if_free};
-use crate::ExecutionError;
+use super::conditions::holds;
+use super::marking::{is_free, mark, mark_if_free};
+use super::scratch::{Move, Scratch};
 use crate::bits::Bits;
+use crate::errors::ExecutionError;
+use crate::eval::Evaluator;
 use crate::memory::Memory;
-use crate::scratch::Scratch;
+use crate::routes::Waypoint;
 use crate::tables::{ROOT, Tables};
-
-/// The first enabled transition of an active basic state.
-#[derive(Clone)]
-pub(crate) struct Move {
-    basic: usize,
-    scope: usize,
-    transition: usize,
-    /// Ranges of the scratch lists.
-    destinations: Range<usize>,
-    way: Range<usize>,
-}
 
 pub(super) struct Planner<'a> {
     pub tables: &'a Tables,
@@ -29,6 +18,9 @@ pub(super) struct Planner<'a> {
     pub scratch: &'a mut Scratch,
     /// An instance starts with no events, even if the host has sent some already.
     pub ignores_events: bool,
+    /// It plans before any step, and so can make no choice.
+    pub is_ahead: bool,
+    pub has_met_choice: bool,
     pub work: usize,
     /// The last node that did not resolve.
     pub stuck_at: usize,
@@ -38,67 +30,90 @@ pub(super) struct Planner<'a> {
 /// What the caller is to hear of, beside the plan.
 #[derive(Default)]
 pub(super) struct Findings {
-    /// `handled` if a kept move has an event, and `looped` if a limit kept something from resolving.
-    pub outcome: Outcome,
+    /// A limit kept something from resolving.
+    pub has_given_up: bool,
     /// The first condition that failed.
-    pub error: Option<ExecutionError>,
+    pub error: Option<Box<ExecutionError>>,
 }
 
 impl<'a> Planner<'a> {
     #[inline]
     pub fn new(tables: &'a Tables, memory: &'a mut Memory, scratch: &'a mut Scratch) -> Self {
-        let words = tables.layout.state_words;
-        scratch.exiting[..words].fill(0);
-        scratch.entering[..words].fill(0);
-        scratch.destinations.clear();
-        scratch.moves.clear();
-        scratch.ways.clear();
-        scratch.passed.clear();
         Self {
             tables,
             memory,
             scratch,
             ignores_events: false,
+            is_ahead: false,
+            has_met_choice: false,
             work: 0,
             stuck_at: ROOT,
             findings: Findings::default(),
         }
     }
 
+    #[inline]
+    pub fn holds(&mut self, transition: usize) -> bool {
+        let mut evaluator =
+            Evaluator { tables: self.tables, memory: self.memory, work: &mut self.work };
+        holds(&mut evaluator, transition, &mut self.findings.error)
+    }
+
     /// Completes the states in `entering`, and the root, to a legal configuration.
     pub fn plan_entry(&mut self, may_force: bool) -> bool {
         self.ignores_events = true;
+        self.scratch.span = self.tables.all();
         self.scratch.entering.add(ROOT);
         let is_legal = self.complete(self.tables.all(), may_force);
-        self.scratch.passed.extend_from_slice(&self.scratch.ways);
+        self.scratch.plan.passed.extend_from_slice(&self.scratch.waypoints);
         is_legal
     }
 
-    /// Plans a step in which no state before `first` has an enabled transition.
-    pub fn plan_step(&mut self, first: usize) {
-        self.find_moves(first);
-        if self.scratch.moves.len() > 1 {
-            self.scratch.moves.sort_unstable_by_key(|found| (found.scope, found.basic));
+    pub fn plan_step(&mut self) {
+        self.find_moves();
+        self.scratch.moves.sort_unstable_by_key(|found| (found.scope, found.basic));
+        self.plan_moves();
+    }
+
+    /// Plans the move of `basic` that takes these transitions, and gives its scope. `None` if the plan
+    /// would depend on the inputs or on another move.
+    pub fn plan_alone(&mut self, basic: usize, way: &[usize]) -> Option<usize> {
+        let (tables, (&last, leading)) = (self.tables, way.split_last()?);
+        for (&transition, &next) in leading.iter().zip(&way[1..]) {
+            let pseudo_state = Waypoint::Node(tables.transitions[next].source);
+            self.scratch.waypoints.extend([Waypoint::Transition(transition), pseudo_state]);
         }
+        self.is_ahead = true;
+        self.follow(last, 0).then_some(())?;
+        let (destinations, waypoints) = self.lengths();
+        let scope = tables.common_ancestor(self.reach(0), basic);
+        let (destinations, waypoints) = (0..destinations, 0..waypoints);
+        self.scratch.moves.push(Move { basic, scope, transition: way[0], destinations, waypoints });
+        self.plan_moves();
+        let is_sure = !self.has_met_choice && !self.findings.has_given_up;
+        (is_sure && tables.nodes[scope].kind != Kind::Orthogonal).then_some(scope)
+    }
+
+    fn plan_moves(&mut self) {
         for index in 0..self.scratch.moves.len() {
             self.keep_unless_in_conflict(&self.scratch.moves[index].clone());
         }
-        let known = self.scratch.ways.len();
+        let known = self.scratch.waypoints.len();
         // Each kept move has been tried, so this repeats work that was within the limit.
         self.work = 0;
-        self.complete(self.tables.all(), true);
-        self.scratch.passed.extend_from_slice(&self.scratch.ways[known..]);
+        self.complete(self.scratch.span.clone(), true);
+        self.scratch.plan.passed.extend_from_slice(&self.scratch.waypoints[known..]);
     }
 
     /// Document order goes from the root down, so one pass searches for all the basic states.
-    fn find_moves(&mut self, first: usize) {
+    fn find_moves(&mut self) {
         let tables = self.tables;
-        let mut from = first;
+        let mut from = ROOT;
         let mut some_have_moves = false;
         while let Some(state) = self.memory.bits.first_in(from..tables.nodes.len()) {
             from = state + 1;
             for transition in tables.nodes[state].transitions.clone() {
-                if !guard::holds(tables, self.memory, transition, &mut self.findings.error) {
+                if !self.holds(transition) {
                     continue;
                 }
                 let known = self.scratch.moves.len();
@@ -111,6 +126,12 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The lowest state that holds all the destinations from `first` on.
+    fn reach(&self, first: usize) -> usize {
+        let found = &self.scratch.destinations[first..];
+        found.iter().fold(found[0], |all, &one| self.tables.common_ancestor(all, one))
+    }
+
     /// Gives `transition` to the active basic states in `source`. True if all now have a move.
     fn add_moves(&mut self, source: usize, transition: usize, some_have_moves: bool) -> bool {
         let tables = self.tables;
@@ -118,11 +139,7 @@ impl<'a> Planner<'a> {
         if !self.follow(transition, 0) {
             return false;
         }
-        let after = self.lengths();
-        let (destinations, way) = (before.0..after.0, before.1..after.1);
-        let found = &self.scratch.destinations[destinations.clone()];
-        let reach = found.iter().fold(found[0], |all, &one| tables.common_ancestor(all, one));
-
+        let (after, reach) = (self.lengths(), self.reach(before.0));
         let mut all_have_moves = true;
         let mut from = source;
         while let Some(basic) = self.memory.bits.first_in(from..tables.nodes[source].end) {
@@ -132,9 +149,9 @@ impl<'a> Planner<'a> {
             {
                 continue;
             }
+            let (destinations, waypoints) = (before.0..after.0, before.1..after.1);
             let scope = tables.common_ancestor(reach, basic);
-            let (destinations, way) = (destinations.clone(), way.clone());
-            let found = Move { basic, scope, transition, destinations, way };
+            let found = Move { basic, scope, transition, destinations, waypoints };
             if tables.regions_always_resolve || self.ends_legally(&found) {
                 self.scratch.moves.push(found);
             } else {
@@ -163,7 +180,7 @@ impl<'a> Planner<'a> {
 
     fn keep_unless_in_conflict(&mut self, found: &Move) {
         let (tables, scope) = (self.tables, found.scope);
-        let Scratch { exiting, entering, destinations, ways, passed, .. } = &mut *self.scratch;
+        let Scratch { exiting, entering, destinations, waypoints, plan, .. } = &mut *self.scratch;
         let destinations = &destinations[found.destinations.clone()];
         // Only moves between the regions of one parallel state can enter the same state.
         let crosses_regions = tables.nodes[scope].kind == Kind::Orthogonal;
@@ -173,20 +190,22 @@ impl<'a> Planner<'a> {
         {
             return;
         }
-        passed.extend_from_slice(&ways[found.way.clone()]);
-        self.findings.outcome |=
-            Outcome::HANDLED.when(tables.transitions[found.transition].has_event());
+        plan.passed.extend_from_slice(&waypoints[found.waypoints.clone()]);
+        plan.has_event |= tables.transitions[found.transition].has_event();
         if scope == found.basic {
             return;
         }
         let left = tables.child_towards(scope, found.basic);
-        exiting.add_from(&self.memory.bits, tables.subtree(left));
+        let mut span = tables.subtree(left);
+        exiting.add_from(&self.memory.bits, span.clone());
         for &destination in destinations {
             let entered = mark(tables, entering, destination, scope);
+            span = span.start.min(entered)..span.end.max(tables.nodes[entered].end);
             if crosses_regions {
                 exiting.add_from(&self.memory.bits, tables.subtree(entered));
                 entering.add(left);
             }
         }
+        self.scratch.widen(span);
     }
 }

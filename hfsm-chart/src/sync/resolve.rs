@@ -2,20 +2,13 @@
 
 use std::ops::Range;
 
-use hfsm::{Kind, Outcome};
+use hfsm::Kind;
 
-use super::guard;
+use super::marking::mark_if_free;
 use super::plan::Planner;
 use crate::bits::Bits;
 use crate::limits;
-use crate::tables::Tables;
-
-/// Something that a move passes through.
-#[derive(Clone, Copy)]
-pub(crate) enum Waypoint {
-    Transition(usize),
-    Node(usize),
-}
+use crate::routes::Waypoint;
 
 impl Planner<'_> {
     /// Adds the basic states that `node` resolves to, and the way there. Adds nothing on failure.
@@ -36,7 +29,7 @@ impl Planner<'_> {
 
     fn resolve_branching(&mut self, node: usize, depth: usize) -> bool {
         if depth > limits::RESOLUTION_DEPTH || self.work >= limits::WORK {
-            self.findings.outcome |= Outcome::LOOPED;
+            self.findings.has_given_up = true;
             return false;
         }
         self.work += 1;
@@ -44,11 +37,12 @@ impl Planner<'_> {
         let before = self.lengths();
         let resolved = if tables.nodes[node].kind == Kind::Orthogonal {
             tables.sub_states(node).all(|region| self.resolve(region, depth))
-        } else if self.scratch.open.contains(&node) {
+        } else if self.is_ahead || self.scratch.open.contains(&node) {
+            self.has_met_choice = true;
             false
         } else {
             self.scratch.open.push(node);
-            self.scratch.ways.push(Waypoint::Node(node));
+            self.scratch.waypoints.push(Waypoint::Node(node));
             let resolved = self.pass_through(node, depth);
             self.scratch.open.pop();
             if !resolved {
@@ -80,7 +74,7 @@ impl Planner<'_> {
         }
         row.transitions.clone().any(|transition| {
             !(self.ignores_events && tables.transitions[transition].has_event())
-                && guard::holds(tables, self.memory, transition, &mut self.findings.error)
+                && self.holds(transition)
                 && self.follow(transition, depth)
         })
     }
@@ -88,23 +82,23 @@ impl Planner<'_> {
     /// Resolves the transition's target, and notes the transition on the way.
     #[inline]
     pub fn follow(&mut self, transition: usize, depth: usize) -> bool {
-        self.scratch.ways.push(Waypoint::Transition(transition));
+        self.scratch.waypoints.push(Waypoint::Transition(transition));
         let resolved = self.resolve(self.tables.transitions[transition].targets[0], depth);
         if !resolved {
-            self.scratch.ways.pop();
+            self.scratch.waypoints.pop();
         }
         resolved
     }
 
     #[inline]
     pub fn lengths(&self) -> (usize, usize) {
-        (self.scratch.destinations.len(), self.scratch.ways.len())
+        (self.scratch.destinations.len(), self.scratch.waypoints.len())
     }
 
     #[inline]
     pub fn cut_back(&mut self, (destinations, ways): (usize, usize)) {
         self.scratch.destinations.truncate(destinations);
-        self.scratch.ways.truncate(ways);
+        self.scratch.waypoints.truncate(ways);
     }
 
     /// Resolves each state being entered `within` that lacks a sub-state or a region. False
@@ -152,34 +146,4 @@ impl Planner<'_> {
         }
         is_legal
     }
-}
-
-/// Adds `state` and its ancestors below `scope` to `set`. Gives the topmost of them.
-#[inline]
-pub(super) fn mark(tables: &Tables, set: &mut [u64], mut state: usize, scope: usize) -> usize {
-    loop {
-        set.add(state);
-        let parent = tables.nodes[state].parent;
-        if parent == scope {
-            return state;
-        }
-        state = parent;
-    }
-}
-
-/// Whether `state` can join `set` without a composite state, up to `scope`, getting two sub-states.
-pub(super) fn is_free(tables: &Tables, set: &[u64], state: usize, scope: usize) -> bool {
-    tables.chain(state).take_while(|&node| node != scope && !set.has(node)).all(|node| {
-        let parent = tables.nodes[node].parent;
-        tables.nodes[parent].kind != Kind::Composite || set.first_in(tables.below(parent)).is_none()
-    })
-}
-
-/// Does [`mark`] if [`is_free`], and says whether.
-pub(crate) fn mark_if_free(tables: &Tables, set: &mut [u64], state: usize, scope: usize) -> bool {
-    let is_free = is_free(tables, set, state, scope);
-    if is_free && state != scope {
-        mark(tables, set, state, scope);
-    }
-    is_free
 }

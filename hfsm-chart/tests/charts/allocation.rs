@@ -50,5 +50,5 @@ fn an_scxml_step_without_strings_allocates_nothing_once_warm() {
     };
     play(4);
     assert_eq!(allocation_counter::measure(|| play(100)).count_total, 0);
-    assert_eq!(instance.get(chart.property("n").unwrap()), (103 * 4).into());
+    assert_eq!(instance.get(chart.property("n").unwrap()), (104 * 4).into());
 }

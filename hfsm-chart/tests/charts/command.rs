@@ -21,17 +21,60 @@ pub fn run_with(arguments: &[&str], input: &str) -> (i32, String, String) {
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
+fn passed(file: &str) -> String {
+    format!(
+        "{file}: ok\n  It gets the built-in evaluator, as nothing in it needs the script engine.\n"
+    )
+}
+
+/// Runs a subcommand on a chart that it writes first.
+fn run_on(name: &str, xml: &str, arguments: &[&str], input: &str) -> String {
+    let path = format!("{}/{name}-{}.scxml", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    std::fs::write(&path, xml).unwrap();
+    let (_, out, _) = run_with(&[arguments, &[&path]].concat(), input);
+    std::fs::remove_file(&path).unwrap();
+    out.replace(&path, name)
+}
+
+#[test]
+#[cfg(feature = "script")]
+fn check_says_why_a_chart_gets_the_engine() {
+    let xml = "<scxml><state>\n<transition cond='_name.trim()'/></state></scxml>";
+    let reason = "the built-in evaluator does not have this use of the method `trim`";
+    assert_eq!(
+        run_on("trim", xml, &["check"], ""),
+        format!("trim: ok\n  It gets the script engine, as {reason} (trim:2).\n")
+    );
+}
+
+#[test]
+fn the_json_protocol_gives_back_each_digit_and_the_order_of_keys() {
+    let xml = "<scxml><state id='A'><transition event='in'>
+        <send event='out'><content expr='_event.data'/></send></transition></state></scxml>";
+    let data = r#"{"z":0.8444218515250481,"a":[2,"\u0001",2.2250738585072014e-308]}"#;
+    let out = run_on(
+        "echo",
+        xml,
+        &["run", "--json"],
+        &format!(r#"{{"events":[{{"name":"in","data":{data}}}]}}"#),
+    );
+    assert!(
+        out.ends_with(&format!("\"sent\":[{{\"name\":\"out\",\"data\":{data}}}]}}\n")),
+        "{out}"
+    );
+}
+
 #[test]
 fn check_passes_the_examples_without_a_warning() {
-    let verdicts = "character.xml: ok\nshooter.xml: ok\nquest.scxml: ok\n";
+    let verdicts = ["character.xml", "shooter.xml", "quest.scxml"].map(passed).concat();
     let found = run("check --strict character.xml shooter.xml quest.scxml", "");
-    assert_eq!(found, (0, verdicts.into(), String::new()));
+    assert_eq!(found, (0, verdicts, String::new()));
 }
 
 #[test]
 fn check_goes_on_after_a_bad_file_and_exits_with_1() {
     let (code, out, errors) = run("check missing.xml quest.scxml", "");
-    assert_eq!((code, &*out), (1, "missing.xml: refused\nquest.scxml: ok\n"));
+    assert_eq!((code, out), (1, format!("missing.xml: refused\n{}", passed("quest.scxml"))));
     assert!(errors.starts_with("error: missing.xml: cannot be read"), "{errors}");
 }
 
@@ -52,7 +95,7 @@ fn the_json_protocol_answers_each_line() {
     let answers = r#"{"active":["WantsOre","WantsHerb"],"changed":true,"done":false}
 {"active":["Forging","WantsHerb"],"changed":true,"done":false}
 {"active":["Forging","WantsHerb"],"changed":false,"done":false}
-{"active":["GateOpen"],"changed":true,"done":true}
+{"active":["GateOpen"],"changed":true,"done":true,"sent":[{"name":"forged"}]}
 "#;
     assert_eq!((code, &*out), (1, answers));
     assert!(

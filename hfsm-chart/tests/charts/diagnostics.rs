@@ -32,10 +32,10 @@ fn all_errors_come_at_once_with_their_places() {
 
 #[test]
 fn an_error_shows_its_line() {
-    let error = Chart::parse("a.xml", "<scxml>\n  <state><invoke/></state>\n</scxml>").unwrap_err();
-    let shown = "error: a.xml:2:10: <invoke> is not supported; let the host do its work
+    let error = Chart::parse("a.xml", "<scxml>\n  <state><invkoe/></state>\n</scxml>").unwrap_err();
+    let shown = "error: a.xml:2:10: <invkoe> cannot stand in <state>; did you mean `invoke`?
   |
-2 |   <state><invoke/></state>
+2 |   <state><invkoe/></state>
   |          ^^^^^^^";
     assert_eq!(error.to_string(), shown);
 }
@@ -53,13 +53,26 @@ fn each_kind_of_fault_is_named() {
         ("<state id='a && b'/>", "write `&` as `&amp;` in XML"),
         (
             "<!DOCTYPE s [<!ENTITY e SYSTEM 'x.txt'>]><state id='&e;'/>",
-            "a chart may not declare entities",
+            "a chart may not declare an ENTITY",
         ),
         ("<scxml/>", "the chart has no states"),
         ("<state id='A'><transition/></state>", "<transition> needs `target`"),
         (
-            &scxml("<onentry><script>1</script></onentry>"),
-            "<script> is not supported; let the host do its work",
+            "<!DOCTYPE s SYSTEM '<!--' [<!ENTITY e 'x'>]><state id='&e;'/><!---->",
+            "may not declare an ENTITY",
+        ),
+        ("<!DOCTYPE s [<!ATTLIST state id CDATA 'A'>]><state/>", "write the attributes out"),
+        (
+            "<scxml initialstate='A'><state id='A'/></scxml>",
+            "no attribute `initialstate`; did you mean `initial`?",
+        ),
+        (&scxml("<state final='true'/>"), "<state> has no attribute `final`"),
+        (&scxml("<transition taget='B'/>"), "has no attribute `taget`; did you mean `target`?"),
+        (&scxml("<i:include xmlns:i='http://www.w3.org/2001/XInclude'/>"), "or paste the text"),
+        (&scxml("<datamodel><data id='n' expr='1'>2</data></datamodel>"), "exclude each other"),
+        (
+            &scxml("<parallel initial='D'><state><state/><state id='D'/></state></parallel>"),
+            "give one to the region",
         ),
         (&scxml("<transition target='A B'/>"), "`A` and `B` are not in different parallel regions"),
         (
@@ -87,7 +100,7 @@ fn doubtful_parts_are_warned_of() {
 <state id='A'>
 <transition event='reset' target='B'/>
 <transition event='enter.A' target='A' priority='1'/>
-<transition cond='false' target='A' priority='0' condition='x'/></state>
+<transition cond='false' target='A' priority='0' colour='x'/></state>
 <state id='B'><state id='B1'/></state></state>",
     );
     assert_eq!(
@@ -97,7 +110,7 @@ fn doubtful_parts_are_warned_of() {
             "4:1: no state raises `enter.A`; the state's full name is `R.A`",
             "5:1: this transition can never fire: its condition is always false",
             "5:37: `priority` disagrees with the order in the file, which is what counts",
-            "5:50: <transition> has no attribute `condition`, so it is ignored; did you mean `cond`?",
+            "5:50: <transition> has no attribute `colour`, so it is ignored",
             "6:8: `B` is unreachable: nothing leads to it",
         ]
     );
@@ -107,14 +120,13 @@ fn doubtful_parts_are_warned_of() {
 #[test]
 fn strict_checking_refuses_expressions_that_can_only_fail() {
     let chart = chart(
-        "<scxml><datamodel><data id='health' src='file:health.json'/></datamodel><state>
+        "<scxml><datamodel><data id='health'/></datamodel><state>
 <transition cond='helth'/>
 <transition cond='1 +'/></state></scxml>",
     );
     assert_eq!(
         list(chart.strict().unwrap_err().diagnostics(), DiagnosticSeverity::Error),
         [
-            "1:37: `src` is never read; let the host set it",
             "2:13: no data `helth`; did you mean `health`?",
             "3:13: the expression does not parse: unexpected end",
         ]
@@ -127,13 +139,12 @@ fn every_encoding_and_spelling_gives_the_same_chart() {
         <e:state/><s:state e:id='1' id = ' Prêt '/></s:scxml>";
     let marked = format!("\u{feff}{xml}");
     let latin1 = |text: &str| text.chars().map(|letter| u8::try_from(letter).unwrap()).collect();
-    let files: [Vec<u8>; 6] = [
+    let files: [Vec<u8>; 5] = [
         marked.clone().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        xml.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         latin1(&format!("<?xml version='1.0' encoding='ISO-8859-1'?>{xml}")),
-        format!("<!DOCTYPE scxml SYSTEM 'never-read.dtd'>{xml}").into(),
+        format!("<!DOCTYPE scxml SYSTEM 'never-read.dtd'><!-- <!ENTITY -->{xml}").into(),
     ];
     for bytes in files {
         let chart = Chart::parse("test.xml", bytes).unwrap();
@@ -142,10 +153,25 @@ fn every_encoding_and_spelling_gives_the_same_chart() {
             ("Prêt", &[][..])
         );
     }
-    let guessed = Chart::parse("test.xml", latin1(xml)).unwrap();
     assert_eq!(
-        guessed.warnings()[0].message(),
-        "this is not UTF-8, so the file was read as Latin-1"
+        errors(latin1(xml)),
+        ["2:110: this is not UTF-8: save the file as UTF-8, or declare its encoding"]
+    );
+    let unmarked: Vec<_> = "<state id='A'/>".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(errors(unmarked)[0].ends_with("UTF-16 needs its byte-order mark"));
+}
+
+#[test]
+fn what_a_file_plainly_means_is_honoured() {
+    let chart = chart(
+        "<scxml xmlns='http://www.w3.org/2005/07/scxml'><state xmlns='' id='door-open'>
+         <transition condition='!In(door-open)' target='B'/><transition cond='In( door-open )' target='C'/></state>
+         <state id='B'/><state id='C'/></scxml>",
+    );
+    assert_eq!(leaves(&Player::start(&chart).instance), "C");
+    assert_eq!(
+        list(chart.warnings(), DiagnosticSeverity::Warning),
+        ["2:22: `condition` is read as `cond`"]
     );
 }
 

@@ -20,7 +20,7 @@ fn draw_writes_each_format_with_the_starting_states_marked() {
 fn draw_names_the_formats_when_given_another() {
     let (code, _, errors) = run("draw quest.scxml --format svg", "");
     assert_eq!(code, 2);
-    assert!(errors.contains("the formats are `mermaid`, `dot` and `html`"), "{errors}");
+    assert!(errors.contains("possible values: mermaid, dot, html"), "{errors}");
 }
 
 #[test]

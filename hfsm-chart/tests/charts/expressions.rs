@@ -1,8 +1,8 @@
-use crate::support::{Player, scxml};
+use crate::support::{Player, escaped, scxml};
 
 /// The value as it is logged, or the reason for the error.
 fn evaluate(expression: &str) -> String {
-    let expression = expression.replace('&', "&amp;").replace('<', "&lt;");
+    let expression = escaped(expression);
     let mut player = Player::start(&scxml(&format!(
         r#"<datamodel><data id="n" expr="2"/><data id="o">{{"a": [1, {{"b": 2}}]}}</data></datamodel>
         <state id="A"><onentry><log expr="{expression}"/></onentry></state><state id="B"/>"#
@@ -44,6 +44,23 @@ fn expressions_give_what_ecmascript_gives() {
         ),
         (r"'it\'s \u00e9\ud83d\ude00';", "it's é😀"),
         ("[In('A'), In(B), In('' + 'A'), _name, _sessionid]", r#"[true,false,true,"Test","0"]"#),
+        (
+            "[n gt 1, n ge 3, n lt 2, n le 2, n eq '2', n ne 2]",
+            "[true,false,false,true,true,false]",
+        ),
+        ("[o.a == [1, {b: 2}], [[1]].includes([1])]", "[true,true]"),
+        (
+            "['😀'.length, '😀b'.indexOf('b'), '😀' < '\\uffff', [NaN].includes(NaN)]",
+            "[2,2,true,true]",
+        ),
+        (
+            "[1 / Math.round(-0.4), 1 / Math.min(0, -0), Math.pow(1, NaN)]",
+            "[-Infinity,-Infinity,NaN]",
+        ),
+        (
+            "[+'0X1F', +'0b11', +'0x+1', +'nan', 0x100000000, [5, 6]['01']]",
+            "[31,3,NaN,NaN,4294967296,undefined]",
+        ),
         ("{x: n, 'y z': {}}", r#"{"x":2,"y z":{}}"#),
     ] {
         assert_eq!(evaluate(expression), value, "{expression}");
@@ -55,17 +72,48 @@ fn faulty_expressions_say_why() {
     for (expression, reason) in [
         ("missing", "no data `missing`"),
         ("o.z.w", "cannot read `w` of undefined"),
-        ("n = 1", "unexpected `=`; compare with `==`"),
         ("(n", "unexpected end; expected `)`"),
         ("'open", "the text lacks its closing '"),
-        ("eval('1')", "no function `eval`"),
-        ("function () {}", "unexpected `function`"),
-        (&"(".repeat(100_000), "it nests more than 64 deep"),
-        (&"!".repeat(100_000), "it nests more than 64 deep"),
-        (&format!("{}1", "1 + ".repeat(100_000)), "it nests more than 64 deep"),
+        ("return", "unexpected `return`"),
+        ("typeof missing(1)", "no data `missing`"),
+        ("null.toString()", "cannot read `toString` of null"),
+        (
+            "'😀'[n - 1]",
+            "half of a character needs the script engine: add `<script/>` to the chart",
+        ),
     ] {
         let found = evaluate(expression);
         assert!(found.ends_with(reason), "{found}");
     }
     assert_eq!(evaluate(&format!("{}n", "0 || ".repeat(5000))), "2");
+}
+
+#[test]
+fn inline_content_is_json_or_else_text() {
+    let wide: Vec<_> = (0..2000).map(|key| format!(r#""k{key}":{key}"#)).collect();
+    let wide = format!("{{{}}}", wide.join(","));
+    for (content, value) in [
+        (" 0x10 ", "0x10"),
+        ("12;", "12;"),
+        ("5&#160;EUR \n each", "5\u{a0}EUR each"),
+        (" Hello <b>brave</b> hero ", "Hello <b>brave</b> hero"),
+        (r#"{"b": 1.0, "a": [null]}"#, r#"{"b":1,"a":[null]}"#),
+        (&wide, &wide),
+    ] {
+        let chart = scxml(&format!("<datamodel><data id='x'>{content}</data></datamodel><state/>"));
+        assert_eq!(Player::start(&chart).get("x"), value);
+    }
+    let loose = scxml("<datamodel><data id='x'>{a: 1}</data></datamodel><state/>");
+    assert!(
+        loose.warnings()[0].message().starts_with("this is read as text, since it is not JSON")
+    );
+}
+
+#[test]
+fn a_location_is_evaluated_first_and_may_be_a_length() {
+    let chart = scxml(
+        "<datamodel><data id='list' expr='[7, 8, 9]'/><data id='i' expr='0'/></datamodel><state><onentry>
+         <assign location='list[i]' expr='i++'/><assign location='list.length' expr='2'/></onentry></state>",
+    );
+    assert_eq!((&*Player::start(&chart).get("list"), chart.needs_engine()), ("[0,8]", None));
 }

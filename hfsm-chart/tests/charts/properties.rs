@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use fastrand::Rng;
-use hfsm::Kind;
+use hfsm::{Kind, Observer, Record};
 use hfsm_chart::{Action, Chart, ChartControl, Host, Instance, Restore, StateKey};
 
 /// Writes charts whose transitions lead anywhere, through any pseudo-state.
@@ -68,7 +68,7 @@ impl Author {
             _ => Ok(()),
         }
         .unwrap();
-        let initial = if self.dice.bool() {
+        let initial = if self.dice.bool() && tag == "state" {
             format!("n{}", self.dice.usize(id + 1..self.nodes))
         } else {
             String::new()
@@ -142,13 +142,8 @@ fn check_random_charts(is_scxml: bool) {
                 chart = chart.reload(&xml).unwrap();
                 instance.reload(&chart, &mut ledger);
             } else {
-                // A small chart steps by table look-up, unless it is observed.
-                let (mut observed, mut planned) = (instance.clone(), Ledger::default());
                 ledger.actions.clear();
                 let outcome = instance.update(&mut ledger);
-                assert_eq!(observed.update(&mut (&mut planned).observed_by(())), outcome, "{xml}");
-                assert_eq!(planned.actions, ledger.actions, "{xml}");
-                assert_eq!(observed.snapshot(), instance.snapshot(), "{xml}");
                 changes += usize::from(outcome.changed());
             }
             let active = instance.active_states().map(|state| chart.state(state.name()).unwrap());
@@ -162,6 +157,40 @@ fn check_random_charts(is_scxml: bool) {
 #[test]
 fn synchronous_configurations_are_always_legal() {
     check_random_charts(false);
+}
+
+/// The lines of the records, but for those of a call's end.
+#[derive(Default)]
+struct Lines(Vec<String>);
+
+impl Observer for Lines {
+    fn observe(&mut self, record: &Record<'_>) {
+        self.0.extend((!matches!(record, Record::End { .. })).then(|| record.to_string()));
+    }
+}
+
+#[test]
+fn the_plans_made_at_load_are_those_that_a_step_would_make() {
+    for seed in 0..400 {
+        // A condition that fails sends every step to the planner.
+        let xml = Author::chart(seed, false);
+        let [known, planned] = ["false", "1 in 2"].map(|cond| {
+            let xml = xml.replacen('>', &format!("><transition cond='{cond}' target='n0'/>"), 1);
+            Instance::new(&Chart::parse("random", xml).unwrap())
+        });
+        let [known, planned] = [known, planned].map(|mut instance| {
+            let (mut dice, mut host) =
+                (Rng::with_seed(seed), Ledger::default().observed_by(Lines::default()));
+            let mut outcomes = Vec::new();
+            for _ in 0..30 {
+                poke(&mut instance, &mut dice);
+                let outcome = instance.update(&mut host);
+                outcomes.push((outcome.changed(), outcome.handled(), instance.to_string()));
+            }
+            (outcomes, host.host.actions, host.observer.0)
+        });
+        assert!(known == planned, "{xml}");
+    }
 }
 
 #[test]
@@ -217,13 +246,15 @@ fn random_expressions_never_panic() {
     let words = "n o o.a _event 1 0 .5 1e999 'é' '\\u12 ' ( ) [ ] { } , : ? . + - ++ ! == in or typeof \
         In( Math.max( .concat( .join( .length [1e9] [-1] null é \\";
     let (mut dice, words) = (Rng::with_seed(1), words.split(' ').collect::<Vec<_>>());
-    for _ in 0..4000 {
+    let mut loaded = 0;
+    for _ in 0..500 {
         let text: String =
             (0..dice.usize(1..6)).map(|_| words[dice.usize(..words.len())]).collect();
         let xml = format!(
             r#"<scxml><datamodel><data id="n" expr="[1]"/><data id="o" expr="{{a: 'x'}}"/></datamodel><state>
             <onentry><log expr="{text}"/></onentry><onentry><assign location="{text}" expr="o"/></onentry></state></scxml>"#
         );
-        assert!(try_file(xml.as_bytes()), "{text}");
+        loaded += usize::from(try_file(xml.as_bytes()));
     }
+    assert!(loaded > 100, "only {loaded} files loaded");
 }

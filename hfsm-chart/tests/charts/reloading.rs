@@ -52,13 +52,13 @@ fn timers_and_data_survive_and_new_data_is_bound() {
     let actions = reload(
         &mut player,
         &format!(
-            "<scxml><datamodel><data id='m' expr='n + 1'/><data id='n' expr='50'/></datamodel>{body}
+            "<scxml><datamodel><data id='n' expr='50'/><data id='m' expr='n + 1'/></datamodel>{body}
              <transition event='ring'><log expr='[n, m]'/></transition><state id='A1'/></state></scxml>"
         ),
     );
     player.instance.advance(Duration::from_secs(2));
     player.step("");
-    assert_eq!([actions, player.logs()], ["+A1", "[1,2]"]);
+    assert_eq!([actions, player.logs()], ["+A1", "[50,51]"]);
 }
 
 #[test]
@@ -78,4 +78,44 @@ fn a_broken_file_leaves_the_old_chart_and_is_reported_once() {
     fs::remove_file(&path).unwrap();
     assert!(file.reload().unwrap_err().to_string().contains("cannot be read"));
     assert_eq!(file.chart().tree().name(), "Fresh");
+}
+
+#[test]
+fn a_file_that_is_named_in_src_is_followed_too() {
+    let folder = format!("{}/following-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    fs::create_dir_all(&folder).unwrap();
+    let (path, numbers) = (format!("{folder}/a.scxml"), format!("{folder}/n.json"));
+    fs::write(&path, "<scxml><datamodel><data id='n' src='n.json'/></datamodel><state/></scxml>")
+        .unwrap();
+    fs::write(&numbers, "1").unwrap();
+    let mut file = ChartFile::load(&path).unwrap();
+    assert_eq!(file.reload(), Ok(false));
+    fs::write(&numbers, "200").unwrap();
+    assert_eq!(file.reload(), Ok(true));
+    assert_eq!(Player::start(file.chart()).get("n"), "200");
+    fs::remove_dir_all(&folder).unwrap();
+}
+
+/// A folder cannot be read. It is then swapped for a file with the same time and length.
+#[test]
+#[cfg(unix)]
+fn a_file_that_could_not_be_read_is_tried_again() {
+    let path = format!("{}/stuck-{}.xml", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    let mut file = ChartFile::following(&chart(FIRST), &path);
+    fs::create_dir(&path).unwrap();
+    let folder = fs::metadata(&path).unwrap();
+    assert!(file.reload().is_err());
+    assert_eq!(file.reload(), Ok(false));
+
+    fs::remove_dir(&path).unwrap();
+    let length = usize::try_from(folder.len()).unwrap();
+    fs::write(&path, format!("{:length$}", "<state id='Fresh'/>")).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_modified(folder.modified().unwrap())
+        .unwrap();
+    assert_eq!((file.reload(), file.chart().tree().name()), (Ok(true), "Fresh"));
+    fs::remove_file(&path).unwrap();
 }

@@ -2,11 +2,7 @@ use std::time::Duration;
 
 use hfsm_chart::{Instance, Value, limits};
 
-use crate::support::{Player, chart, leaves, scxml};
-
-fn start(body: &str) -> Player {
-    Player::start(&scxml(body))
-}
+use crate::support::{Player, chart, leaves, scxml, start};
 
 /// The logs of `content`, and then each event that follows as `shown` gives it.
 fn events_after(content: &str, shown: &str) -> String {
@@ -149,17 +145,17 @@ fn data_that_the_host_has_set_is_due_at_once() {
 }
 
 #[test]
-fn the_first_delays_count_from_the_start() {
+fn the_first_delays_count_from_before_the_first_advance() {
     let chart = scxml("<state><onentry><send event='e' delay='5s'/></onentry></state>");
     let due_after_a_frame = |mut instance: Instance| {
         instance.advance(Duration::from_secs(1));
         _ = instance.update(&mut ());
         instance.next_due().unwrap().as_secs()
     };
-    assert_eq!(
-        [Instance::new(&chart), Player::start(&chart).instance].map(due_after_a_frame),
-        [5, 4]
-    );
+    let mut late = Instance::new(&chart);
+    late.advance_to(Duration::from_secs(100));
+    let instances = [Instance::new(&chart), Player::start(&chart).instance, late];
+    assert_eq!(instances.map(due_after_a_frame), [4, 4, 4]);
 }
 
 #[test]
@@ -169,7 +165,9 @@ fn done_events_rise_through_parallel_states_and_finish_the_chart() {
           <transition event="done"><log expr="[_event.name, _event.data]"/></transition>
           <parallel id="Q"><state id="X"><state id="X1"><transition event="go" target="X2"/></state>
             <final id="X2"><donedata><param name="n" expr="3"/></donedata></final></state></parallel>
-        </parallel><final id="End"><onexit><log label="bye"/></onexit><donedata><content>7</content></donedata></final>"#,
+        </parallel><datamodel><data id="n" expr="1"/></datamodel>
+        <final id="End"><onexit><log label="bye"/><assign location="n" expr="7"/></onexit>
+          <donedata><content expr="n"/></donedata></final>"#,
     );
     assert_eq!(player.step("go").to_string(), "changed, handled, succeeded");
     assert_eq!(player.logs(), r#"["done.state.X",{"n":3}] ["done.state.Q",undefined] bye"#);

@@ -4,7 +4,7 @@ use hfsm_chart::{Instance, Restore, SnapshotError};
 
 use crate::support::{Player, chart, leaves, scxml};
 
-// The files beside this one were saved from these charts by format version 1. Every later release
+// The files beside this one were saved from these charts by the format versions in their names. Every later release
 // must open them, so neither they nor the charts may change.
 const SYNCHRONOUS: &str = "<state id='R'>
     <state id='On'><transition event='off' target='Off'/><history id='H' type='deep'/>
@@ -56,6 +56,32 @@ fn a_stored_scxml_snapshot_opens_with_its_timer_running() {
     player.instance.advance(Duration::from_secs(2));
     assert_eq!(player.after(""), "End");
     assert_eq!(player.logs(), r#"[{"keys":[1.5,"a",null,true,undefined],"id":"send 1"},"send 1"]"#);
+}
+
+/// It has all that version 2 has added.
+#[cfg(feature = "script")]
+const SHOP: &str = r##"<script>let sold = 0; class Item { constructor(n) { this.n = n; } twice() { return 2 * this.n; } }</script>
+    <datamodel><data id="price" expr="5"/><data id="stock" expr="new Map()"/></datamodel>
+    <state><onentry><script>sold++; stock.set('a', new Item(Math.random()));</script></onentry>
+      <invoke id="clerk"><content><scxml><state id="Busy"><onentry><send event="free" target="#_parent" delay="2s"/></onentry>
+        </state></scxml></content></invoke>
+      <transition event="free"><log expr="[sold, price, stock.get('a').twice(), Math.random(), _event.invokeid]"/></transition>
+    </state>"##;
+
+#[test]
+#[cfg(feature = "script")]
+fn a_stored_snapshot_of_version_2_opens_with_its_script_and_its_child() {
+    let mut saved = Player {
+        instance: Instance::new(&scxml(SHOP)).with_seed(7),
+        trace: crate::support::Trace::default(),
+    };
+    saved.wait(1);
+    let mut loaded = Player::start(&scxml(SHOP));
+    loaded.instance.restore(include_bytes!("shop-v2.snapshot"), Restore::Silent, &mut ()).unwrap();
+    for player in [&mut saved, &mut loaded] {
+        player.wait(1);
+        assert_eq!(player.logs(), r#"[1,5,0.779659496782543,0.01678829452815611,"clerk"]"#);
+    }
 }
 
 #[test]

@@ -1,5 +1,9 @@
+use std::time::Duration;
+
 use hfsm::{Kind, StateInfo};
-use hfsm_chart::{Action, Chart, ChartControl, ExecutionError, Host, Instance, Outcome, Value};
+use hfsm_chart::{
+    Action, Chart, ChartControl, DiagnosticSeverity, ExecutionError, Host, Instance, Outcome, Value,
+};
 
 pub fn chart(xml: &str) -> Chart {
     Chart::parse("test.xml", xml).unwrap()
@@ -7,6 +11,18 @@ pub fn chart(xml: &str) -> Chart {
 
 pub fn scxml(body: &str) -> Chart {
     chart(&format!("<scxml xmlns='http://www.w3.org/2005/07/scxml' name='Test'>{body}</scxml>"))
+}
+
+/// Text as it must stand in XML, between double quotes.
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}
+
+/// The messages of the errors for which a file is refused.
+pub fn refusal(xml: impl AsRef<[u8]>) -> String {
+    let error = Chart::parse("test.xml", xml).unwrap_err();
+    let errors = error.diagnostics().iter().filter(|it| it.severity() == DiagnosticSeverity::Error);
+    errors.map(|it| format!("{}: {}", it.line(), it.message())).collect::<Vec<_>>().join("\n")
 }
 
 pub fn leaves(instance: &Instance) -> String {
@@ -47,6 +63,10 @@ impl Host for Trace {
     }
 }
 
+pub fn start(body: &str) -> Player {
+    Player::start(&scxml(body))
+}
+
 pub struct Player {
     pub instance: Instance,
     pub trace: Trace,
@@ -82,6 +102,20 @@ impl Player {
 
     pub fn logs(&mut self) -> String {
         std::mem::take(&mut self.trace.logs).join(" ")
+    }
+
+    pub fn errors(&mut self) -> String {
+        std::mem::take(&mut self.trace.errors).join("\n")
+    }
+
+    /// The active leaves after this many seconds.
+    pub fn wait(&mut self, seconds: u64) -> String {
+        self.instance.advance(Duration::from_secs(seconds));
+        self.after("")
+    }
+
+    pub fn get(&self, name: &str) -> String {
+        self.instance.get(self.instance.chart().property(name).unwrap()).to_string()
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {

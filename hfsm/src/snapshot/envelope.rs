@@ -37,8 +37,8 @@ impl SnapshotKind {
     /// The version of the format that this release writes. It reads all from 1 up to that.
     pub(crate) const fn version(self) -> u8 {
         match self {
-            Self::Compact | Self::Chart => 1,
-            Self::Machine | Self::Crowd => 2,
+            Self::Compact => 1,
+            Self::Machine | Self::Crowd | Self::Chart => 2,
         }
     }
 
@@ -88,7 +88,7 @@ impl Writer<'_> {
 }
 
 /// The version of a snapshot that [`Reader::open`] has accepted.
-#[cfg(feature = "serde")]
+#[must_use]
 pub fn version(bytes: &[u8]) -> u8 {
     bytes[VERSION_AT]
 }

@@ -62,6 +62,7 @@ pub enum Restore {
 pub mod exports {
     pub use super::bytes::{Malformed, Reader, Writer};
     pub use super::checksum::fingerprint;
+    pub use super::envelope::version;
     #[cfg(feature = "serde")]
     pub use super::machine::access::{
         Access, After, Codec, PayloadVisitor, SavedData, Scoped, StateVisitor, codec,

@@ -20,6 +20,7 @@ pages! {
     #[cfg(feature = "bevy")]
     bevy: "docs/bevy.md",
     charts: "docs/charts.md",
+    scripts: "docs/scripts.md",
     scxml: "docs/scxml.md",
     synchronous_charts: "docs/synchronous-charts.md",
     choices: "docs/choices.md",

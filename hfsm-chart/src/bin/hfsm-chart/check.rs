@@ -4,35 +4,45 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use lexopt::prelude::*;
+use hfsm_chart::Chart;
 
-use crate::{Exit, help_or_refuse, load, misuse};
+use crate::console::load;
 
-pub fn main(arguments: &mut lexopt::Parser) -> Exit {
-    let (mut files, mut is_strict) = (Vec::new(), false);
-    while let Some(argument) = arguments.next()? {
-        match argument {
-            Long("strict") => is_strict = true,
-            Value(file) => files.push(PathBuf::from(file)),
-            other => return help_or_refuse(other),
-        }
-    }
-    if files.is_empty() {
-        return Err(misuse("`check` needs a file"));
-    }
+#[derive(clap::Args)]
+pub struct Options {
+    /// Make an error of an SCXML expression that can only fail
+    #[arg(long)]
+    strict: bool,
+    /// The charts. The exit status is 1 if any is refused
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn main(options: &Options) -> ExitCode {
     let mut code = ExitCode::SUCCESS;
-    for file in &files {
-        let verdict = match load(file, is_strict).map(|chart| chart.warnings().len()) {
-            Some(0) => "ok".to_owned(),
-            Some(1) => "ok, with 1 warning".to_owned(),
-            Some(warnings) => format!("ok, with {warnings} warnings"),
-            None => {
-                code = ExitCode::FAILURE;
-                "refused".to_owned()
-            }
-        };
+    for file in &options.files {
+        let chart = load(file, options.strict);
+        if chart.is_none() {
+            code = ExitCode::FAILURE;
+        }
+        let verdict = chart.as_ref().map_or("refused".to_owned(), verdict);
         // The exit code must tell the truth even if nobody reads this.
         let _ = writeln!(io::stdout(), "{}: {verdict}", file.display());
     }
-    Ok(code)
+    code
+}
+
+fn verdict(chart: &Chart) -> String {
+    let warnings = match chart.warnings().len() {
+        0 => String::new(),
+        1 => ", with 1 warning".to_owned(),
+        warnings => format!(", with {warnings} warnings"),
+    };
+    let evaluator = match chart.needs_engine() {
+        Some(need) => {
+            format!("the script engine, as {} ({}:{})", need.message(), need.file(), need.line())
+        }
+        None => "the built-in evaluator, as nothing in it needs the script engine".to_owned(),
+    };
+    format!("ok{warnings}\n  It gets {evaluator}.")
 }

@@ -1,10 +1,17 @@
+//! Parses operators.
+
 mod primary;
 
 use std::mem;
 
+use super::ast::{Binary, EVENT_FIELDS, Expr, Function, System, Unary};
+use super::functions::method;
 use super::lex::{self, Token};
-use super::{Binary, EVENT_FIELDS, Expr, Function, System, Unary};
-use crate::{Dialect, Value, limits};
+use super::rewrite::symbol_of;
+use super::standard::{is_keyword, is_of_every_object};
+use crate::dialect::Dialect;
+use crate::limits;
+use crate::value::Value;
 
 /// What the names in an expression mean.
 pub(crate) trait Scope {
@@ -16,11 +23,24 @@ pub(crate) trait Scope {
     fn is_active(&mut self, name: &str) -> Expr;
 }
 
-type Parsed<T = Expr> = Result<T, String>;
+/// Why the built-in evaluator cannot take an expression.
+pub(crate) enum Fault {
+    /// It is sure not to be ECMAScript.
+    Syntax(String),
+    /// It has this, which the engine may know.
+    Unknown(String),
+}
 
-const RESERVED: &str = "and break case catch class const continue default delete do else false \
-    finally for function if in instanceof new not null or return switch this throw true try typeof \
-    undefined var void while with";
+impl Fault {
+    pub fn reason(&self) -> String {
+        match self {
+            Self::Syntax(reason) => reason.clone(),
+            Self::Unknown(what) => format!("the built-in evaluator does not have {what}"),
+        }
+    }
+}
+
+type Parsed<T = Expr> = Result<T, Fault>;
 
 fn system_variable(name: &str) -> Option<System> {
     match name {
@@ -33,37 +53,18 @@ fn system_variable(name: &str) -> Option<System> {
 }
 
 pub(crate) fn is_variable_name(name: &str) -> bool {
-    matches!(lex::next(name), Ok((Token::Word(word), "")) if word == name)
+    matches!(lex::next(name), (Token::Word(word), "") if word == name)
         && system_variable(name).is_none()
-        && !RESERVED.split(' ').any(|word| word == name)
+        && !is_keyword(name)
+        && !matches!(name, "and" | "not" | "or" | "undefined" | "NaN" | "Infinity")
 }
 
 pub(crate) fn parse(text: &str, scope: &mut dyn Scope) -> Parsed {
-    let (token, rest) = lex::next(text)?;
+    let (token, rest) = lex::next(text);
     let mut parser = Parser { token, rest, scope, depth: 0, is_after_typeof: false };
     let expr = parser.expression()?;
-    parser.eat(";")?;
-    if parser.token == Token::End { Ok(expr) } else { Err(parser.unexpected()) }
-}
-
-/// Reads JSON, or any other expression that only spells out a value.
-pub(crate) fn parse_literal(text: &str) -> Option<Value> {
-    struct NoNames;
-    impl Scope for NoNames {
-        fn dialect(&self) -> Dialect {
-            Dialect::Scxml
-        }
-        fn variable(&mut self, name: &str, _: bool) -> Expr {
-            Expr::Undeclared(name.into())
-        }
-        fn is_declared(&self, _: &str) -> bool {
-            false
-        }
-        fn is_active(&mut self, name: &str) -> Expr {
-            Expr::Undeclared(name.into())
-        }
-    }
-    if let Ok(Expr::Constant(value)) = parse(text, &mut NoNames) { Some(value) } else { None }
+    parser.eat(";");
+    if parser.token == Token::End { Ok(expr) } else { Err(parser.after_operand("")) }
 }
 
 /// Binary operators, loosest first. `||` and `&&` are looser still.
@@ -94,45 +95,72 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn advance(&mut self) -> Parsed<Token<'a>> {
-        let (token, rest) = lex::next(self.rest)?;
+    fn advance(&mut self) -> Token<'a> {
+        let (token, rest) = lex::next(self.rest);
         self.rest = rest;
-        Ok(mem::replace(&mut self.token, token))
+        mem::replace(&mut self.token, token)
     }
 
     fn sees(&self, spelling: &str) -> bool {
-        matches!(self.token, Token::Symbol(text) | Token::Word(text) if text == spelling)
+        match self.token {
+            Token::Symbol(symbol) => symbol == spelling,
+            Token::Word(word) => symbol_of(word).unwrap_or(word) == spelling,
+            _ => false,
+        }
     }
 
-    fn eat(&mut self, spelling: &str) -> Parsed<bool> {
-        if self.sees(spelling) { self.advance().map(|_| true) } else { Ok(false) }
+    fn eat(&mut self, spelling: &str) -> bool {
+        let is_there = self.sees(spelling);
+        if is_there {
+            self.advance();
+        }
+        is_there
     }
 
     fn expect(&mut self, spelling: &str) -> Parsed<()> {
-        if self.eat(spelling)? {
+        if self.eat(spelling) {
             return Ok(());
         }
-        Err(format!("{}; expected `{spelling}`", self.unexpected()))
+        Err(self.after_operand(&format!("; expected `{spelling}`")))
     }
 
     fn word(&mut self) -> Parsed<&'a str> {
         let Token::Word(word) = self.token else { return Err(self.unexpected()) };
-        self.advance().map(|_| word)
+        self.advance();
+        Ok(word)
     }
 
-    fn unexpected(&self) -> String {
+    fn unexpected(&self) -> Fault {
         match &self.token {
-            Token::End => "unexpected end".to_owned(),
-            Token::Number(number) => format!("unexpected `{number}`"),
-            Token::Text(_) => "unexpected text in quotes".to_owned(),
-            Token::Word(text) | Token::Symbol(text) => format!("unexpected `{text}`"),
+            Token::End => Fault::Syntax("unexpected end".to_owned()),
+            Token::Unclosed(quote) => Fault::Syntax(format!("the text lacks its closing {quote}")),
+            Token::Number(number) => Fault::Unknown(format!("`{number}` in this place")),
+            Token::Text(_) => Fault::Unknown("text in this place".to_owned()),
+            Token::Other(text) => Fault::Unknown(format!("`{text}`")),
+            Token::Word(text) | Token::Symbol(text) => {
+                Fault::Unknown(format!("`{text}` in this place"))
+            }
         }
+    }
+
+    /// No operand, and no wrong bracket, can follow an operand.
+    fn after_operand(&self, hint: &str) -> Fault {
+        Fault::Syntax(match &self.token {
+            Token::End => format!("unexpected end{hint}"),
+            Token::Number(number) => format!("unexpected `{number}`{hint}"),
+            Token::Text(_) => format!("unexpected text in quotes{hint}"),
+            Token::Word(text) | Token::Symbol(text @ (")" | "]" | "}" | "{" | ":" | "!" | ";")) => {
+                format!("unexpected `{text}`{hint}")
+            }
+            _ => return self.unexpected(),
+        })
     }
 
     fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth > limits::EXPRESSION_DEPTH {
-            return Err(format!("it nests more than {} deep", limits::EXPRESSION_DEPTH));
+            let limit = limits::EXPRESSION_DEPTH;
+            return Err(Fault::Unknown(format!("room to nest more than {limit} deep")));
         }
         Ok(())
     }
@@ -145,10 +173,10 @@ impl<'a> Parser<'a> {
     }
 
     fn expression(&mut self) -> Parsed {
-        let condition = self.joined(["||", "or"], Expr::Any, |parser| {
-            parser.joined(["&&", "and"], Expr::All, |parser| parser.binary(0))
+        let condition = self.joined("||", Expr::Any, |parser| {
+            parser.joined("&&", Expr::All, |parser| parser.binary(0))
         })?;
-        if !self.eat("?")? {
+        if !self.eat("?") {
             return Ok(condition);
         }
         let then = self.nested(Self::expression)?;
@@ -158,12 +186,12 @@ impl<'a> Parser<'a> {
 
     fn joined(
         &mut self,
-        [symbol, word]: [&str; 2],
+        symbol: &str,
         join: fn(Vec<Expr>) -> Expr,
         term: fn(&mut Self) -> Parsed,
     ) -> Parsed {
         let mut terms = vec![term(self)?];
-        while self.eat(symbol)? || self.eat(word)? {
+        while self.eat(symbol) {
             terms.push(term(self)?);
         }
         Ok(if terms.len() == 1 { terms.remove(0) } else { join(terms) })
@@ -178,11 +206,13 @@ impl<'a> Parser<'a> {
                 LEVELS[level].iter().find(|row| self.sees(row.0)).map(|row| (level, row.1))
             });
             if let Some((level, operator)) = found {
-                self.advance()?;
+                self.advance();
                 self.deepen()?;
                 left = Expr::Binary(operator, Box::new([left, self.binary(level + 1)?]));
-            } else if loosest <= 1 && self.eat("instanceof")? {
-                self.expect("Array")?;
+            } else if loosest <= 1 && self.eat("instanceof") {
+                if self.scope.is_declared("Array") || !self.eat("Array") {
+                    return Err(Fault::Unknown("`instanceof` for this class".to_owned()));
+                }
                 self.deepen()?;
                 left = Expr::Call(Function::IsArray, vec![left]);
             } else {
@@ -199,13 +229,13 @@ impl<'a> Parser<'a> {
             Token::Symbol("+") => Unary::Plus,
             Token::Word("typeof") => Unary::TypeOf,
             Token::Symbol(symbol @ ("++" | "--")) => {
-                self.advance()?;
+                self.advance();
                 let location = self.nested(Self::unary)?;
                 return self.increment(location, symbol, false);
             }
             _ => return self.postfix(),
         };
-        self.advance()?;
+        self.advance();
         self.is_after_typeof = matches!(operator, Unary::TypeOf);
         Ok(match (operator, self.nested(Self::unary)?) {
             (Unary::Negate, Expr::Constant(Value::Number(number))) => constant(-number),
@@ -215,7 +245,7 @@ impl<'a> Parser<'a> {
 
     fn increment(&self, location: Expr, symbol: &str, gives_old: bool) -> Parsed {
         if self.scope.dialect() == Dialect::Synchronous || !location.is_location() {
-            return Err(format!("`{symbol}` has nothing that it may change"));
+            return Err(Fault::Unknown(format!("`{symbol}` on this")));
         }
         let by = if symbol == "++" { 1.0 } else { -1.0 };
         Ok(Expr::Increment { location: Box::new(location), by, gives_old })
@@ -226,11 +256,11 @@ impl<'a> Parser<'a> {
         let mut expr = self.primary()?;
         self.is_after_typeof = false;
         while let Token::Symbol(symbol @ ("." | "[" | "++" | "--")) = self.token {
-            self.advance()?;
+            self.advance();
             self.deepen()?;
             expr = match symbol {
                 "." => self.after_dot(expr)?,
-                "[" => member(expr, self.closed_by("]")?),
+                "[" => member(expr, self.closed_by("]")?)?,
                 _ => self.increment(expr, symbol, true)?,
             };
         }
@@ -240,11 +270,19 @@ impl<'a> Parser<'a> {
 
     fn after_dot(&mut self, object: Expr) -> Parsed {
         let name = self.word()?;
-        if !self.eat("(")? {
-            return Ok(member(object, constant(name)));
+        if !self.eat("(") {
+            return member(object, constant(name));
         }
-        let method = Function::method(name).ok_or_else(|| format!("no method `{name}`"))?;
+        if let Expr::Undeclared(_) = object.base() {
+            // It fails before it gets to the method, even under `typeof`.
+            return self.list(")", Self::inner).map(|_| Expr::All(vec![object]));
+        }
+        let unknown = || Fault::Unknown(format!("this use of the method `{name}`"));
+        let (method, counts) = method(name).ok_or_else(unknown)?;
         let mut arguments = self.list(")", Self::inner)?;
+        if !counts.contains(&arguments.len()) {
+            return Err(unknown());
+        }
         arguments.insert(0, object);
         Ok(Expr::Call(method, arguments))
     }
@@ -260,9 +298,9 @@ impl<'a> Parser<'a> {
 
     fn list<T>(&mut self, close: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
-        while !self.eat(close)? {
+        while !self.eat(close) {
             items.push(item(self)?);
-            if !self.eat(",")? {
+            if !self.eat(",") {
                 self.expect(close)?;
                 break;
             }
@@ -275,11 +313,18 @@ fn constant(value: impl Into<Value>) -> Expr {
     Expr::Constant(value.into())
 }
 
-fn member(object: Expr, key: Expr) -> Expr {
+fn check_key(name: &str) -> Parsed<()> {
+    if is_of_every_object(name) { Err(Fault::Unknown(format!("`{name}`"))) } else { Ok(()) }
+}
+
+fn member(object: Expr, key: Expr) -> Parsed {
+    if let Expr::Constant(Value::String(name)) = &key {
+        check_key(name)?;
+    }
     if let (Expr::System(System::Event), Expr::Constant(Value::String(name))) = (&object, &key)
         && let Some((_, field)) = EVENT_FIELDS.iter().find(|field| *field.0 == **name)
     {
-        return Expr::EventField(*field);
+        return Ok(Expr::EventField(*field));
     }
-    Expr::Member(Box::new([object, key]))
+    Ok(Expr::Member(Box::new([object, key])))
 }

@@ -1,20 +1,26 @@
-//! Literals, names and calls.
+//! Parses literals, names and calls.
 
 use std::sync::Arc;
 
-use super::{Parsed, Parser, constant, is_variable_name, system_variable};
+use super::{Fault, Parsed, Parser, check_key, constant, is_variable_name, system_variable};
+use crate::dialect::Dialect;
+use crate::expr::ast::Expr;
+use crate::expr::functions::function;
 use crate::expr::lex::{self, Token};
-use crate::expr::{Expr, Function};
-use crate::{Dialect, Value, limits};
+use crate::expr::standard::{is_global, is_statement};
+use crate::value::Value;
 
 impl Parser<'_> {
     pub(super) fn primary(&mut self) -> Parsed {
-        if !matches!(self.token, Token::Symbol("(" | "[" | "{"))
-            && matches!(self.token, Token::Symbol(_) | Token::End)
-        {
-            return Err(self.unexpected());
+        match self.token {
+            Token::Number(_) | Token::Text(_) | Token::Word(_) | Token::Symbol("(" | "[" | "{") => {
+            }
+            // These may start a regular expression, `?.`, `() =>`, or a hole in an array.
+            Token::Symbol("/" | "." | ")" | ",") => return Err(self.unexpected()),
+            Token::Symbol(symbol) => return Err(Fault::Syntax(format!("unexpected `{symbol}`"))),
+            _ => return Err(self.unexpected()),
         }
-        match self.advance()? {
+        match self.advance() {
             Token::Number(number) => Ok(constant(number)),
             Token::Text(text) => Ok(constant(text)),
             Token::Word(word) => self.named(word),
@@ -38,13 +44,13 @@ impl Parser<'_> {
                 Token::Number(number) => Value::Number(*number).to_string().into(),
                 _ => return Err(parser.unexpected()),
             };
-            parser.advance()?;
-            parser.expect(":")?;
+            check_key(&name)?;
+            parser.advance();
+            if !parser.eat(":") {
+                return Err(parser.unexpected());
+            }
             Ok((name, parser.inner()?))
         })?;
-        if fields.len() > limits::FIELDS {
-            return Err(format!("an object has more than {} fields", limits::FIELDS));
-        }
         let values: Option<Vec<_>> =
             fields.iter().map(|(name, expr)| Some((name.clone(), value_of(expr)?))).collect();
         Ok(values.map_or(Expr::Object(fields), |values| constant(Value::object(values))))
@@ -58,47 +64,62 @@ impl Parser<'_> {
             "undefined" => return Ok(constant(Value::Undefined)),
             "NaN" => return Ok(constant(f64::NAN)),
             "Infinity" => return Ok(constant(f64::INFINITY)),
-            "In" if self.eat("(")? => return self.in_state(),
+            _ if is_statement(word) => return Err(Fault::Syntax(format!("unexpected `{word}`"))),
             _ => {}
         }
         if let Some(variable) = system_variable(word).filter(|_| is_scxml) {
             return Ok(Expr::System(variable));
         }
-        if !is_variable_name(word) {
-            return Err(format!("unexpected `{word}`"));
+        let is_declared = self.scope.is_declared(word);
+        if !is_variable_name(word) || is_scxml && word == "async" && !is_declared {
+            return Err(Fault::Unknown(format!("`{word}`")));
         }
         // A synchronous property is declared by its use, so `enemy.near` is one name.
-        let is_library = matches!(word, "Math" | "Array") && !self.scope.is_declared(word);
         let mut name = word.to_owned();
-        while (is_library || !is_scxml) && self.eat(".")? {
+        while (!is_scxml || !is_declared && matches!(&*name, "Math" | "Array")) && self.eat(".") {
             name.push('.');
             name.push_str(self.word()?);
         }
         if name == "Math.PI" {
             return Ok(constant(std::f64::consts::PI));
         }
-        if self.eat("(")? {
-            let function = Function::named(&name).ok_or_else(|| format!("no function `{name}`"))?;
-            return Ok(Expr::Call(function, self.list(")", Self::inner)?));
+        let is_standard = !is_declared && is_global(word);
+        if self.eat("(") {
+            return self.call(&name, is_scxml && !is_declared && !is_standard);
+        }
+        if is_scxml && is_standard {
+            return Err(Fault::Unknown(format!("`{name}`")));
         }
         Ok(self.scope.variable(&name, self.is_after_typeof))
     }
 
-    fn in_state(&mut self) -> Parsed {
-        // Some editors leave the quotes out.
-        let name = match &self.token {
-            Token::Text(text) => Some(text.as_str()),
-            Token::Word(word) if !self.scope.is_declared(word) => Some(*word),
-            _ => None,
-        };
-        let Some(name) =
-            name.filter(|_| matches!(lex::next(self.rest), Ok((Token::Symbol(")"), _))))
-        else {
-            return Ok(Expr::Call(Function::In, vec![self.closed_by(")")?]));
-        };
+    fn call(&mut self, name: &str, is_undeclared: bool) -> Parsed {
+        if name == "In"
+            && let Some(test) = self.named_state()
+        {
+            return Ok(test);
+        }
+        let arguments = self.list(")", Self::inner)?;
+        match function(name).filter(|_| !self.scope.is_declared(name)) {
+            Some((function, counts)) if counts.contains(&arguments.len()) => {
+                Ok(Expr::Call(function, arguments))
+            }
+            _ if is_undeclared => {
+                // It fails before its arguments are evaluated, even under `typeof`.
+                Ok(Expr::All(vec![self.scope.variable(name, false)]))
+            }
+            _ => Err(Fault::Unknown(format!("this use of the function `{name}`"))),
+        }
+    }
+
+    /// The rest of `In('name')`, unless the name is computed.
+    fn named_state(&mut self) -> Option<Expr> {
+        let Token::Text(name) = &self.token else { return None };
+        let (Token::Symbol(")"), _) = lex::next(self.rest) else { return None };
         let test = self.scope.is_active(name);
-        self.advance()?;
-        self.expect(")").map(|()| test)
+        self.advance();
+        self.advance();
+        Some(test)
     }
 }
 

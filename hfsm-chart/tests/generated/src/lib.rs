@@ -13,10 +13,22 @@ pub mod door {
     include!(concat!(env!("OUT_DIR"), "/door.rs"));
 }
 
-/// The same where nothing uses it, which is no fault even under this lint.
+/// A chart with a `src`.
+pub mod shop {
+    include!(concat!(env!("OUT_DIR"), "/shop.rs"));
+}
+
+/// The door, where nothing uses it, which is no fault even under this lint.
 #[forbid(dead_code)]
 mod unused {
     include!(concat!(env!("OUT_DIR"), "/door.rs"));
+}
+
+#[test]
+fn a_file_that_the_chart_names_is_built_in() {
+    let mut instance = hfsm_chart::Instance::new(shop::chart());
+    _ = instance.update(&mut ());
+    assert_eq!(instance.get(shop::properties::PRICES).to_string(), r#"{"sword":30}"#);
 }
 
 #[test]

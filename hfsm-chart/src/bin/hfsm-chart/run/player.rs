@@ -3,12 +3,14 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use hfsm::Observer;
+use hfsm::debug::Recorder;
 use hfsm_chart::{
     ActionError, ChartControl, CustomAction, Dialect, EnterError, ExecutionError, Host, Instance,
-    Outcome, PropertyKey, Value,
+    Outcome, PropertyKey, SentEvent, Value, limits,
 };
 
-use crate::note;
+use crate::console::note;
 
 /// One line of input. Its parts apply in this order.
 #[derive(Default)]
@@ -19,14 +21,14 @@ pub struct Input {
     pub events: Vec<(String, Value)>,
 }
 
-pub struct Player<H> {
+pub struct Player<'a> {
     pub instance: Instance,
-    pub host: H,
+    pub host: Console<'a>,
 }
 
-impl<H: Host> Player<H> {
+impl Player<'_> {
     pub fn start(&mut self) -> Result<Outcome, EnterError> {
-        self.instance.enter(&mut self.host).inspect(|&outcome| warn_of_limits(outcome))
+        self.instance.enter(&mut self.host)
     }
 
     pub fn play(&mut self, input: Input) -> Outcome {
@@ -44,24 +46,62 @@ impl<H: Host> Player<H> {
             instance.send_named_with(&name, data);
         }
         outcome |= instance.update(host);
-        warn_of_limits(outcome);
         outcome
     }
 }
 
-fn warn_of_limits(outcome: Outcome) {
-    if outcome.looped() {
-        note("warning: the chart was stopped in a loop that did not settle");
+/// Writes what a chart says to standard error.
+pub struct Console<'a> {
+    sent: Vec<String>,
+    sent_bytes: usize,
+    recorder: Option<&'a mut Recorder>,
+}
+
+impl<'a> Console<'a> {
+    pub fn new(recorder: Option<&'a mut Recorder>) -> Self {
+        Self { sent: Vec::new(), sent_bytes: 0, recorder }
     }
-    if outcome.overflowed() {
-        note("warning: a queue was full, so events were dropped");
+
+    /// What the chart has sent since the last call, each as JSON.
+    pub fn take_sent(&mut self) -> Vec<String> {
+        self.sent_bytes = 0;
+        std::mem::take(&mut self.sent)
     }
 }
 
-/// Writes what a chart says to standard error.
-pub struct Console;
+impl Host for Console<'_> {
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        Some(self.recorder.as_mut()?)
+    }
 
-impl Host for Console {
+    fn sent(
+        &mut self,
+        event: &SentEvent<'_>,
+        control: &mut ChartControl<'_>,
+    ) -> Result<(), ActionError> {
+        let text = |text: Option<&str>| text.map(Value::from).unwrap_or_default();
+        let (name, data) = (event.name.into(), event.data.clone());
+        let fields = [
+            ("name", name),
+            ("data", data),
+            ("target", text(event.target)),
+            ("type", text(event.kind)),
+        ];
+        // A chart in a loop must not fill the memory.
+        if self.sent_bytes <= limits::FILE_BYTES {
+            let line = Value::object(fields).to_json();
+            self.sent_bytes += line.len();
+            self.sent.push(line);
+            if self.sent_bytes > limits::FILE_BYTES {
+                note(format_args!(
+                    "warning: only {} MiB of a step's sends are listed",
+                    limits::FILE_BYTES >> 20
+                ));
+            }
+        }
+        ().sent(event, control)
+    }
+
     fn wants_actions(&self) -> bool {
         false
     }

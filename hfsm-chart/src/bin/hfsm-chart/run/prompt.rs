@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use hfsm_chart::{Chart, Dialect, Host, Instance, Value};
+use hfsm_chart::{Chart, Dialect, Value};
 
 use super::player::{Input, Player};
-use super::{json, read_line};
-use crate::{Exit, note};
+use crate::console::{Exit, note, read_line};
 
 const HELP: &str = "\
   EVENT...           send these events, and step
@@ -19,12 +18,12 @@ const HELP: &str = "\
   events             list the events
   help, quit";
 
-pub fn serve(player: &mut Player<impl Host>) -> Exit {
+pub fn serve(player: &mut Player<'_>) -> Exit {
     let mut out = io::stdout();
     if let Err(error) = player.start() {
         note(format_args!("warning: {error}; `set` one to try again"));
     }
-    show(&player.instance)?;
+    show(player)?;
     writeln!(out, "Type an event, or `help`.")?;
     loop {
         write!(out, "> ")?;
@@ -38,7 +37,7 @@ pub fn serve(player: &mut Player<impl Host>) -> Exit {
             _ => match parse(&line, chart) {
                 Ok(input) => {
                     player.play(input);
-                    show(&player.instance)?;
+                    show(player)?;
                 }
                 Err(reason) => note(format_args!("error: {reason}")),
             },
@@ -48,8 +47,9 @@ pub fn serve(player: &mut Player<impl Host>) -> Exit {
     Ok(if player.instance.is_entered() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn show(instance: &Instance) -> io::Result<()> {
+fn show(Player { instance, host }: &mut Player<'_>) -> io::Result<()> {
     let mut out = io::stdout().lock();
+    host.take_sent().iter().try_for_each(|event| writeln!(out, "sent: {event}"))?;
     writeln!(out, "{instance}")?;
     for (property, name) in instance.chart().properties() {
         writeln!(out, "{name} = {}", instance.get(property))?;
@@ -67,8 +67,7 @@ fn split_word(text: &str) -> (&str, &str) {
 
 /// JSON, or else the text itself.
 fn value(text: &str) -> Option<Value> {
-    (!text.is_empty())
-        .then(|| serde_json::from_str(text).map_or_else(|_| text.into(), json::convert))
+    (!text.is_empty()).then(|| Value::from_json(text).unwrap_or_else(|_| text.into()))
 }
 
 fn parse(line: &str, chart: &Chart) -> Result<Input, String> {

@@ -1,0 +1,232 @@
+// Writes a chart's data as JSON, and reads it into an engine that has just started. Saved games hold
+// this text, so its form is fixed. Shared and circular references stay as they are.
+
+/**
+ * @typedef {string | number | boolean | null | [string, (string | number)?]} Written
+ * @typedef {object} Entry An object.
+ * @property {string} name The global that it was reached from.
+ * @property {string} kind
+ * @property {Origin} [origin] Where the start made it, if it did.
+ * @property {string} [source] The text of a function that was made later.
+ * @property {Written[]} items
+ * @property {boolean} hasNewItems
+ * @property {[string, Written, number, boolean][]} slots Key, value, mode, and whether it has changed.
+ * @property {string[]} removed
+ * @property {boolean} isClosed
+ */
+
+/**
+ * @param {object} object
+ * @param {Shape} shape
+ * @param {Set<object>} changed Objects that count as new values wherever they are held.
+ * @returns {{ hasNewItems: boolean, isNew: boolean[], removed: string[] }}
+ */
+function compare(object, { items, slots }, changed) {
+  const old = baseline.get(object) ?? { items: [HOLE, HOLE, HOLE], slots: [] };
+  /** @type {(now: unknown, then: unknown) => boolean} */
+  const differs = (now, then) => !Object.is(now, then) || changed.has(now);
+  // Keys keep their order only if all after the first that differs are defined again.
+  let same = old.slots.findIndex((slot, at) => slot.key !== slots[at]?.key);
+  if (same < 0) same = old.slots.length;
+  return {
+    hasNewItems: items.length !== old.items.length || items.some((item, at) => differs(item, old.items[at])),
+    isNew: slots.map((slot, at) => at >= same || slot.mode !== old.slots[at].mode || differs(slot.value, old.slots[at].value)),
+    removed: old.slots.slice(same).map((slot) => slot.key).filter((key) => typeof key === 'string'),
+  };
+}
+
+/**
+ * @param {any} object
+ * @param {string} kind
+ * @param {Set<ArrayBuffer>} buffers Those of the typed arrays so far.
+ * @returns {string | undefined} What it is, if that cannot be copied.
+ */
+function obstacle(object, kind, buffers) {
+  if (kind === 'Function') {
+    const isRemade = baseline.has(object);
+    const source = Function.prototype.toString.call(object);
+    if (!isRemade && /^class\b|\[native code\]\s*\}$/.test(source)) return 'a class, or a bound or built-in function';
+    const hidden = hiddenVariable(object, isRemade);
+    return hidden && `a function that keeps \`${hidden}\` in a closure`;
+  }
+  if (isTyped(kind)) return buffers.size === buffers.add(object.buffer).size ? 'a view of a shared buffer' : undefined;
+  if (!['root', 'Object', 'Array', 'Map', 'Set', 'Date', 'RegExp', 'Error'].includes(kind)) return `a ${kind}`;
+  return hasPrivateFields(object) ? 'an object with private fields' : undefined;
+}
+
+/**
+ * @param {string[]} assigned
+ * @returns {{ heap: string, changed: string[], problems: Record<string, string> }}
+ */
+function save(assigned) {
+  const shapes = new Map([...baseline.keys()].map((object) => [object, shapeOf(object)]));
+  const [changed, none] = [new Set(), new Set()];
+  for (const [object, shape] of shapes) {
+    const { hasNewItems, isNew, removed } = compare(object, shape, none);
+    if (!hasNewItems && !isNew.includes(true) && !removed.length) continue;
+    for (let at = object; !roots.has(at) && !changed.has(at); at = baseline.get(at).parent) changed.add(at);
+  }
+
+  const [problems, ids, buffers] = [Object.create(null), new Map(), new Set()];
+  /** @type {(name: string, what: string) => Written} */
+  const refuse = (name, what) => ((problems[name] ??= `cannot be copied: it holds ${what}`), ['undefined']);
+  /** @type {(value: any, name: string) => Written} */
+  const write = (value, name) => {
+    if (value === HOLE) return ['hole'];
+    if (value === undefined) return ['undefined'];
+    if (typeof value === 'symbol') return refuse(name, 'a symbol');
+    if (typeof value === 'bigint') return ['bigint', String(value)];
+    if (Object.is(value, -0)) return ['number', '-0'];
+    if (typeof value === 'number' && !Number.isFinite(value)) return ['number', String(value)];
+    if (!isObject(value)) return value;
+    if (!ids.has(value)) {
+      const shape = shapes.get(value) ?? shapeOf(value);
+      const what = obstacle(value, shape.kind, buffers);
+      if (what) refuse(name, what);
+      if (what && !baseline.has(value)) return ['undefined'];
+      ids.set(value, { id: ids.size, shape, name });
+    }
+    return ['object', ids.get(value).id];
+  };
+  for (const [root, name] of roots) if (shapes.get(root).slots.length || baseline.get(root).slots.length) write(root, name);
+
+  /** @type {Entry[]} */
+  const entries = [];
+  const changedGlobals = [];
+  for (const [object, { shape, name }] of ids) {
+    const { hasNewItems, isNew, removed } = compare(object, shape, changed);
+    const isScope = object === globalThis || object === lexicals;
+    const slots = shape.slots.flatMap(({ key, value, mode }, at) => {
+      const owner = isScope ? key : name;
+      const hasChanged = isNew[at] || (isScope && assigned.includes(key));
+      if (isScope && hasChanged) changedGlobals.push(key);
+      if (!hasChanged && (typeof key === 'symbol' || typeof value === 'symbol')) return [];
+      if (typeof key === 'symbol') return refuse(owner, 'a symbol') && [];
+      return [[key, write(value, owner), mode, hasChanged]];
+    });
+    const origin = baseline.get(object)?.origin;
+    const source = shape.kind === 'Function' && origin === undefined ? Function.prototype.toString.call(object) : undefined;
+    const items = shape.items.map((item) => (typeof item === 'symbol' && !hasNewItems ? ['hole'] : write(item, name)));
+    const isClosed = shape.kind !== 'Proxy' && !Object.isExtensible(object);
+    entries.push({ name, kind: shape.kind, origin, source, items, hasNewItems, slots, removed, isClosed });
+  }
+  return { heap: JSON.stringify({ paths, entries }), changed: changedGlobals, problems };
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {object | undefined} An empty object of its kind.
+ */
+function make({ kind, items, source }) {
+  if (source !== undefined) {
+    try {
+      return evaluate(`(${source}\n)`);
+    } catch {
+      const [method] = Object.values(Object.getOwnPropertyDescriptors(evaluate(`({${source}\n})`)));
+      return method.value ?? method.get ?? method.set;
+    }
+  }
+  if (kind === 'RegExp') return new RegExp(...items);
+  if (isTyped(kind)) return new globalThis[kind](items.length);
+  const Kind = { Object, Array, Map, Set, Date, Error }[kind];
+  return Kind && new Kind();
+}
+
+/**
+ * @param {any} object
+ * @param {string} kind
+ * @param {any[]} items
+ * @returns {void}
+ */
+function putItems(object, kind, items) {
+  if (kind === 'Array') {
+    Reflect.set(object, 'length', 0);
+    Reflect.set(object, 'length', items.length);
+    items.forEach((item, at) => item === HOLE || Reflect.set(object, at, item));
+  } else if (kind === 'Map') {
+    object.clear();
+    for (let at = 0; at < items.length; at += 2) object.set(items[at], items[at + 1]);
+  } else if (kind === 'Set') {
+    object.clear();
+    items.forEach((item) => object.add(item));
+  } else if (kind === 'Date') {
+    object.setTime(items[0]);
+  } else if (isTyped(kind)) {
+    object.set(items.slice(0, object.length));
+  }
+}
+
+/**
+ * @param {any} object
+ * @param {Slot} slot
+ * @returns {boolean} Whether the object now has it.
+ */
+function putSlot(object, { key, value, mode }) {
+  if (mode & PROTOTYPE) return Reflect.setPrototypeOf(object, isObject(value) ? value : null);
+  // An edit may have turned a `var` into a `let`, or back.
+  const isScope = object === globalThis || object === lexicals;
+  if (isScope && key in lexicals) {
+    try {
+      if (!Object.is(lexicals[key], value)) lexicals[key] = value;
+      return true;
+    } catch {
+      return false;
+    }
+  }
+  const content = mode & GETTER ? { get: value } : mode & SETTER ? { set: value } : { value, writable: !!(mode & WRITABLE) };
+  const flags = { enumerable: !!(mode & ENUMERABLE), configurable: !!(mode & CONFIGURABLE) };
+  const holder = isScope ? globalThis : object;
+  return Reflect.defineProperty(holder, key, { ...content, ...flags }) || Reflect.set(holder, key, value);
+}
+
+/**
+ * @param {string} text
+ * @returns {Record<string, string>} The globals that have lost something, and what.
+ */
+function load(text) {
+  /** @type {{ paths: [Origin, string | number][], entries: Entry[] }} */
+  const saved = JSON.parse(text) ?? { paths: [], entries: [] };
+  /** @type {Map<Origin, object | undefined>} */
+  const found = new Map([...roots].map(([root, name]) => [name, root]));
+  const parts = new Map([...baseline].map(([object, shape]) => [object, partsOf(shape)]));
+  saved.paths.forEach(([parent, step], at) => found.set(at, parts.get(found.get(parent))?.get(step)));
+  /** @type {(entry: Entry) => object | undefined} */
+  const remade = ({ origin, kind }) => (baseline.get(found.get(origin))?.kind === kind ? found.get(origin) : undefined);
+
+  const [lost, objects] = [Object.create(null), new Map()];
+  /** @type {(entry: Entry) => object | undefined} */
+  const objectOf = (entry) => {
+    if (!objects.has(entry)) objects.set(entry, remade(entry) ?? make(entry));
+    return objects.get(entry);
+  };
+  /** @type {(written: Written, name: string) => unknown} */
+  const read = (written, name) => {
+    if (!Array.isArray(written)) return written;
+    const [form, content] = written;
+    if (form === 'hole') return HOLE;
+    if (form === 'number') return Number(content);
+    if (form === 'bigint') return BigInt(content);
+    if (form !== 'object') return undefined;
+    const object = objectOf(saved.entries[content]);
+    if (!object) lost[name] = 'held a function that the scripts no longer have';
+    return object;
+  };
+  saved.entries.filter(remade).forEach(objectOf);
+
+  for (const [entry, object] of objects) {
+    if (!object) continue;
+    const isFresh = !baseline.has(object);
+    if (isFresh || entry.hasNewItems) putItems(object, entry.kind, entry.items.map((item) => read(item, entry.name)));
+    if (object !== lexicals) entry.removed.forEach((key) => Reflect.deleteProperty(object, key));
+    for (const [key, written, mode, hasChanged] of entry.slots) {
+      if (!isFresh && !hasChanged) continue;
+      const name = object === globalThis || object === lexicals ? key : entry.name;
+      if (!putSlot(object, { key, value: read(written, name), mode })) lost[name] = 'can no longer be given its saved value';
+    }
+    if (!entry.isClosed) continue;
+    // A frozen array's items are not among its slots.
+    if (entry.kind === 'Array' && isFresh) Object.freeze(object);
+    else Object.preventExtensions(object);
+  }
+  return lost;
+}

@@ -1,0 +1,191 @@
+//! A scripted instance is cloned, saved and reloaded.
+
+use hfsm::StateNames;
+use hfsm_chart::{Chart, Instance, Restore, SnapshotError};
+
+use crate::support::{Player, Trace, escaped, scxml};
+
+/// `change` runs on entry, and `probe` is logged at each event.
+fn scripted(top: &str, change: &str, probe: &str) -> Chart {
+    let [top, change, probe] = [top, change, probe].map(escaped);
+    scxml(&format!(
+        r#"<datamodel><data id="d" expr="({{list: [1]}})"/></datamodel><script>{top}</script>
+        <state id="A"><onentry><script>{change}</script></onentry><transition event="probe"><log expr="{probe}"/></transition></state>"#
+    ))
+}
+
+fn probe(instance: Instance) -> String {
+    let mut player = Player { instance, trace: Trace::default() };
+    player.step("probe probe");
+    player.logs() + &player.errors()
+}
+
+fn restored(instance: &Instance, chart: &Chart) -> Instance {
+    let mut copy = Instance::new(chart);
+    copy.restore(&instance.snapshot().unwrap(), Restore::Silent, &mut ()).unwrap();
+    copy
+}
+
+#[test]
+fn each_kind_of_copy_goes_on_as_the_original_does() {
+    for [top, change, test, expected] in [
+        [
+            "var n = 1; let m = 2; const c = [3];",
+            "n++; m++; c.push(4); late = 5;",
+            "[n++, m++, c, late]",
+            "[2,3,[3,4],5] [3,4,[3,4],5]",
+        ],
+        [
+            "",
+            "a = d.list; o = {d}; o.o = o;",
+            "[a.push(0), d.list.length, o.o.o.d === d]",
+            "[2,2,true] [3,3,true]",
+        ],
+        [
+            "class P { get up() { return ++this.n; } }",
+            "p = new P(); p.n = 1;",
+            "p instanceof P && p.up",
+            "2 3",
+        ],
+        ["function f() { return ++f.calls; } f.calls = 0;", "f(); g = f;", "g === f && g()", "2 3"],
+        [
+            "",
+            "function late(x) { var y = x; return y + d.list[0]; } o = {m() { return 1; }};",
+            "late(o.m())",
+            "2 2",
+        ],
+        [
+            "var m = new Map([[1, 2]]);",
+            "m.set(d, new Set([NaN])); m.delete(1);",
+            "[m.size, m.get(d).has(NaN)]",
+            "[1,true] [1,true]",
+        ],
+        [
+            "",
+            "x = [-0, , 2n, new Date(5), /a/g, Uint8Array.of(7), '\\ud800'];",
+            "[1 / x[0], 1 in x, x[2] == 2, +x[3], x[4].test('a'), x[5][0], x[6].length].join()",
+            "-Infinity,false,true,5,true,7,1 -Infinity,false,true,5,false,7,1",
+        ],
+        [
+            "var o = {a: 1, b: 2, c: 3};",
+            "delete o.a; delete o.c; o.a = 0; Object.freeze(o);",
+            "[o, Object.isFrozen(o)]",
+            r#"[{"b":2,"a":0},true] [{"b":2,"a":0},true]"#,
+        ],
+        [
+            "var lib = (function () { var k = 2; function by(x) { for (var i = 0; i < 1; i++) x *= k; return x; } return {by}; })();",
+            "",
+            "lib.by(2)",
+            "4 4",
+        ],
+        [
+            "const KEY = Symbol(); class L { *[Symbol.iterator]() { yield 1; } }",
+            "Array.prototype.last = function () { return this.at(-1); };",
+            "[...new L()].last()",
+            "1 1",
+        ],
+        [
+            "class M extends Map {} function* one() { yield 1; } async function later() {}",
+            "m = new M([[1, 2]]);",
+            "m instanceof M && m.get(...one())",
+            "2 2",
+        ],
+        [
+            "var first = Math.random();",
+            "second = Math.random();",
+            "[first, second, Math.random()].map(x => Math.floor(x * 100))",
+            "[88,43,2] [88,43,97]",
+        ],
+    ] {
+        let chart = scripted(top, change, test);
+        let original = Player::start(&chart).instance;
+        let mut reloaded = original.clone();
+        assert!(
+            !reloaded
+                .reload(&scripted(&format!("{top} // edited"), change, test), &mut ())
+                .errored()
+        );
+        let twice = restored(&restored(&original, &chart), &chart);
+        assert_eq!(
+            [original.clone(), twice, reloaded, original].map(probe),
+            [expected; 4],
+            "{top} {change}"
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_copied_is_named_by_each_kind_of_copy() {
+    for [top, change, what] in [
+        [
+            "var x = (function () { var n = 0; return () => ++n; })();",
+            "",
+            "a function that keeps `n` in a closure",
+        ],
+        [
+            "var x = (() => { let all = []; function add() { all.push(1); } return {go() { add(); }}; })();",
+            "",
+            "a function that keeps `all` in a closure",
+        ],
+        [
+            "function adder(k) { return y => y + k; }",
+            "x = adder(1);",
+            "a function that keeps `k` in a closure",
+        ],
+        ["", "x = {later: Promise.resolve()};", "a Promise"],
+        ["function* count() {}", "x = count();", "a Generator"],
+        [
+            "class C { #n = 0; up() { this.#n++; } }",
+            "x = new C();",
+            "an object with private fields",
+        ],
+        ["", "x = [new Proxy({}, {})];", "a Proxy"],
+        ["", "x = Symbol();", "a symbol"],
+    ] {
+        let mut player = Player::start(&scripted(top, change, "1"));
+        let message = format!("`x` cannot be copied: it holds {what}");
+        assert_eq!(
+            player.instance.snapshot(),
+            Err(SnapshotError::CannotSave(StateNames::of("x"))),
+            "{what}"
+        );
+        assert_eq!(probe(player.instance.clone()), format!("1 1{message}"));
+        assert!(player.instance.reload(&scripted(top, change, "2"), &mut player.trace).errored());
+        assert_eq!(player.errors(), message);
+    }
+}
+
+#[test]
+fn an_edit_brings_new_code_and_constants_and_keeps_what_has_changed() {
+    let version = |k| {
+        scripted(
+            &format!("var K = {k}, o = {{k: {k}, n: 0}}; function f() {{ return K * o.n; }}"),
+            "o.n = 5; g = f;",
+            "[g(), o]",
+        )
+    };
+    let old = Player::start(&version(1)).instance;
+    assert_eq!(probe(restored(&old, &version(2))), r#"[10,{"k":2,"n":5}] [10,{"k":2,"n":5}]"#);
+
+    let without = scripted("", "", "o");
+    assert_eq!(
+        probe(restored(&old, &without)),
+        r#"{"k":1,"n":5} {"k":1,"n":5}`g` held a function that the scripts no longer have"#
+    );
+}
+
+#[test]
+fn data_survives_the_adding_and_removing_of_a_script() {
+    let version = |script, hold| {
+        scxml(&format!(
+            "<datamodel><data id='n' expr='1'/><data id='hold' expr='{hold}'/></datamodel>{script}
+             <state id='A'><transition event='probe'><log expr='[n++, hold]'/></transition></state>"
+        ))
+    };
+    let mut player = Player::start(&version("", 1));
+    for (script, hold) in [("<script/>", 2), ("", 3), ("", 3)] {
+        player.step("probe");
+        player.instance.reload(&version(script, hold), &mut player.trace);
+    }
+    assert_eq!([player.logs(), player.errors()], ["[1,1] [2,2] [3,3]", ""]);
+}
