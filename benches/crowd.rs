@@ -83,10 +83,11 @@ fn warm_up(crowd: &mut dyn Crowd) -> Option<u64> {
     crowd.checksum()
 }
 
-/// A crowd that has been seen to do the same work as the hand-written one.
-fn verified(make: Make, count: usize) -> Box<dyn Crowd> {
+/// A crowd that has been seen to do the same work as the hand-written one, if it plays the whole workload.
+fn verified(name: &str, make: Make, count: usize) -> Box<dyn Crowd> {
     let (mut crowd, expected) = (make(count), warm_up(&mut *crowds::by_hand(count)));
-    assert_eq!(warm_up(&mut *crowd).or(expected), expected, "every form does the same work");
+    let plays = !["overlapped", "idle", "spawn"].contains(&name);
+    assert_eq!(warm_up(&mut *crowd), expected.filter(|_| plays), "`{name}` does other work");
     crowd
 }
 
@@ -103,7 +104,7 @@ fn run_criterion() {
         for &(name, make) in FORMS {
             let mut crowd = None;
             group.bench_function(name, |bencher| {
-                let crowd = crowd.get_or_insert_with(|| verified(make, count));
+                let crowd = crowd.get_or_insert_with(|| verified(name, make, count));
                 bencher.iter_custom(|frames| (0..frames).map(|_| time_frame(&mut **crowd)).sum());
             });
         }
@@ -114,7 +115,7 @@ fn run_criterion() {
 
 /// Nanoseconds an entity: the forms take turns, and each frame of the inputs counts at its fastest.
 fn measure(count: usize) -> HashMap<&'static str, f64> {
-    let start = |&(name, make)| (name, verified(make, count), [Duration::MAX; FRAMES]);
+    let start = |&(name, make)| (name, verified(name, make, count), [Duration::MAX; FRAMES]);
     let mut runs: Vec<_> = FORMS.iter().map(start).collect();
     for _ in 0..if count < 1_000_000 { 8 } else { 3 } {
         for (_, crowd, fastest) in &mut runs {

@@ -22,8 +22,9 @@ impl Battle {
     /// The armies start locked together, so that the first frames are the busiest.
     pub fn new(entities: u32, pool: Pool) -> Result<Self, Error> {
         let bands = entities.div_ceil(ENTITIES_IN_A_BAND);
-        let mut world = World::with_pool(Field::new(bands), pool);
+        let mut world = World::with_pool(Field { height: bands * BAND }, pool);
         world.add_global_constraint(Constraint::unique(Look::claim))?;
+        world.index_positions(1.0, Look::position)?;
         let soldiers = entities - bands * BUILDINGS_IN_A_BAND;
         for band in 0..bands {
             let in_band = soldiers / bands + u32::from(band < soldiers % bands);
@@ -44,10 +45,10 @@ impl Battle {
         Ok(Self { world, report: StepReport::default(), frame_time: Duration::ZERO })
     }
 
+    /// Never inlined, so that `cargo battle` can count it.
+    #[inline(never)]
     pub fn step(&mut self) {
         let start = Instant::now();
-        let (field, roster) = self.world.shared_mut_and_roster().expect("no step is in flight");
-        field.survey(roster);
         self.report = self.world.step();
         self.frame_time = start.elapsed();
     }

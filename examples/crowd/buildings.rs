@@ -78,7 +78,7 @@ impl State<Barracks, Me<'_, Camp>> for Recruiting {
     fn update(&mut self, _: &mut Scope<Barracks>, me: &mut Me<Camp>) {
         let Camp { army, door, owed, .. } = **me;
         let tile = Tile { x: army.column(1), ..me.tile };
-        if owed > 0 && me.shared().is_free(tile) {
+        if owed > 0 && me.shared().is_free(tile, me.neighbours()) {
             me.owed -= 1;
             me.spawn(Soldier { army, tile, health: HEALTH, camp: me.id(), door });
         }

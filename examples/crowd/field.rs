@@ -1,6 +1,6 @@
 //! What all entities share: the field, what they show on it, and what they say.
 
-use hfsm::crowd::{EntityId, Roster, Shared};
+use hfsm::crowd::{Neighbours, Shared};
 use serde::{Deserialize, Serialize};
 
 use crate::buildings::{Camp, Door};
@@ -40,6 +40,11 @@ impl Tile {
         self.y as usize * WIDTH as usize + self.x as usize
     }
 
+    #[allow(clippy::cast_precision_loss, reason = "the field has fewer than 2²⁴ rows")]
+    pub fn point(self) -> [f32; 2] {
+        [self.x as f32, self.y as f32]
+    }
+
     /// The row of this band's doors and camps.
     pub fn road(self) -> u32 {
         self.y - self.y % BAND + BAND / 2
@@ -69,6 +74,11 @@ impl Look {
     pub fn claim(&self) -> Option<u64> {
         (self.what != What::OpenDoor).then_some(self.tile.index() as u64)
     }
+
+    /// Where others find it in their way.
+    pub fn position(&self) -> Option<[f32; 2]> {
+        (self.what != What::OpenDoor).then(|| self.tile.point())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,8 +91,6 @@ pub enum Message {
 
 pub struct Field {
     pub height: u32,
-    /// Who stands on each tile.
-    grid: Vec<Option<EntityId>>,
 }
 
 impl Shared for Field {
@@ -92,24 +100,8 @@ impl Shared for Field {
 }
 
 impl Field {
-    pub fn new(bands: u32) -> Self {
-        let height = bands * BAND;
-        Self { height, grid: vec![None; Tile { x: 0, y: height }.index()] }
-    }
-
-    pub fn survey(&mut self, roster: &Roster<Self>) {
-        self.grid.fill(None);
-        roster.iter().filter(|(_, look)| look.claim().is_some()).for_each(|(id, look)| {
-            self.grid[look.tile.index()] = Some(id);
-        });
-    }
-
-    pub fn at(&self, tile: Tile) -> Option<EntityId> {
-        *self.grid.get(tile.index())?
-    }
-
-    pub fn is_free(&self, tile: Tile) -> bool {
-        tile.y < self.height && !tile.is_wall() && self.at(tile).is_none()
+    pub fn is_free(&self, tile: Tile, neighbours: &Neighbours<Look>) -> bool {
+        tile.y < self.height && !tile.is_wall() && neighbours.at(tile.point()).is_none()
     }
 }
 

@@ -57,10 +57,10 @@ struct Mustering;
 impl State<Drill, Me<'_, Soldier>> for Mustering {
     fn transition(&mut self, control: &mut Control<Drill>, me: &mut Me<Soldier>) {
         let distance = me.army.column(me.tile.x);
-        match me.shared().at(me.ahead()) {
+        match me.neighbours().at(me.ahead().point()) {
             _ if distance > WALL => control.change_to::<Marching>(),
-            Some(door) if door == me.door => me.send(door, Message::Knock),
-            Some(_) if enemy_ahead(me).is_some() => control.change_to::<Fighting>(),
+            Some((door, _)) if door == me.door => me.send(door, Message::Knock),
+            Some((_, look)) if me.is_enemy(look) => control.change_to::<Fighting>(),
             Some(_) => {}
             None => {
                 if distance == WALL {
@@ -87,7 +87,7 @@ impl State<Drill, Me<'_, Soldier>> for Marching {
             _ => return,
         };
         // Another may pick the same tile in this step. The global constraint then turns one back.
-        if me.shared().is_free(goal) {
+        if me.shared().is_free(goal, me.neighbours()) {
             me.tile = goal;
         }
     }
@@ -110,12 +110,15 @@ impl Soldier {
     fn ahead(&self) -> Tile {
         Tile { x: self.army.column(self.army.column(self.tile.x) + 1), ..self.tile }
     }
+
+    fn is_enemy(&self, look: &Look) -> bool {
+        matches!(look.what, What::Soldier { army, .. } if army != self.army)
+    }
 }
 
 fn enemy_ahead(me: &Me<Soldier>) -> Option<EntityId> {
-    let id = me.shared().at(me.ahead())?;
-    let what = me.roster().get(id).ok()?.what;
-    matches!(what, What::Soldier { army, .. } if army != me.army).then_some(id)
+    let (id, look) = me.neighbours().at(me.ahead().point())?;
+    me.is_enemy(look).then_some(id)
 }
 
 fn roll(me: &Me<Soldier>) -> u64 {

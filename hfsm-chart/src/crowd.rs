@@ -1,5 +1,7 @@
 //! Lets an [`Instance`] drive an entity of a crowd.
 
+use std::time::Duration;
+
 use hfsm::crowd::{Behaviour, Entity, Me, MessageOf};
 use hfsm::{Observer, Outcome};
 
@@ -17,8 +19,8 @@ use crate::value::Value;
 /// Spawn it with [`spawn_with`](hfsm::crowd::World::spawn_with). The instance is
 /// [updated](Instance::update) after each message, so its actions can reply to [`Me::sender`], and a
 /// local constraint undoes them with that message. Timers that are due come first in that update,
-/// and see the same sender. An active entity is also updated at the end of each step; the timers of
-/// a [reactive](Entity::REACTIVE) one wait for its next message.
+/// and see the same sender. An active entity is also updated at the end of each step, and a
+/// [reactive](Entity::REACTIVE) one when a delayed event falls due.
 ///
 /// The exception is an active entity with a synchronous chart, which takes all of a step's messages
 /// as one set, in that last update. Its actions have no sender: note it in `receive`.
@@ -29,7 +31,8 @@ pub trait ChartEntity: Entity<Machine = Instance> {
 
     /// Runs before the instance is entered, gets a message or is updated, so maybe several times in a
     /// step. Set properties here, and call [`advance_to`](Instance::advance_to) or
-    /// [`reload`](Instance::reload).
+    /// [`reload`](Instance::reload). While reactive entities wait for delayed events, it also runs in each
+    /// step on a copy of the earliest, to learn the time.
     fn prepare(instance: &mut Instance, me: &mut Me<'_, Self>) {}
 
     /// See [`Host::act`].
@@ -153,15 +156,16 @@ impl<E: ChartEntity> Behaviour<E> for Instance {
     #[inline]
     fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome {
         if self.is_entered() {
-            return Outcome::NONE;
+            // The owner has edited it.
+            let has_work = E::REACTIVE && Self::next_due(self) == Some(Duration::ZERO);
+            return if has_work { Behaviour::update(self, me) } else { Outcome::NONE };
         }
-        E::prepare(self, me);
-        self.enter(me).unwrap_or(Outcome::FAILED)
+        enter(self, me)
     }
 
     #[inline]
     fn react(&mut self, message: &MessageOf<E>, me: &mut Me<'_, E>) -> Outcome {
-        let entered = self.apply(me);
+        let entered = if self.is_entered() { Outcome::NONE } else { enter(self, me) };
         // First, so that the message is not dated to the entity's last step.
         E::prepare(self, me);
         E::receive(message, self, me);
@@ -172,6 +176,29 @@ impl<E: ChartEntity> Behaviour<E> for Instance {
     #[inline]
     fn update(&mut self, me: &mut Me<'_, E>) -> Outcome {
         E::prepare(self, me);
-        Self::update(self, me)
+        let outcome = Self::update(self, me);
+        // It could not enter. A second try fails alike, and tells why.
+        if outcome.failed() && !self.is_entered() { enter(self, me) } else { outcome }
     }
+
+    fn leave(&mut self, me: &mut Me<'_, E>) {
+        E::prepare(self, me);
+        Self::leave(self, me);
+    }
+
+    fn next_due(&mut self, me: &mut Me<'_, E>) -> Option<Duration> {
+        // What `prepare` sets must not count, or every sleeper would always be due.
+        self.next_event()?;
+        E::prepare(self, me);
+        self.next_event()
+    }
+}
+
+#[cold]
+fn enter<E: ChartEntity>(instance: &mut Instance, me: &mut Me<'_, E>) -> Outcome {
+    E::prepare(instance, me);
+    instance.enter(me).unwrap_or_else(|error| {
+        E::error(&error.into(), me);
+        Outcome::FAILED
+    })
 }

@@ -48,6 +48,17 @@ impl fmt::Display for UnknownName {
 pub struct EnterError {
     pub(crate) file: Arc<str>,
     pub(crate) stuck_at: String,
+    pub(crate) place: Place,
+}
+
+/// With the place of the state that does not resolve.
+impl From<EnterError> for ExecutionError {
+    fn from(EnterError { file, stuck_at, place }: EnterError) -> Self {
+        let reason = format!(
+            "the chart cannot start: `{stuck_at}` does not resolve with no events and the present properties"
+        );
+        Self { file, place, reason }
+    }
 }
 
 impl fmt::Display for EnterError {

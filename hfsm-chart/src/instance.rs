@@ -106,6 +106,7 @@ impl Instance {
         started.map(|()| outcome).map_err(|node| EnterError {
             file: self.chart.tables().file.clone(),
             stuck_at: self.chart.tables().id(node).to_owned(),
+            place: self.chart.tables().nodes[node].place,
         })
     }
 
@@ -233,6 +234,17 @@ impl Instance {
             return pending.map(|_| Duration::ZERO);
         };
         let due = if self.is_entered() { session.next_due() } else { session.queue.next_due() };
+        due.map(|due| due.saturating_sub(session.clock))
+    }
+
+    /// Like [`next_due`](Self::next_due), for events alone.
+    #[cfg(feature = "crowd")]
+    pub(crate) fn next_event(&self) -> Option<Duration> {
+        let Some(session) = self.memory.session() else {
+            return self.next_due().filter(|_| self.is_entered());
+        };
+        let children = session.next_child().map(|(due, _)| due);
+        let due = session.queue.next_due().into_iter().chain(children).min();
         due.map(|due| due.saturating_sub(session.clock))
     }
 

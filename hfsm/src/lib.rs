@@ -168,7 +168,7 @@ pub mod __private {
 
     pub use crate::abilities::{InComposite, StateOf};
     pub use crate::control::Said;
-    pub use crate::deadlines::earliest;
+    pub use crate::deadlines::Deadlines;
     pub use crate::engine::exports::*;
     pub use crate::graph::{Notes, Target};
     pub use crate::guard::Answer;

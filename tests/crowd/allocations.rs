@@ -101,6 +101,7 @@ fn meadow(threads: usize) -> (World<Meadow>, EntityId) {
     let mut world = World::with_pool(Meadow { bell: None }, Pool::new(threads).with_batch(16));
     world.add_local_constraint(|fly: &Mayfly<false>| fly.mood == 0).unwrap();
     world.add_global_constraint(Constraint::unique(|&tile| Some(tile))).unwrap();
+    world.index_positions(1.0, |&tile| Some([f32::from(tile.to_le_bytes()[0]), 0.0])).unwrap();
     let bell = world.spawn(Mayfly::<true> { home: 0, tile: 0, mood: 0 }).unwrap();
     world.shared_mut().unwrap().bell = Some(bell);
     world.spawn_all((1..200).map(|home| Mayfly::<false> { home, tile: home, mood: 0 })).unwrap();
@@ -140,6 +141,37 @@ fn nor_do_its_checkpoints_and_checksums() {
             world.step();
         });
         assert_eq!(count, 0);
+    });
+}
+
+#[test]
+fn memory_follows_the_messages_and_not_the_threads_and_can_be_given_back() {
+    use crate::puppets::Order::Send;
+    use crate::puppets::{props, theatre};
+
+    alone(|| {
+        let [one, many] = [1, 16].map(|threads| {
+            let mut world = theatre(threads);
+            let ids = props(&mut world, [0; 64]);
+            let region = Region::new(ALLOCATOR);
+            let held = || {
+                region.change().bytes_allocated.saturating_sub(region.change().bytes_deallocated)
+            };
+            // Many quiet senders, and then one loud one after another.
+            for (senders, count) in
+                (0..9).map(|n| if n == 0 { (&ids[..], 200) } else { (&ids[n..=n], 12_800) })
+            {
+                for &id in senders {
+                    world.send(id, vec![Send(ids[0], Vec::new()); count]).unwrap();
+                }
+                (0..3).for_each(|_| _ = world.step());
+            }
+            let busiest = held();
+            world.shrink_to_fit().unwrap();
+            assert!(held() < busiest / 10, "{} of {busiest}", held());
+            busiest
+        });
+        assert!(many < one * 2, "{one} and {many}");
     });
 }
 

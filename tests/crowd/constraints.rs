@@ -1,4 +1,9 @@
-use hfsm::crowd::{Constraint, Error, Member, World};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use hfsm::crowd::{Constraint, Entity, Error, Me, Member, Pool, Shared, World};
+use hfsm::prelude::*;
 
 use crate::puppets::Order::{Bow, Die, Go, Note, Send, Spawn};
 use crate::puppets::{Bowing, Prop, Theatre, log, prop, props, theatre, tiles};
@@ -111,4 +116,159 @@ fn a_constraint_on_the_whole_world_keeps_the_changes_that_fit() {
         world.send(id, vec![Go(4)]).unwrap();
     }
     assert_eq!((world.step().rolled_back, tiles(&world)), (2, vec![4, 4, 1, 1]));
+}
+
+#[test]
+fn only_the_offenders_are_rolled_back() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    for _ in 0..40 {
+        let (most, wishes) = (
+            random.u32(200..2000),
+            [(); 200].map(|()| if random.u8(..9) == 0 { random.u8(..) } else { 2 }),
+        );
+        let fits =
+            move |tiles: &[u8]| tiles.iter().map(|&tile| u32::from(tile)).sum::<u32>() <= most;
+        let mut world = constrained(Constraint::new(|_| Some(0), fits));
+        let mut expected = [1; 200];
+        for (place, id) in props(&mut world, expected).into_iter().enumerate() {
+            world.send(id, vec![Go(wishes[place].max(1))]).unwrap();
+            expected[place] = wishes[place].max(1);
+            expected[place] = if fits(&expected) { expected[place] } else { 1 };
+        }
+        world.step();
+        assert_eq!(tiles(&world), expected);
+    }
+}
+
+#[test]
+fn a_newcomer_that_fits_is_kept_after_one_that_does_not() {
+    let fits = |tiles: &[u8]| tiles.iter().sum::<u8>() <= 50;
+    let mut world = constrained(Constraint::new(|&tile| (tile > 0).then_some(0), fits));
+    for (id, tile) in props(&mut world, [0, 0, 0, 0]).into_iter().zip([30, 30, 15, 6]) {
+        world.send(id, vec![Go(tile)]).unwrap();
+    }
+    assert_eq!((world.step().rolled_back, tiles(&world)), (2, vec![30, 0, 15, 0]));
+}
+
+struct Road;
+
+impl Shared for Road {
+    type Kinds = (Car,);
+    type Public = u64;
+    type Message = ();
+}
+
+#[derive(Clone)]
+struct Car(u64);
+
+impl Entity for Car {
+    type Shared = Road;
+    type Machine = Engine;
+    fn public(&self, _: &Engine) -> u64 {
+        self.0
+    }
+}
+
+#[hfsm::machine(context = Me<'_, Car>)]
+#[derive(Clone)]
+type Engine = CompositeRoot<Driving>;
+
+#[derive(Clone, Default)]
+struct Driving;
+
+impl State<Engine, Me<'_, Car>> for Driving {
+    fn update(&mut self, _: &mut Scope<Engine>, me: &mut Me<Car>) {
+        me.0 = me.0.saturating_sub(1);
+    }
+}
+
+#[test]
+fn a_long_blocked_queue_costs_a_constraint_on_the_whole_world_no_more_tests() {
+    for cap_is_first in [false, true] {
+        let (mut world, tests) =
+            (World::with_pool(Road, Pool::new(2)), Arc::new(AtomicUsize::new(0)));
+        let counted = Arc::clone(&tests);
+        let cap = Constraint::new(|_| Some(0), move |_| counted.fetch_add(1, Relaxed) < usize::MAX);
+        let mut constraints = [Constraint::unique(|&tile| Some(tile)), cap];
+        constraints.rotate_left(cap_is_first.into());
+        for constraint in constraints {
+            world.add_global_constraint(constraint).unwrap();
+        }
+        world.spawn_all((0..10_000).map(Car)).unwrap();
+        assert_eq!(
+            (world.step().rolled_back, tests.load(Relaxed)),
+            (9_999, 1 + usize::from(cap_is_first))
+        );
+    }
+}
+
+#[test]
+fn a_reactive_entity_tries_again_when_its_entry_or_an_edit_is_undone() {
+    #[derive(Clone)]
+    struct Gate;
+    struct Yard;
+    impl Shared for Yard {
+        type Kinds = (Gate,);
+        type Public = Option<u64>;
+        type Message = ();
+    }
+    impl Entity for Gate {
+        type Shared = Yard;
+        type Machine = Latch;
+        const REACTIVE: bool = true;
+        fn public(&self, latch: &Latch) -> Option<u64> {
+            latch.is_entered().then(|| latch.is_active::<Bowing>().into())
+        }
+    }
+    #[hfsm::machine(context = Me<'_, Gate>)]
+    #[derive(Clone)]
+    type Latch = CompositeRoot<crate::puppets::Standing, Bowing>;
+
+    let mut world = World::new(Yard);
+    world.add_global_constraint(Constraint::unique(|&tile| tile)).unwrap();
+    let [first, second] = [(); 2].map(|()| world.spawn(Gate).unwrap());
+    let bow = |_: &mut Gate, latch: &mut Latch| latch.change_to::<Bowing>();
+    assert_eq!([(); 2].map(|()| world.step().rolled_back), [1, 1]);
+    world.edit(first, bow).unwrap();
+    assert_eq!((world.step().rolled_back, world.roster().get(second)), (0, Ok(&Some(0))));
+
+    world.edit(second, bow).unwrap();
+    assert_eq!([(); 2].map(|()| world.step().rolled_back), [1, 1]);
+    world.despawn(first).unwrap();
+    assert_eq!((world.step().rolled_back, world.roster().get(second)), (0, Ok(&Some(1))));
+}
+
+#[test]
+fn a_key_that_panics_poisons_the_world_and_a_restore_brings_the_constraint_back() {
+    type Call = fn(&mut World<Theatre>, &[u8]);
+    let calls: [Call; 4] = [
+        |world, saved| world.restore(saved, Theatre::default()).unwrap(),
+        |world, _| _ = world.spawn_all([prop(7), prop(8)]),
+        |world, _| _ = world.despawn(world.roster().iter().map(|(id, _)| id).min().unwrap()),
+        |world, _| {
+            _ = world.edit(
+                world.roster().iter().map(|(id, _)| id).min().unwrap(),
+                |it: &mut Prop, _| {
+                    it.tile = 9;
+                },
+            );
+        },
+    ];
+    for call in calls {
+        let panics = Arc::new(AtomicBool::new(false));
+        let seen = Arc::clone(&panics);
+        let mut world = constrained(Constraint::unique(move |&tile: &u8| {
+            assert!(!seen.load(Relaxed));
+            Some(tile.into())
+        }));
+        let [id, _] = props(&mut world, [1, 2]);
+        let saved = world.snapshot().unwrap();
+        panics.store(true, Relaxed);
+        assert!(catch_unwind(AssertUnwindSafe(|| call(&mut world, &saved))).is_err());
+        panics.store(false, Relaxed);
+        assert_eq!(world.send(id, vec![]), Err(Error::Poisoned));
+        world.restore(&saved, Theatre::default()).unwrap();
+        world.send(id, vec![Go(2)]).unwrap();
+        assert_eq!((world.step().rolled_back, tiles(&world)), (1, vec![1, 2]));
+    }
 }

@@ -77,6 +77,7 @@ impl Model {
         report.undeliverable = inbox.len() - report.delivered;
 
         let mut draft = Draft { bugs: self.bugs.clone(), ..Draft::default() };
+        let mut unapplied = BTreeSet::new();
         for (&id, bug) in &self.bugs {
             let mail = inbox.iter().filter(|letter| letter.1 == id);
             let calls = (self.waking.contains(&id).then_some(Call::Enter).into_iter())
@@ -88,6 +89,7 @@ impl Model {
                 if !self.allows(&draft.bugs[&id].body) {
                     draft = before;
                     report.rejected += 1;
+                    unapplied.extend(matches!(call, Call::Enter).then_some(id));
                 }
             }
         }
@@ -103,8 +105,13 @@ impl Model {
         report.discarded = inbox.iter().filter(|(_, to, _)| is_discarded(to)).count();
         self.letters =
             letters.into_iter().filter(|letter| !undone.contains(&letter.0.unwrap())).collect();
-        self.waking = parents.into_keys().filter(|id| !undone.contains(id)).collect();
-        (report.spawned, report.died) = (self.waking.len(), deaths.len());
+        let born: Vec<_> = parents.into_keys().filter(|id| !undone.contains(id)).collect();
+        (report.spawned, report.died) = (born.len(), deaths.len());
+        self.waking.retain(|id| {
+            (unapplied.contains(id) || undone.contains(id))
+                && self.bugs.get(id).is_some_and(|bug| bug.is_reactive)
+        });
+        self.waking.extend(born);
         self.bugs = bugs;
         for id in deaths {
             self.despawn(id);
@@ -156,23 +163,32 @@ impl Model {
         loop {
             let (undone_before, mut violations) = (draft.undone.len(), 0);
             for &(key, room) in &CAPACITIES[..self.laws.global] {
-                let mut groups = BTreeMap::<u64, Vec<_>>::new();
-                for (&id, bug) in draft.bugs.iter().filter(|(id, _)| !draft.deaths.contains(id)) {
-                    let Some(now) = key(&look(bug)) else { continue };
-                    let before = self.bugs.get(&id).map(|bug| key(&look(bug)));
-                    groups.entry(now).or_default().push((
-                        before != Some(Some(now)),
-                        before.is_none(),
-                        id,
-                    ));
-                }
-                for mut group in groups.into_values().filter(|group| group.len() > room) {
-                    violations += 1;
-                    group.sort();
-                    for &(.., id) in group[room..].iter().filter(|(is_newcomer, ..)| *is_newcomer) {
-                        self.undo(id, draft);
+                violations += loop {
+                    let (undone_before, mut violations) = (draft.undone.len(), 0);
+                    let mut groups = BTreeMap::<u64, Vec<_>>::new();
+                    for (&id, bug) in draft.bugs.iter().filter(|(id, _)| !draft.deaths.contains(id))
+                    {
+                        let Some(now) = key(&look(bug)) else { continue };
+                        let before = self.bugs.get(&id).map(|bug| key(&look(bug)));
+                        groups.entry(now).or_default().push((
+                            before != Some(Some(now)),
+                            before.is_none(),
+                            id,
+                        ));
                     }
-                }
+                    for mut group in groups.into_values().filter(|group| group.len() > room) {
+                        violations += 1;
+                        group.sort();
+                        for &(.., id) in
+                            group[room..].iter().filter(|(is_newcomer, ..)| *is_newcomer)
+                        {
+                            self.undo(id, draft);
+                        }
+                    }
+                    if draft.undone.len() == undone_before {
+                        break violations;
+                    }
+                };
             }
             if draft.undone.len() == undone_before {
                 return violations;

@@ -86,3 +86,21 @@ fn a_panic_in_a_constraint_reaches_the_caller() {
     world.add_global_constraint(Constraint::new(|_| Some(0), |_| panic!("no verdict"))).unwrap();
     props(&mut world, [1, 2, 3]);
 }
+
+#[test]
+fn worlds_that_share_a_pool_are_served_in_turn() {
+    let pool = hfsm::crowd::Pool::new(2).with_batch(1);
+    let mut worlds = [(); 3].map(|()| World::with_pool(Theatre::default(), pool.clone()));
+    for (tile, world) in (5..).zip(&mut worlds) {
+        for id in props(world, [1, 2]) {
+            world.send(id, vec![Go(tile)]).unwrap();
+        }
+        world.start();
+    }
+    for (tile, world) in (5..8).zip(&mut worlds).rev() {
+        assert_eq!((world.finish().delivered, tiles(world)), (2, vec![tile; 2]));
+    }
+    // Even from the pool's own threads.
+    pool.for_each(&mut worlds, &mut [(); 3], |_, world, ()| _ = props(world, [0, 0])).unwrap();
+    assert_eq!(worlds.map(|world| world.steps()), [3; 3]);
+}

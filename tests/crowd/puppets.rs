@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::mpsc::Receiver;
 
-use hfsm::crowd::{Entity, EntityId, Me, Pool, Shared, World};
+use hfsm::crowd::{Entity, EntityId, Loss, Me, Pool, Shared, World};
 use hfsm::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,11 @@ impl Shared for Theatre {
     /// The tile.
     type Public = u8;
     type Message = Vec<Order>;
+
+    fn undelivered(orders: &Vec<Order>, loss: Loss) -> Option<Vec<Order>> {
+        let Some(Order::Registered(number)) = orders.first() else { return None };
+        Some(vec![Order::Log(format!("{number} {loss:?}"))])
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,23 +36,30 @@ pub enum Order {
     Die,
     Wait,
     Panic,
+    /// As a message's first order, it asks for a notice of its loss.
+    Registered(u32),
+    Log(String),
+    Vanish,
+    /// Names whom to tell when it leaves.
+    Bequeath(EntityId),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Puppet<const REACTIVE: bool> {
     pub tile: u8,
     pub log: Vec<String>,
+    pub heir: Option<EntityId>,
 }
 
 pub type Actor = Puppet<false>;
 pub type Prop = Puppet<true>;
 
 pub fn actor(tile: u8) -> Actor {
-    Puppet { tile, log: Vec::new() }
+    Puppet { tile, ..Puppet::default() }
 }
 
 pub fn prop(tile: u8) -> Prop {
-    Puppet { tile, log: Vec::new() }
+    Puppet { tile, ..Puppet::default() }
 }
 
 impl<const R: bool> Entity for Puppet<R> {
@@ -57,6 +69,10 @@ impl<const R: bool> Entity for Puppet<R> {
 
     fn public(&self, _: &Strings<R>) -> u8 {
         self.tile
+    }
+
+    fn unspawned(&self, loss: Loss) -> Option<Vec<Order>> {
+        (self.tile >= 100).then(|| vec![Order::Log(format!("child on {} {loss:?}", self.tile))])
     }
 }
 
@@ -78,6 +94,13 @@ impl<const R: bool> State<Strings<R>, Me<'_, Puppet<R>>> for Obeying {
 
     fn update(&mut self, _: &mut Scope<Strings<R>>, me: &mut Me<Puppet<R>>) {
         me.log.push("update".into());
+    }
+
+    fn leave(&mut self, _: &mut Scope<Strings<R>>, me: &mut Me<Puppet<R>>) {
+        if let Some(heir) = me.heir.filter(|_| me.is_dying()) {
+            me.send(heir, vec![Order::Note(0)]);
+            me.spawn(prop(me.tile));
+        }
     }
 
     fn react(
@@ -103,6 +126,13 @@ impl<const R: bool> State<Strings<R>, Me<'_, Puppet<R>>> for Obeying {
                 Order::Die => me.die(),
                 Order::Wait => me.shared().cue.as_ref().unwrap().lock().unwrap().recv().unwrap(),
                 Order::Panic => panic!("stage fright"),
+                Order::Registered(_) => {}
+                Order::Log(line) => {
+                    let sender = me.sender().unwrap();
+                    me.log.push(format!("{line} from {sender}"));
+                }
+                Order::Vanish => me.die_silently(),
+                Order::Bequeath(heir) => me.heir = Some(heir),
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::swarm::{Body, Bug, Laws, Mind, Swarm, specimens};
 
 const LAWS: Laws = Laws { local: true, global: 2, messages: 30, spawns: 6, entities: 24 };
 
-/// Written by version 0.1.0 from `busy`. Never write it again.
+/// Written by version 0.1.0, with the calls of `busy`. Never write it again.
 const SAMPLE: &[u8] = include_bytes!("world-v1.snapshot");
 
 /// The same in format version 2. Never write it again either.
@@ -62,18 +62,14 @@ fn a_snapshot_is_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
-fn the_sample_of_the_first_version_opens() {
-    let mut world = LAWS.world(Pool::new(2));
-    world.restore(SAMPLE, Swarm).unwrap();
-    assert_same_future(busy(1), world);
-}
-
-#[test]
-fn the_sample_of_the_second_version_opens_and_is_still_what_is_written() {
-    let mut world = LAWS.world(Pool::new(2));
-    world.restore(NAMED_SAMPLE, Swarm).unwrap();
-    assert_eq!(busy(1).snapshot().unwrap(), NAMED_SAMPLE);
-    assert_same_future(busy(1), world);
+fn the_samples_of_both_versions_open_whole_and_are_written_as_the_second() {
+    let [old, new] = [SAMPLE, NAMED_SAMPLE].map(|sample| {
+        let mut world = LAWS.world(Pool::new(2));
+        world.restore(sample, Swarm).unwrap();
+        assert_eq!(world.snapshot().unwrap(), NAMED_SAMPLE);
+        world
+    });
+    assert_same_future(old, new);
 }
 
 #[test]

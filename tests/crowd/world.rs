@@ -3,7 +3,7 @@ use hfsm::crowd::{Behaviour, Entity, EntityId, Error, Me, SavedBehaviour, Shared
 use hfsm::{Mixins, Outcome, Timeout, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::puppets::Order::{Die, Go, Look, Note, Send, Spawn};
+use crate::puppets::Order::{Bequeath, Die, Go, Look, Note, Send, Spawn, Vanish};
 use crate::puppets::{Actor, Bowing, Prop, Theatre, actor, log, prop, props, theatre, tiles};
 
 static_assertions::assert_impl_all!(World<Theatre>: std::fmt::Debug, std::marker::Send, Sync);
@@ -107,6 +107,33 @@ fn an_edit_shows_at_once_and_wakes_a_reactive_entity() {
     assert_eq!(tiles(&world), [5]);
     assert!(world.step().outcome.changed());
     assert!(world.get::<Prop>(id).unwrap().1.is_active::<Bowing>());
+}
+
+#[test]
+fn an_entity_leaves_when_it_is_removed_and_can_still_send_and_spawn() {
+    type Removal = fn(&mut World<Theatre>, EntityId) -> Result<(), Error>;
+    let removals: [(Removal, bool); 4] = [
+        (|world, id| world.send(id, vec![Die]), true),
+        (World::despawn, true),
+        (|world, id| world.send(id, vec![Vanish, Die]), false),
+        (World::despawn_silently, false),
+    ];
+    for (remove, leaves) in removals {
+        let mut world = theatre(2);
+        let [heir, dying] = props(&mut world, [1, 2]);
+        world.send(dying, vec![Bequeath(heir), Send(heir, vec![Note(7)])]).unwrap();
+        world.step();
+        remove(&mut world, dying).unwrap();
+        world.restore(&world.snapshot().unwrap(), Theatre::default()).unwrap();
+        world.step();
+        world.step();
+        let count = 2 + usize::from(leaves);
+        assert_eq!(log(&world, heir), ["enter", "7 from 1v1", "0 from 1v1"][..count]);
+        assert_eq!(
+            (tiles(&world), world.roster().contains(dying)),
+            ([1, 2][..count - 1].to_vec(), false)
+        );
+    }
 }
 
 #[test]

@@ -129,7 +129,7 @@ impl Expansion<'_> {
     }
 
     /// The item of `Dispatch` that gives their deadlines.
-    pub(super) fn earliest_row(&self) -> Option<TokenStream> {
+    pub(super) fn row_deadlines(&self) -> Option<TokenStream> {
         let context = &self.named_context;
         let regions = self.layout.all().map(|region| {
             self.match_timed(region, |row, _| {
@@ -140,8 +140,8 @@ impl Expansion<'_> {
         (self.timer_slots.count > 0).then(|| {
             self.at_first_timer(quote! {
                 #[inline]
-                fn earliest_row(m: &__hfsm::Parts<Self>, context: &(#context)) -> ::core::option::Option<::core::primitive::u128> {
-                    __hfsm::earliest::<#context>(|deadlines| { #(#regions)* })
+                fn row_deadlines(m: &__hfsm::Parts<Self>, deadlines: &mut __hfsm::Deadlines<#context>, context: &(#context)) {
+                    #(#regions)*
                 }
             })
         })

@@ -12,7 +12,7 @@ impl Expansion<'_> {
         let Self { named_context: context, walks, .. } = self;
         let bits = self.layout.all().map(|region| self.constant("mixins", region));
         let polls = self.layout.all().map(|region| self.poll(region));
-        let (earliest, has_rows) = (self.earliest_row(), self.timer_slots.count > 0);
+        let (earliest, has_rows) = (self.row_deadlines(), self.timer_slots.count > 0);
         quote! {
             const POLLS: ::core::primitive::bool = #has_rows | (#(#walks::#bits)|* > 1);
 

@@ -4,12 +4,14 @@ use core::{fmt, iter};
 use std::boxed::Box;
 use std::sync::Arc;
 
-use super::roster::Frame;
+use super::entity::Shared;
+use super::error::Error;
+use super::frame::Frame;
 use super::stage::Stage;
-use super::{Error, Shared, World};
+use super::world::World;
 
 /// A [`World`] as it was between two steps: its shared data, its entities with their machines, the messages in
-/// flight and the count of steps. It needs no serde. The constraints and the limits are no part of it.
+/// flight and the count of steps. It needs no serde. The constraints, the positions' index and the limits are no part of it.
 pub struct Checkpoint<S: Shared> {
     frame: Frame<S>,
     stage: Stage<S>,
@@ -72,16 +74,13 @@ impl<S: Shared<Message: Clone> + Clone> World<S> {
                 roster: stage.empty_roster(),
                 steps: 0,
             };
-            stage.take_constraints(old, &frame.roster);
+            stage.take_settings(old);
             (self.stage, self.frame, self.is_poisoned) = (Some(stage), Arc::new(frame), false);
         }
-        let (stage, frame) = self.parts()?;
-        copy((&checkpoint.stage, &checkpoint.frame), (&mut *stage, &mut *frame));
-        stage.find_vacancies(&frame.roster);
-        if !stage.referee.is_idle() {
-            stage.referee.start_over(&frame.roster);
-        }
-        Ok(())
+        self.guarded(|stage, frame| {
+            copy((&checkpoint.stage, &checkpoint.frame), (&mut *stage, &mut *frame));
+            stage.start_over(&frame.roster.0);
+        })
     }
 }
 
@@ -90,12 +89,13 @@ fn copy<S: Shared<Message: Clone> + Clone>(
     (stage, frame): (&mut Stage<S>, &mut Frame<S>),
 ) {
     frame.shared.clone_from(&from.1.shared);
-    frame.roster.copy_from(&from.1.roster);
+    frame.roster.0.copy_from(&from.1.roster.0);
     frame.steps = from.1.steps;
     iter::zip(&mut stage.columns, &from.0.columns)
         .for_each(|(own, other)| own.copy_entities(other.as_any()));
-    stage.post.pending.items.clone_from(&from.0.post.pending.items);
+    stage.post.pending.clone_from(&from.0.post.pending);
     stage.post.waking.clone_from(&from.0.post.waking);
     stage.post.from_owner = from.0.post.from_owner;
-    stage.referee.violators.clone_from(&from.0.referee.violators);
+    stage.conflicts.violators.clone_from(&from.0.conflicts.violators);
+    (stage.knows_alarms, stage.report) = (from.0.knows_alarms, from.0.report);
 }

@@ -1,19 +1,25 @@
 //! The private arrays of one kind of entity.
 
 use core::any::{Any, TypeId, type_name};
+use core::time::Duration;
 use core::{iter, mem};
 use std::boxed::Box;
-use std::sync::Mutex;
 use std::vec::Vec;
 
-use rayon::prelude::*;
-
-use super::outbox::{AnyNursery, Nursery, Outbox};
-use super::post::{Delivery, Street};
-use super::roster::{Frame, List};
-use super::runner::lock;
-use super::turn::{LocalConstraint, Rows, Turns};
-use super::{Entity, EntityId, Error, MessageOf, PublicOf, Roster, Shared, StepReport};
+use super::alarms::Alarms;
+use super::conflicts::Conflicts;
+use super::entity::{Behaviour, Entity, KindVisitor, Me, MessageOf, PublicOf, Shared, View};
+use super::error::Error;
+use super::id::{EntityId, narrow};
+use super::letter::{Delivery, Mail};
+use super::losses::Losses;
+use super::outbox::{Death, Outbox, Spawns};
+use super::parallel;
+use super::post::Mailboxes;
+use super::queue::{Authored, Queue};
+use super::report::{Loss, StepReport};
+use super::storage::{List, Storage};
+use super::turn::{Backup, LocalConstraint, Rows, Turns};
 
 /// Its rows match those of the kind's list in the roster.
 pub struct Column<E: Entity> {
@@ -21,14 +27,19 @@ pub struct Column<E: Entity> {
     pub data: Vec<E>,
     pub machines: Vec<E::Machine>,
     pub constraints: Vec<LocalConstraint<E>>,
+    alarms: Alarms,
     /// During a step, the new public state of the rows that stepped. Other rows hold leftovers.
     proposed: Vec<PublicOf<E>>,
     /// Likewise, what they were before it.
-    saved: Vec<Option<(E, E::Machine)>>,
-    newborn: Nursery<E>,
+    backups: Vec<Backup<E>>,
+    spawns: Queue<(E, E::Machine)>,
+    /// The spawns that have an id, in order.
+    admitted: Vec<Authored<(E, E::Machine)>>,
+    /// The copy of a sleeper that is asked for its deadline.
+    sleeper: Option<(E, E::Machine)>,
     /// A snapshot only reads the world, so its behaviours get this copy of their entity's data.
     #[cfg(feature = "serde")]
-    pub lent: Mutex<Option<E>>,
+    pub lent: std::sync::Mutex<Option<E>>,
 }
 
 /// An entity that joins at the end of the step.
@@ -39,43 +50,64 @@ pub struct Birth<P> {
     pub is_dropped: bool,
 }
 
-/// How to run one step of a column.
-pub struct Shift<'a, S: Shared> {
-    pub frame: &'a Frame<S>,
+/// What the turns of all columns read.
+pub struct Round<'a, S: Shared> {
+    pub view: &'a View<'a, S>,
     pub delivery: &'a Delivery<S::Message>,
+    pub conflicts: &'a Conflicts<S::Public>,
     pub batch: usize,
-    /// The step may be rolled back.
-    pub saves: bool,
+}
+
+/// What a call outside the entity's turn needs.
+pub struct Aside<'a, S: Shared> {
+    pub view: View<'a, S>,
+    pub outbox: &'a mut Outbox<S::Message>,
 }
 
 /// A column, whatever its kind.
 pub trait AnyColumn<S: Shared>: Send + Sync {
     fn entity_type(&self) -> TypeId;
     fn is_reactive(&self) -> bool;
-    fn new_nursery(&self) -> Box<dyn AnyNursery>;
+    fn producer(&self) -> Box<dyn Spawns>;
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
 
+    fn alarms(&mut self) -> &mut Alarms;
+    /// Sets a reactive entity's alarm by asking it.
+    fn set_alarm(&mut self, row: usize, aside: &mut Aside<'_, S>);
+    /// Adds the rows that are due.
+    fn ring(&mut self, woken: &mut Vec<u32>, aside: &mut Aside<'_, S>);
+
     /// Steps the entities, with one thread for each outbox.
-    fn step(&mut self, shift: &Shift<'_, S>, street: &mut Street, outboxes: &mut [Outbox<S>]);
+    fn step(
+        &mut self,
+        round: &Round<'_, S>,
+        mailboxes: &Mailboxes,
+        outboxes: &mut [Outbox<S::Message>],
+    );
     /// Gathers this kind's spawns, and offers each parent and public state to `admit`, in order.
     fn collect(
         &mut self,
-        outboxes: &mut [Outbox<S>],
+        limit: usize,
         report: &mut StepReport,
+        losses: &mut Losses<S>,
         admit: &mut Admit<'_, S>,
     );
     fn proposed(&self) -> &[S::Public];
-    /// Restores a row that stepped.
-    fn roll_back(&mut self, row: usize, public: &S::Public);
-    fn publish(&mut self, street: &Street, list: &mut List<S::Public>);
+    /// Restores a row that stepped, and returns the mail that it had.
+    fn roll_back(&mut self, row: usize, public: &S::Public) -> Mail;
+    fn publish(&mut self, woken: Option<&[u32]>, list: &mut List<S::Public>);
     /// Adds the admitted spawns, taking one birth for each.
-    fn add_newborn(
+    fn add_admitted(
         &mut self,
         births: &mut dyn Iterator<Item = Birth<S::Public>>,
-        roster: &mut Roster<S>,
+        storage: &mut Storage<S::Public>,
+        losses: &mut Losses<S>,
     );
-    fn swap_remove(&mut self, row: usize);
+    fn leave(&mut self, row: usize, aside: &mut Aside<'_, S>);
+    fn swap_remove(&mut self, id: EntityId, row: usize);
+    fn shrink_to_fit(&mut self);
+
     /// Takes over from another column of the same kind, as the next two take one.
     fn take_constraints(&mut self, old: &mut dyn Any);
     /// Checks the entities of `other` against the constraints of this one.
@@ -86,23 +118,42 @@ pub trait AnyColumn<S: Shared>: Send + Sync {
 /// Returns whether there is room.
 pub type Admit<'a, S> = dyn FnMut(EntityId, <S as Shared>::Public) -> bool + 'a;
 
-impl<E: Entity> Column<E> {
-    pub fn new(kind: usize) -> Self {
-        Self {
-            kind,
+impl<S: Shared> KindVisitor<S> for Vec<Box<dyn AnyColumn<S>>> {
+    fn kind<E: Entity<Shared = S>>(&mut self) {
+        self.push(Box::new(Column::<E> {
+            kind: self.len(),
             data: Vec::new(),
             machines: Vec::new(),
             constraints: Vec::new(),
+            alarms: Alarms::new(),
             proposed: Vec::new(),
-            saved: Vec::new(),
-            newborn: Nursery::<E>::new(),
+            backups: Vec::new(),
+            spawns: Queue::new(),
+            admitted: Vec::new(),
+            sleeper: None,
             #[cfg(feature = "serde")]
-            lent: Mutex::new(None),
-        }
+            lent: std::sync::Mutex::new(None),
+        }));
     }
+}
 
+impl<E: Entity> Column<E> {
     pub fn allows(&self, data: &E) -> bool {
         self.constraints.iter().all(|holds| holds(data))
+    }
+
+    /// Asks a copy, so that it makes no difference who is asked and when.
+    fn next_due(&mut self, row: usize, aside: &mut Aside<'_, E::Shared>) -> Option<Duration> {
+        let (data, machine) = (&self.data[row], &self.machines[row]);
+        let copy = self.sleeper.get_or_insert_with(|| (data.clone(), machine.clone()));
+        copy.0.clone_from(data);
+        copy.1.clone_from(machine);
+        let Aside { view, outbox } = aside;
+        let id = view.roster.0.lists[self.kind].ids[row];
+        outbox.mark();
+        let wait = copy.1.next_due(&mut Me { data: &mut copy.0, id, sender: None, view, outbox });
+        outbox.undo();
+        wait
     }
 }
 
@@ -115,8 +166,8 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
         E::REACTIVE
     }
 
-    fn new_nursery(&self) -> Box<dyn AnyNursery> {
-        Box::new(Nursery::<E>::new())
+    fn producer(&self) -> Box<dyn Spawns> {
+        Box::new(self.spawns.producer())
     }
 
     fn as_any(&self) -> &dyn Any {
@@ -127,86 +178,113 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
         self
     }
 
+    fn alarms(&mut self) -> &mut Alarms {
+        &mut self.alarms
+    }
+
+    fn set_alarm(&mut self, row: usize, aside: &mut Aside<'_, E::Shared>) {
+        if E::REACTIVE {
+            let wait = self.next_due(row, aside);
+            self.alarms.set(aside.view.roster.0.lists[self.kind].ids[row], wait);
+        }
+    }
+
+    fn ring(&mut self, woken: &mut Vec<u32>, aside: &mut Aside<'_, E::Shared>) {
+        if E::REACTIVE {
+            let (mut alarms, storage) =
+                (mem::replace(&mut self.alarms, Alarms::new()), &aside.view.roster.0);
+            alarms.ring(
+                |id| storage.place(id).map(|place| self.next_due(place.row(), aside)),
+                |id| woken.extend(storage.place(id).map(|place| narrow(place.row()))),
+            );
+            self.alarms = alarms;
+        }
+    }
+
     fn step(
         &mut self,
-        shift: &Shift<'_, E::Shared>,
-        street: &mut Street,
-        outboxes: &mut [Outbox<E::Shared>],
+        round: &Round<'_, E::Shared>,
+        mailboxes: &Mailboxes,
+        outboxes: &mut [Outbox<MessageOf<E>>],
     ) {
-        let &Shift { frame, batch, saves, .. } = shift;
-        let delivery: &Delivery<MessageOf<E>> = shift.delivery;
-        let List { ids, public, .. } = &frame.roster.lists[self.kind];
+        let &Round { view, delivery, conflicts, batch } = round;
+        let List { ids, public, .. } = &view.roster.0.lists[self.kind];
         self.proposed.truncate(ids.len());
         self.proposed.extend_from_slice(&public[self.proposed.len()..]);
-        self.saved.resize_with(if saves { ids.len() } else { 0 }, || None);
-
-        let batches = street.woken.as_ref().map_or(ids.len(), Vec::len).div_ceil(batch);
-        let rows = Mutex::new(Rows {
+        if conflicts.constraints() > 0 {
+            self.backups.truncate(ids.len());
+            let new = iter::zip(&self.data, &self.machines).skip(self.backups.len());
+            self.backups.extend(new.map(|(data, machine)| Backup {
+                data: data.clone(),
+                machine: machine.clone(),
+                mail: Mail::default(),
+            }));
+        }
+        let mut rows = Rows {
             first: 0,
-            woken: street.woken.as_deref(),
+            woken: mailboxes.woken.as_deref(),
             ids,
             data: &mut self.data,
             machines: &mut self.machines,
-            mailboxes: &mut street.mailboxes,
+            mailboxes: &mailboxes.rows,
+            public,
             proposed: &mut self.proposed,
-            saved: &mut self.saved,
-        });
-        let turns = Turns { frame, delivery, constraints: &self.constraints };
-        let work = |outbox: &mut Outbox<E::Shared>| {
-            iter::from_fn(|| lock(&rows).next_batch(batch))
-                .for_each(|rows| turns.take(rows, outbox));
+            backups: &mut self.backups,
         };
-        let threads = batches.min(outboxes.len());
-        match &mut outboxes[..threads] {
-            [] => {}
-            [outbox] => work(outbox),
-            outboxes => outboxes.par_iter_mut().with_max_len(1).for_each(work),
-        }
+        let count = rows.woken.map_or(ids.len(), <[u32]>::len).div_ceil(batch);
+        let turns = Turns {
+            view,
+            delivery,
+            conflicts,
+            constraints: &self.constraints,
+            alarms: &self.alarms,
+        };
+        let batches = (0..count).map(|_| rows.next_batch(batch));
+        parallel::for_each_with(outboxes, batches, |outbox, rows| turns.take(rows, outbox));
     }
 
     fn collect(
         &mut self,
-        outboxes: &mut [Outbox<E::Shared>],
+        limit: usize,
         report: &mut StepReport,
+        losses: &mut Losses<E::Shared>,
         admit: &mut Admit<'_, E::Shared>,
     ) {
-        for outbox in &mut *outboxes {
-            let limit = outbox.limits.spawns;
-            let lost = self.newborn.absorb(outbox.nursery::<E>(), limit);
-            report.spawns_over_limit = report.spawns_over_limit.saturating_add(lost);
-        }
-        for nursery in outboxes.iter_mut().map(Outbox::nursery::<E>) {
-            nursery.items.reserve(self.newborn.items.len());
-        }
-        self.newborn.sort();
-        let mut newborn = mem::take(&mut self.newborn.items);
-        newborn.retain(|spawn| {
-            let (data, machine) = &spawn.item;
-            if !self.allows(data) {
+        let mut admitted = mem::take(&mut self.admitted);
+        let mut over_limit = self.spawns.drain(limit, |spawn| admitted.push(spawn));
+        admitted.sort_unstable_by_key(Authored::order);
+        admitted.retain(|Authored { author, item: (data, machine), .. }| {
+            let parent = author.expect("the owner's spawns are not queued");
+            let loss = if !self.allows(data) {
                 report.dropped_spawns += 1;
-                return false;
-            }
-            spawn.author.is_some_and(|parent| admit(parent, data.public(machine))) || {
-                report.spawns_over_limit = report.spawns_over_limit.saturating_add(1);
-                false
-            }
+                Loss::Rejected
+            } else if admit(parent, data.public(machine)) {
+                return true;
+            } else {
+                over_limit = over_limit.saturating_add(1);
+                Loss::Full
+            };
+            losses.spawn(parent, data.unspawned(loss));
+            false
         });
-        self.newborn.items = newborn;
+        report.spawns_over_limit = report.spawns_over_limit.saturating_add(over_limit);
+        self.admitted = admitted;
     }
 
     fn proposed(&self) -> &[PublicOf<E>] {
         &self.proposed
     }
 
-    fn roll_back(&mut self, row: usize, public: &PublicOf<E>) {
-        if let Some(saved) = self.saved[row].take() {
-            (self.data[row], self.machines[row]) = saved;
-            self.proposed[row].clone_from(public);
-        }
+    fn roll_back(&mut self, row: usize, public: &PublicOf<E>) -> Mail {
+        let backup = &mut self.backups[row];
+        mem::swap(&mut self.data[row], &mut backup.data);
+        mem::swap(&mut self.machines[row], &mut backup.machine);
+        self.proposed[row].clone_from(public);
+        backup.mail
     }
 
-    fn publish(&mut self, street: &Street, list: &mut List<PublicOf<E>>) {
-        let Some(woken) = &street.woken else {
+    fn publish(&mut self, woken: Option<&[u32]>, list: &mut List<PublicOf<E>>) {
+        let Some(woken) = woken else {
             return mem::swap(&mut self.proposed, &mut list.public);
         };
         for &row in woken {
@@ -214,23 +292,43 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
         }
     }
 
-    fn add_newborn(
+    fn add_admitted(
         &mut self,
         births: &mut dyn Iterator<Item = Birth<PublicOf<E>>>,
-        roster: &mut Roster<E::Shared>,
+        storage: &mut Storage<PublicOf<E>>,
+        losses: &mut Losses<E::Shared>,
     ) {
-        for (spawn, birth) in self.newborn.items.drain(..).zip(births) {
-            if !birth.is_dropped {
-                roster.push(birth.id, self.kind, birth.public);
-                self.data.push(spawn.item.0);
-                self.machines.push(spawn.item.1);
+        for (Authored { item: (data, machine), .. }, birth) in self.admitted.drain(..).zip(births) {
+            if birth.is_dropped {
+                losses.spawn(birth.parent, data.unspawned(Loss::RolledBack));
+            } else {
+                storage.push(birth.id, self.kind, birth.public);
+                self.data.push(data);
+                self.machines.push(machine);
             }
         }
     }
 
-    fn swap_remove(&mut self, row: usize) {
+    fn leave(&mut self, row: usize, Aside { view, outbox }: &mut Aside<'_, E::Shared>) {
+        let (data, id) = (&mut self.data[row], view.roster.0.lists[self.kind].ids[row]);
+        outbox.death = Some(Death::Leaving);
+        self.machines[row].leave(&mut Me { data, id, sender: None, view, outbox });
+        outbox.death = None;
+    }
+
+    fn swap_remove(&mut self, id: EntityId, row: usize) {
+        if E::REACTIVE {
+            self.alarms.set(id, None);
+        }
         self.data.swap_remove(row);
         self.machines.swap_remove(row);
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.data.shrink_to_fit();
+        self.machines.shrink_to_fit();
+        self.spawns.shrink_to_fit();
+        (self.proposed, self.backups, self.admitted, self.sleeper) = Default::default();
     }
 
     fn admit(&self, other: &dyn Any) -> Result<(), Error> {
@@ -243,6 +341,7 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
         if let Some(other) = other.downcast_ref::<Self>() {
             self.data.clone_from(&other.data);
             self.machines.clone_from(&other.machines);
+            self.alarms.copy_from(&other.alarms);
         }
     }
 

@@ -1,13 +1,12 @@
-//! Global constraints, and the choice of whom to roll back.
+//! Global constraints, as users write them.
 
 use core::fmt;
 use std::boxed::Box;
-use std::vec::Vec;
 
-use super::EntityId;
+use super::id::EntityId;
 
 type Key<P> = dyn Fn(&P) -> Option<u64> + Send + Sync;
-type Test<P> = dyn Fn(&[P]) -> bool + Send + Sync;
+pub type Test<P> = Box<dyn Fn(&[P]) -> bool + Send + Sync>;
 type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 
 /// A global constraint: a test on each group of entities whose public state `P` has the same key.
@@ -17,14 +16,17 @@ type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 /// functions must depend on their arguments alone.
 ///
 /// The default resolver ranks the changes to a group: first those of members that were in it already,
-/// then entities that came in, then spawns, each by id. It keeps them in that order for as long as the
-/// test passes, found by bisection, and rolls back the rest. If the test fails with none of them, it
-/// rolls back only those that are new to the group.
+/// then entities that came in, then spawns, each by id. It takes them in that order, and rolls back each
+/// one that makes the test fail, found by bisection. If the test fails with none of them, it rolls back
+/// only those that are new to the group.
+///
+/// Each offender costs at least one test. After 256 tests that have been shown 2²⁸ members in all, as with
+/// 10,000 offenders among 30,000, the changes that remain are all rolled back.
 pub struct Constraint<P> {
     pub(super) key: Box<Key<P>>,
     /// `None` allows one member.
-    test: Option<Box<Test<P>>>,
-    resolver: Option<Box<Resolver<P>>>,
+    pub(super) test: Option<Test<P>>,
+    pub(super) resolver: Option<Box<Resolver<P>>>,
 }
 
 impl<P: Clone + PartialEq> Constraint<P> {
@@ -58,47 +60,6 @@ impl<P: Clone + PartialEq> Constraint<P> {
 
     pub(super) fn is_unique(&self) -> bool {
         self.test.is_none()
-    }
-
-    /// Whether the group would pass if the picked members were rolled back.
-    pub(super) fn holds(&self, members: &[Member<P>], states: &mut Vec<P>) -> bool {
-        let left = members.iter().filter_map(|member| match member {
-            Member { is_picked: false, after, .. } => Some(after),
-            Member { is_newcomer: false, before, .. } => before.as_ref(),
-            _ => None,
-        });
-        let Some(test) = &self.test else { return left.count() <= 1 };
-        states.clear();
-        states.extend(left.cloned());
-        states.is_empty() || test(states)
-    }
-
-    pub(super) fn resolve(&self, members: &mut [Member<P>], states: &mut Vec<P>) {
-        if let Some(resolver) = &self.resolver {
-            return resolver(members);
-        }
-        let changes = |rank| members.iter().filter(|member| member.rank() == Some(rank)).count();
-        let (stayed, came, spawned) = (changes(0), changes(1), changes(2));
-        let mut keeping = |kept: usize| {
-            let mut next = [0, stayed, stayed + came];
-            for member in &mut *members {
-                if let Some(rank) = member.rank() {
-                    member.is_picked = next[rank] >= kept;
-                    next[rank] += 1;
-                }
-            }
-            self.holds(members, states)
-        };
-        let (mut passes, mut fails) = (0, stayed + came + spawned);
-        if !keeping(0) {
-            keeping(stayed);
-            return;
-        }
-        while passes + 1 < fails {
-            let middle = passes + (fails - passes) / 2;
-            *(if keeping(middle) { &mut passes } else { &mut fails }) = middle;
-        }
-        keeping(passes);
     }
 }
 
@@ -152,7 +113,7 @@ impl<P: PartialEq> Member<P> {
     }
 
     /// Its place in the default resolver's order. `None` if rolling it back would not help.
-    fn rank(&self) -> Option<usize> {
+    pub(super) fn rank(&self) -> Option<usize> {
         match &self.before {
             None => Some(2),
             Some(before) => {

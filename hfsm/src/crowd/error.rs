@@ -1,6 +1,6 @@
 use core::fmt;
 
-use super::EntityId;
+use super::id::EntityId;
 
 /// Why a call on a [`World`](super::World) or a [`Pool`](super::Pool) was refused. It changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Error {
     TooManyMessages(usize),
     /// A step has been started and not finished.
     Stepping,
-    /// A step panicked part of the way through.
+    /// A step, or the user's code in another call, panicked part of the way through.
     Poisoned,
     /// The slices differ in length.
     Lengths {

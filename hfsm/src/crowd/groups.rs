@@ -1,104 +1,160 @@
 //! Who has which key of one global constraint. It lasts from step to step, so that checking costs
 //! nothing for an entity that did not change.
+//!
+//! The keys are spread over shards. A thread sorts its changes into bins, and locks a shard only to empty a
+//! full bin. In any order, the changes of a step give the same groups.
 
-use core::hash::{BuildHasherDefault, Hasher};
 use core::iter;
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::vec::Vec;
 
+use rustc_hash::FxHashMap;
+
+pub const SHARDS: usize = 64;
 const END: u32 = u32::MAX;
 
-/// An entity's place in the doubly linked list of its group.
-#[derive(Clone, Copy)]
-struct Link {
-    key: u64,
-    previous: u32,
-    next: u32,
+#[inline]
+#[allow(clippy::cast_possible_truncation, reason = "it has six bits")]
+pub fn shard_of(key: u64) -> usize {
+    // Fibonacci hashing, whose top bits depend on all of the key.
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SHARDS.ilog2())) as usize
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Move {
+    Joins,
+    Leaves,
+    /// With another public state.
+    Stays,
+}
+
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub key: u64,
+    pub index: u32,
+    pub moves: Move,
+}
+
+/// One thread's changes, for each shard of each constraint.
+#[derive(Default)]
+pub struct Bins(pub Vec<Vec<Change>>);
+
+impl Bins {
+    pub const CAPACITY: usize = 128;
+
+    pub fn provide_for(&mut self, constraints: usize) {
+        self.0.resize_with(constraints * SHARDS, || Vec::with_capacity(Self::CAPACITY));
+    }
+}
+
+struct Group {
+    first: u32,
+    len: u32,
+}
+
+/// The groups of one shard.
 #[derive(Default)]
 pub struct Groups {
-    firsts: HashMap<u64, u32, BuildHasherDefault<KeyHasher>>,
-    /// By entity index.
-    links: Vec<Option<Link>>,
+    by_key: FxHashMap<u64, Group>,
+    /// By key and index, the previous and the next member. One that is alone has no entry.
+    links: FxHashMap<(u64, u32), [u32; 2]>,
+    /// The count of groups that the buffers are sized for.
+    room: usize,
+    /// The keys of the groups that may fail, with repeats.
+    pub suspects: Vec<u64>,
 }
 
 impl Groups {
-    /// Moves an entity to a group, or out of all. Returns the key that it had.
-    pub fn set(&mut self, index: u32, key: Option<u64>) -> Option<u64> {
-        if self.links.len() <= index as usize {
-            self.links.resize(index as usize + 1, None);
-            // A table that is at most half full clears its tombstones in place.
-            if self.firsts.capacity() < 2 * self.links.len() {
-                self.firsts.reserve(2 * self.links.capacity() - self.firsts.len());
+    /// A group of a unique constraint can only fail when it gains a second member.
+    pub fn apply(&mut self, changes: &[Change], is_unique: bool) {
+        for &Change { key, index, moves } in changes {
+            let has_company = match moves {
+                Move::Joins => self.join(key, index),
+                Move::Leaves => {
+                    self.leave(key, index);
+                    false
+                }
+                Move::Stays => false,
+            };
+            if (has_company || !is_unique) && self.suspects.last() != Some(&key) {
+                self.suspects.push(key);
             }
         }
-        let old = self.links[index as usize].map(|link| link.key);
-        if old != key {
-            self.unlink(index);
-            self.links[index as usize] = key.map(|key| {
-                let next = self.firsts.insert(key, index).unwrap_or(END);
-                self.edit(next, |link| link.previous = index);
-                Link { key, previous: END, next }
-            });
-        }
-        old
-    }
-
-    /// Whether others are in the entity's group.
-    pub fn has_company(&self, index: u32) -> bool {
-        self.link(index).is_some_and(|link| link.previous != END || link.next != END)
     }
 
     /// The indices in a group, in no fixed order.
     pub fn members(&self, key: u64) -> impl Iterator<Item = u32> {
         let next =
-            |&index: &u32| self.link(index).map(|link| link.next).filter(|&next| next != END);
-        iter::successors(self.firsts.get(&key).copied(), next)
+            move |&index: &u32| Some(self.links.get(&(key, index))?[1]).filter(|&it| it != END);
+        iter::successors(self.by_key.get(&key).map(|group| group.first), next)
     }
 
-    fn link(&self, index: u32) -> Option<Link> {
-        *self.links.get(index as usize)?
+    /// A bound on the conflicts of most steps. They come by chance, so buffers that began empty would
+    /// still grow long after warm-up.
+    pub fn usual_conflicts(&self) -> usize {
+        32 + self.room / 16
     }
 
-    fn edit(&mut self, index: u32, edit: impl FnOnce(&mut Link)) {
-        if let Some(Some(link)) = self.links.get_mut(index as usize) {
-            edit(link);
+    /// Keeps its buffers.
+    pub fn clear(&mut self) {
+        self.by_key.clear();
+        self.links.clear();
+        self.suspects.clear();
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.room = (self.room + self.room / 2).max(16);
+        // A table that is at most half full clears its tombstones in place.
+        self.by_key.reserve(2 * self.room - self.by_key.len());
+        self.links.reserve(self.usual_conflicts());
+        self.suspects.reserve(self.usual_conflicts());
+    }
+
+    #[inline]
+    fn join(&mut self, key: u64, index: u32) -> bool {
+        if self.by_key.len() == self.room {
+            self.grow();
+        }
+        let group = self.by_key.entry(key).or_insert(Group { first: index, len: 0 });
+        group.len += 1;
+        let has_company = group.len > 1;
+        if has_company {
+            let next = core::mem::replace(&mut group.first, index);
+            self.link(key, index, next);
+        }
+        has_company
+    }
+
+    #[inline(never)]
+    fn link(&mut self, key: u64, index: u32, next: u32) {
+        self.links.entry((key, next)).or_insert([END; 2])[0] = index;
+        self.links.insert((key, index), [END, next]);
+    }
+
+    #[inline]
+    fn leave(&mut self, key: u64, index: u32) {
+        match self.by_key.entry(key) {
+            Entry::Occupied(group) if group.get().len == 1 => drop(group.remove()),
+            _ => self.unlink(key, index),
         }
     }
 
-    fn unlink(&mut self, index: u32) {
-        let Some(Link { key, previous, next }) = self.link(index) else { return };
-        self.edit(previous, |link| link.next = next);
-        self.edit(next, |link| link.previous = previous);
-        match (previous, next) {
-            (END, END) => self.firsts.remove(&key),
-            (END, _) => self.firsts.insert(key, next),
-            _ => None,
+    #[inline(never)]
+    fn unlink(&mut self, key: u64, index: u32) {
+        let (Some(group), Some([previous, next])) =
+            (self.by_key.get_mut(&key), self.links.remove(&(key, index)))
+        else {
+            return;
         };
-    }
-}
-
-/// Fibonacci hashing, folded. The standard hasher would take most of a check's time.
-#[derive(Default)]
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.write_u64(byte.into());
+        self.links.entry((key, previous)).and_modify(|links| links[1] = next);
+        self.links.entry((key, next)).and_modify(|links| links[0] = previous);
+        group.len -= 1;
+        if previous == END {
+            group.first = next;
         }
-    }
-
-    #[inline]
-    fn write_u64(&mut self, word: u64) {
-        let word = self.0 ^ word;
-        let product = (word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.0 = product ^ product >> 32;
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+        if group.len == 1 {
+            self.links.remove(&(key, group.first));
+        }
     }
 }

@@ -1,22 +1,6 @@
 //! The tuple that lists a world's kinds of entity.
 
-use std::boxed::Box;
-use std::vec;
-use std::vec::Vec;
-
-use super::column::{AnyColumn, Column};
-use super::{Entity, Shared};
-
-/// A tuple of one to sixteen [`Entity`] types that share `S`. It is sealed.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a tuple of the entities of `{S}`",
-    note = "write `(Soldier, Door)`, or `(Soldier,)` for one kind"
-)]
-pub trait Kinds<S: Shared>: Columns<S> {}
-
-pub trait Columns<S: Shared> {
-    fn columns() -> Vec<Box<dyn AnyColumn<S>>>;
-}
+use super::entity::{Entity, KindList, KindVisitor, Kinds, Shared};
 
 /// [`Kinds`] that list `E`, which can therefore be spawned. It is sealed.
 ///
@@ -69,9 +53,9 @@ macro_rules! kinds {
         #[diagnostic::do_not_recommend]
         impl<S: Shared, $($kind: Entity<Shared = S>),+> Kinds<S> for ($($kind,)+) {}
 
-        impl<S: Shared, $($kind: Entity<Shared = S>),+> Columns<S> for ($($kind,)+) {
-            fn columns() -> Vec<Box<dyn AnyColumn<S>>> {
-                vec![$(Box::new(Column::<$kind>::new($number))),+]
+        impl<S: Shared, $($kind: Entity<Shared = S>),+> KindList<S> for ($($kind,)+) {
+            fn visit(visitor: &mut impl KindVisitor<S>) {
+                $(visitor.kind::<$kind>();)+
             }
         }
     };

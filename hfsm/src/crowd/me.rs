@@ -1,23 +1,15 @@
+//! What a state can do through its context.
+
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use super::outbox::Outbox;
-use super::post::Letter;
-use super::roster::Frame;
-use super::{Entity, EntityId, HasKind, MessageOf, Roster, Shared};
+use super::entity::{Entity, Me, MessageOf, PublicOf, Roster, Shared};
+use super::id::EntityId;
+use super::kinds::HasKind;
+use super::letter::Addressed;
+use super::neighbours::Neighbours;
+use super::outbox::Death;
 use crate::{Clock, Dice};
-
-/// The context of an entity's states. It dereferences to the entity's own data.
-///
-/// It is a [`Clock`] if the shared data is one, and [`Dice`] if the entity's data is. What
-/// [`shared`](Self::shared) and [`roster`](Self::roster) return does not keep it borrowed.
-pub struct Me<'a, E: Entity> {
-    pub(super) data: &'a mut E,
-    pub(super) id: EntityId,
-    pub(super) sender: Option<EntityId>,
-    pub(super) frame: &'a Frame<E::Shared>,
-    pub(super) outbox: &'a mut Outbox<E::Shared>,
-}
 
 impl<'a, E: Entity> Me<'a, E> {
     /// This entity's id.
@@ -38,32 +30,41 @@ impl<'a, E: Entity> Me<'a, E> {
     #[must_use]
     #[inline]
     pub fn shared(&self) -> &'a E::Shared {
-        &self.frame.shared
+        self.view.shared
     }
 
     /// Every entity's public state as it was when the step began, this one's too.
     #[must_use]
     #[inline]
     pub fn roster(&self) -> &'a Roster<E::Shared> {
-        &self.frame.roster
+        self.view.roster
+    }
+
+    /// Finds entities by where they were when the step began, this one too. It needs
+    /// [`World::index_positions`](super::World::index_positions).
+    #[must_use]
+    #[inline]
+    pub fn neighbours(&self) -> &'a Neighbours<'a, PublicOf<E>> {
+        &self.view.neighbours
     }
 
     /// The number of steps before this one.
     #[must_use]
     #[inline]
     pub fn steps(&self) -> u64 {
-        self.frame.steps
+        self.view.steps
     }
 
     /// Sends a message, which arrives in the next step. One that is over the limit, or finds its
-    /// receiver dead, is dropped and counted in a [`StepReport`](super::StepReport).
+    /// receiver dead, is dropped and counted in a [`StepReport`](super::StepReport). To hear of a
+    /// loss, implement [`Shared::undelivered`].
     #[inline]
     pub fn send(&mut self, to: EntityId, message: MessageOf<E>) {
-        self.outbox.letters.push(self.id, Letter { to, message }, self.outbox.limits.messages);
+        self.outbox.letters.push(self.id, Addressed { to, message }, self.outbox.limits.messages);
     }
 
     /// Adds an entity at the end of the step, unless a limit or a constraint refuses it. To hear from
-    /// the child, put [`id`](Self::id) in its data.
+    /// the child, put [`id`](Self::id) in its data. To hear of a refusal, implement [`Entity::unspawned`].
     pub fn spawn<K: Entity<Shared = E::Shared, Machine: Default>, At>(&mut self, data: K)
     where
         <E::Shared as Shared>::Kinds: HasKind<K, At>,
@@ -76,22 +77,24 @@ impl<'a, E: Entity> Me<'a, E> {
     where
         <E::Shared as Shared>::Kinds: HasKind<K, At>,
     {
-        let limit = self.outbox.limits.spawns;
-        self.outbox.nursery::<K>().push(self.id, (data, machine), limit);
+        self.outbox.spawn(self.id, (data, machine));
     }
 
-    /// Removes this entity at the end of the step. Until then it goes on as usual, and what it sends
-    /// arrives. Its machine is dropped without a call of `leave`.
+    /// Removes this entity at the end of the step. It finishes its turn as usual, and then its machine
+    /// leaves. What it sends and spawns meanwhile arrives.
     pub fn die(&mut self) {
-        if !self.is_dying() {
-            self.outbox.deaths.push(self.id);
-        }
+        self.outbox.death.get_or_insert(Death::Leaving);
     }
 
-    /// Whether it has called [`die`](Self::die) in this step.
+    /// Like [`die`](Self::die), with no call of `leave`.
+    pub fn die_silently(&mut self) {
+        self.outbox.death = Some(Death::Silent);
+    }
+
+    /// Whether it has called [`die`](Self::die) in this step, or is being despawned.
     #[must_use]
     pub fn is_dying(&self) -> bool {
-        self.outbox.deaths.last() == Some(&self.id)
+        self.outbox.death.is_some()
     }
 }
 
@@ -116,7 +119,7 @@ impl<E: Entity<Shared: Clock>> Clock for Me<'_, E> {
 
     #[inline]
     fn now(&self) -> Self::Instant {
-        self.frame.shared.now()
+        self.view.shared.now()
     }
 }
 

@@ -50,49 +50,52 @@
 //! # Ok::<(), hfsm::crowd::Error>(())
 //! ```
 
-mod capped;
+mod alarms;
 mod checkpoint;
-mod cluster;
 mod column;
+mod conflicts;
 mod constraint;
 mod entity;
 mod error;
+mod frame;
+mod grid;
 mod groups;
 mod id;
 mod kinds;
+mod letter;
+mod losses;
 mod me;
+mod neighbours;
 mod outbox;
+mod parallel;
+mod partition;
 mod pool;
 mod post;
-mod referee;
+mod queue;
 mod report;
+mod resolver;
 mod roster;
 mod runner;
 #[cfg(feature = "serde")]
-mod saved;
-#[cfg(feature = "serde")]
-mod saved_kinds;
-#[cfg(feature = "serde")]
 mod snapshot;
 mod stage;
+mod step;
 mod stepping;
+mod storage;
+mod table;
+mod threads;
 mod turn;
 mod world;
 
 pub use checkpoint::Checkpoint;
 pub use constraint::{Constraint, Member};
-pub use entity::{Behaviour, Entity, MessageOf, PublicOf, Shared};
+pub use entity::{Behaviour, Entity, Kinds, Me, MessageOf, PublicOf, Roster, Shared};
 pub use error::Error;
 pub use id::EntityId;
-pub use kinds::{HasKind, Kinds};
-pub use me::Me;
+pub use kinds::HasKind;
+pub use neighbours::Neighbours;
 pub use pool::Pool;
-pub use report::{Limits, StepReport};
-pub use roster::Roster;
+pub use report::{Limits, Loss, StepReport};
 #[cfg(feature = "serde")]
-pub use saved::SavedBehaviour;
-#[cfg(feature = "serde")]
-pub use saved_kinds::SavedKinds;
-#[cfg(feature = "serde")]
-pub use snapshot::WorldSnapshotError;
+pub use snapshot::{SavedBehaviour, SavedKinds, WorldSnapshotError};
 pub use world::World;

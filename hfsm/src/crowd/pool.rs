@@ -1,14 +1,17 @@
 use core::num::NonZeroUsize;
 use core::ops::BitOr;
-use std::{format, thread};
+use std::sync::Arc;
+use std::{fmt, thread};
 
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::Error;
+use super::error::Error;
+use super::threads::Threads;
 use crate::{Outcome, Runs};
 
-/// Threads that step slices of machines, or one [`World`](super::World). Make it once.
+/// Threads that step slices of machines, or [worlds](super::World). Make it once.
+///
+/// A clone shares the threads. The steps of worlds that share them are served in turn.
 ///
 /// A panic in a state reaches the caller once the other threads have stopped. Some machines have then
 /// stepped and some have not; the pool can be used again.
@@ -29,9 +32,9 @@ use crate::{Outcome, Runs};
 /// assert!(distances.iter().all(|&distance| distance == 1));
 /// # Ok::<(), hfsm::crowd::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Pool {
-    pub(super) threads: Option<ThreadPool>,
+    pub(super) threads: Option<Arc<Threads>>,
     pub(super) batch: usize,
 }
 
@@ -44,12 +47,10 @@ impl Pool {
     pub fn new(threads: usize) -> Self {
         let count = NonZeroUsize::new(threads).or_else(|| thread::available_parallelism().ok());
         let count = count.map_or(1, NonZeroUsize::get).min(256);
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(count)
-            .thread_name(|number| format!("hfsm-crowd-{number}"))
-            // Rayon would abort. Only a destructor in a dropped world gets here, with nobody to tell.
-            .panic_handler(drop);
-        Self { threads: (count > 1).then(|| builder.build().ok()).flatten(), batch: 4096 }
+        Self {
+            threads: (count > 1).then(|| Threads::new(count)).flatten().map(Arc::new),
+            batch: 4096,
+        }
     }
 
     /// Sets how many machines a thread takes at a time: 4,096 by default, and at least 1.
@@ -64,7 +65,7 @@ impl Pool {
     /// The number of threads that do the work.
     #[must_use]
     pub fn threads(&self) -> usize {
-        self.threads.as_ref().map_or(1, ThreadPool::current_num_threads)
+        self.threads.as_ref().map_or(1, |threads| threads.count)
     }
 
     /// Updates each machine with the context at the same index, and combines the outcomes.
@@ -129,7 +130,7 @@ impl Pool {
         let outcomes = batches.with_max_len(1).enumerate().map(|(number, (machines, contexts))| {
             step_batch(number * self.batch, machines, contexts, &step)
         });
-        Ok(threads.install(|| outcomes.reduce(Outcome::default, Outcome::bitor)))
+        Ok(threads.pool.install(|| outcomes.reduce(Outcome::default, Outcome::bitor)))
     }
 }
 
@@ -146,6 +147,15 @@ fn step_batch<M, C>(
         outcome |= step(first + offset, machine, context);
     }
     outcome
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool")
+            .field("threads", &self.threads())
+            .field("batch", &self.batch)
+            .finish()
+    }
 }
 
 /// One thread for each core.

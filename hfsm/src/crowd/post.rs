@@ -1,189 +1,149 @@
 //! Carries letters from one step to the next.
-//!
-//! An inbox is a list linked through the letters, so delivery takes one pass. The thread that steps
-//! the receiver puts it in order, and nothing depends on the order in which the letters lie.
 
-use core::{iter, mem};
+use core::iter;
 use std::vec::Vec;
 
-use super::capped::{Capped, Signed};
-use super::cluster::cluster;
-use super::id::narrow;
-use super::outbox::Outbox;
-use super::{EntityId, Error, Roster, Shared, StepReport};
-
-#[derive(Clone)]
-pub struct Letter<M> {
-    pub to: EntityId,
-    pub message: M,
-}
-
-/// What awaits one entity: the number of a letter plus one, and a flag for `apply`.
-#[derive(Clone, Copy, Default)]
-pub struct Mailbox(u32);
-
-impl Mailbox {
-    const APPLY: u32 = 1 << 31;
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline]
-    pub fn needs_apply(self) -> bool {
-        self.0 & Self::APPLY != 0
-    }
-
-    #[inline]
-    fn letter(self) -> Option<u32> {
-        (self.0 & !Self::APPLY).checked_sub(1)
-    }
-}
+use super::error::Error;
+use super::id::{EntityId, narrow};
+use super::letter::{Addressed, Delivery, Letter, Mailbox};
+use super::outbox::{Note, Outbox};
+use super::parallel;
+use super::partition::{PARTS, Parts};
+use super::queue::{Authored, Queue};
+use super::report::Loss;
+use super::storage::Storage;
 
 /// The mailboxes of one kind, by row. All are empty between steps, so rows can move freely.
-pub struct Street {
-    pub mailboxes: Vec<Mailbox>,
-    /// For a reactive kind, the rows whose mailbox is not empty, in order.
+pub struct Mailboxes {
+    pub rows: Vec<Mailbox>,
+    /// For a reactive kind, the rows that step, in order.
     pub woken: Option<Vec<u32>>,
 }
 
-impl Street {
-    #[inline]
-    fn open(&mut self, row: usize) -> &mut Mailbox {
-        let mailbox = &mut self.mailboxes[row];
-        if let Some(woken) = self.woken.as_mut().filter(|_| mailbox.is_empty()) {
-            woken.push(narrow(row));
-        }
-        mailbox
-    }
-}
-
-/// The letters of the present step.
-pub struct Delivery<M> {
-    pub letters: Vec<Signed<Letter<M>>>,
-    /// For each letter, the rest of its inbox.
-    rest: Vec<Mailbox>,
-}
-
-impl<M> Delivery<M> {
-    /// The letter in a mailbox that holds one letter and nothing else, as most do.
-    #[inline]
-    pub fn only_letter(&self, mailbox: Mailbox) -> Option<&Signed<Letter<M>>> {
-        // The flag for `apply` puts the number out of range.
-        let number = mailbox.0.wrapping_sub(1) as usize;
-        self.letters.get(number).filter(|_| self.rest[number].is_empty())
-    }
-
-    /// Lists the numbers of the letters in a mailbox, in the order of reading.
-    #[inline]
-    pub fn list(&self, mailbox: Mailbox, inbox: &mut Vec<u32>) {
-        let mut next = mailbox.letter();
-        while let Some(letter) = next {
-            inbox.push(letter);
-            next = self.rest[letter as usize].letter();
-        }
-        if inbox.len() > 1 {
-            inbox.sort_unstable_by_key(|&letter| self.letters[letter as usize].order());
-        }
-    }
-}
-
-pub struct Post<S: Shared> {
+pub struct Post<M> {
     /// The letters for the next step, in no fixed order.
-    pub pending: Capped<Letter<S::Message>>,
+    pub pending: Vec<Letter<M>>,
     /// The entities that get `apply` in the next step.
     pub waking: Vec<EntityId>,
     pub from_owner: usize,
-    pub delivery: Delivery<S::Message>,
-    pub streets: Vec<Street>,
+    /// Where entities' letters gather during a step.
+    pub sent: Queue<Addressed<M>>,
+    pub delivery: Delivery<M>,
+    pub kinds: Vec<Mailboxes>,
+    /// For each chunk of the delivery, where the letters to each range of indices lie.
+    parts: Vec<Parts>,
 }
 
-impl<S: Shared> Post<S> {
+impl<M: Send + Sync> Post<M> {
     pub fn new(reactive: impl Iterator<Item = bool>) -> Self {
-        let street =
-            |reactive: bool| Street { mailboxes: Vec::new(), woken: reactive.then(Vec::new) };
+        let kind = |reactive: bool| Mailboxes { rows: Vec::new(), woken: reactive.then(Vec::new) };
         Self {
-            pending: Capped::new(),
+            pending: Vec::new(),
             waking: Vec::new(),
             from_owner: 0,
-            delivery: Delivery { letters: Vec::new(), rest: Vec::new() },
-            streets: reactive.map(street).collect(),
+            sent: Queue::new(),
+            delivery: Delivery::new(),
+            kinds: reactive.map(kind).collect(),
+            parts: Vec::new(),
         }
     }
 
-    pub fn send_from_owner(&mut self, item: Letter<S::Message>, limit: usize) -> Result<(), Error> {
+    pub fn send_from_owner(&mut self, item: Addressed<M>, limit: usize) -> Result<(), Error> {
         if self.from_owner >= limit {
             return Err(Error::TooManyMessages(limit));
         }
-        self.pending.items.push(Signed { author: None, number: narrow(self.from_owner), item });
+        self.pending.push(Authored { author: None, number: narrow(self.from_owner), item });
         self.from_owner += 1;
         Ok(())
     }
 
+    /// Adds what one entity has sent between steps, and returns how many went over the limit.
+    pub fn add_late(&mut self, limit: usize) -> usize {
+        // After all that it sent in the last step.
+        let first = 1 << 30 | narrow(self.pending.len());
+        self.sent.drain(limit, |letter| {
+            self.pending.push(Authored { number: first + letter.number, ..letter });
+        })
+    }
+
     /// An upper bound on the calls that the next step makes.
-    pub fn workload(&self, roster: &Roster<S>) -> usize {
-        let active =
-            iter::zip(&self.streets, &roster.lists).filter(|(street, _)| street.woken.is_none());
-        let updates: usize = active.map(|(_, list)| list.ids.len()).sum();
-        updates + self.pending.items.len() + self.waking.len()
+    pub fn workload<P>(&self, storage: &Storage<P>) -> usize {
+        let turns = iter::zip(&self.kinds, &storage.lists)
+            .map(|(kind, list)| kind.woken.as_ref().map_or(list.ids.len(), Vec::len));
+        turns.sum::<usize>() + self.pending.len() + self.waking.len()
     }
 
-    pub fn deliver(&mut self, roster: &Roster<S>, report: &mut StepReport) {
-        for (street, list) in iter::zip(&mut self.streets, &roster.lists) {
-            street.mailboxes.resize(list.ids.len(), Mailbox::default());
-            street.woken.iter_mut().for_each(Vec::clear);
+    /// Puts each letter in its inbox. The outboxes get a note of each that is lost or wakes its receiver.
+    pub fn deliver<P: Sync>(
+        &mut self,
+        storage: &Storage<P>,
+        outboxes: &mut [Outbox<M>],
+        batch: usize,
+    ) {
+        for (kind, list) in iter::zip(&mut self.kinds, &storage.lists) {
+            kind.rows.resize_with(list.ids.len(), Mailbox::default);
         }
-        let Delivery { letters, rest } = &mut self.delivery;
-        letters.clear();
-        rest.clear();
-        mem::swap(letters, &mut self.pending.items);
-        // The two buffers take turns, and should finish growing together.
-        self.pending.items.reserve_exact(letters.capacity());
+        self.delivery.renew(&mut self.pending);
+        self.sent.swap(&mut self.pending, 0);
         self.from_owner = 0;
-        arrange_for_cache(letters, roster.slots.len());
 
-        let mut undeliverable = 0;
-        rest.extend(letters.iter().enumerate().map(|(number, letter)| {
-            let Ok(place) = roster.place(letter.item.to) else {
-                undeliverable += 1;
-                return Mailbox::default();
+        // Each receiver is in one range, so threads never meet at a mailbox. And the slots, mailboxes and
+        // letters of one range fit in the cache, which is why one thread does the same.
+        let (count, chunk) = (self.delivery.letters.len(), batch.max(PARTS));
+        let is_partitioned = count > batch;
+        self.parts.reserve(
+            self.delivery.letters.capacity().div_ceil(chunk).saturating_sub(self.parts.len()),
+        );
+        if is_partitioned {
+            let shift = storage.slots.len().div_ceil(PARTS).next_power_of_two().ilog2();
+            self.parts.resize(count.div_ceil(chunk), Parts::EMPTY);
+            let chunks = self.delivery.letters.chunks_mut(chunk).zip(&mut self.parts);
+            parallel::for_each(outboxes.len(), chunks, |(letters, parts)| {
+                *parts = Parts::of(letters, |letter| (letter.item.to.index() >> shift) % PARTS);
+            });
+            parallel::for_each_with(outboxes, 0..PARTS, |outbox, part| {
+                for (first, parts) in (0..).step_by(chunk).zip(&self.parts) {
+                    let range = parts.range(part);
+                    self.link(first + range.start..first + range.end, storage, outbox);
+                }
+            });
+        } else {
+            self.link(0..count, storage, &mut outboxes[0]);
+        }
+        for place in self.waking.drain(..).filter_map(|id| storage.place(id).ok()) {
+            let kind = &mut self.kinds[place.kind()];
+            kind.rows[place.row()].ask_for_apply();
+            kind.woken.iter_mut().for_each(|woken| woken.push(narrow(place.row())));
+        }
+    }
+
+    fn link<P>(
+        &self,
+        numbers: core::ops::Range<usize>,
+        storage: &Storage<P>,
+        outbox: &mut Outbox<M>,
+    ) {
+        for (number, letter) in numbers.clone().zip(&self.delivery.letters[numbers]) {
+            let to = letter.item.to;
+            let Ok(place) = storage.place(to) else {
+                outbox.note(to, Note::Lost(narrow(number), Loss::Dead));
+                continue;
             };
-            mem::replace(self.streets[place.kind()].open(place.row()), Mailbox(narrow(number + 1)))
-        }));
-        report.undeliverable = undeliverable;
-        report.delivered = letters.len() - undeliverable;
-
-        for place in self.waking.drain(..).filter_map(|id| roster.place(id).ok()) {
-            self.streets[place.kind()].open(place.row()).0 |= Mailbox::APPLY;
-        }
-        for woken in self.streets.iter_mut().filter_map(|street| street.woken.as_mut()) {
-            woken.sort_unstable();
+            let kind = &self.kinds[place.kind()];
+            if self.delivery.link(number, &kind.rows[place.row()]) && kind.woken.is_some() {
+                outbox.note(to, Note::Woken(place));
+            }
         }
     }
 
-    pub fn collect(&mut self, outboxes: &mut [Outbox<S>], limit: usize, report: &mut StepReport) {
-        for outbox in &mut *outboxes {
-            let lost = self.pending.absorb(&mut outbox.letters, limit);
-            report.messages_over_limit = report.messages_over_limit.saturating_add(lost);
+    pub fn shrink_to_fit(&mut self) {
+        self.pending.shrink_to_fit();
+        self.waking.shrink_to_fit();
+        self.sent.shrink_to_fit();
+        (self.delivery, self.parts) = (Delivery::new(), Vec::new());
+        for kind in &mut self.kinds {
+            kind.rows = Vec::new();
+            kind.woken.iter_mut().for_each(Vec::shrink_to_fit);
         }
-        // Any thread may get all the work next time, and should not have to allocate for it.
-        let longest_inbox = outboxes.iter().map(|outbox| outbox.inbox.capacity()).max();
-        for outbox in outboxes {
-            outbox.letters.items.reserve_exact(self.pending.items.capacity());
-            outbox.inbox.reserve_exact(longest_inbox.unwrap_or(0));
-        }
-    }
-}
-
-/// Sorts the letters roughly by receiver, if they are many and small.
-///
-/// In a large world, a letter misses the cache at its receiver's slot, at the mailbox and when it is
-/// read. That costs more than the sort, after which all three go through memory nearly in order.
-fn arrange_for_cache<M>(letters: &mut [Signed<Letter<M>>], slots: usize) {
-    const MANY: usize = 1 << 13;
-    const SMALL_BYTES: usize = 64;
-    if size_of::<Signed<Letter<M>>>() <= SMALL_BYTES && letters.len() > MANY {
-        cluster(letters, slots.next_power_of_two().ilog2(), &|letter| letter.item.to.index);
     }
 }

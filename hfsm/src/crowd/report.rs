@@ -35,6 +35,20 @@ impl Default for Limits {
     }
 }
 
+/// Why a message or a spawn came to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Loss {
+    /// The receiver was dead.
+    Dead,
+    /// It broke a local constraint.
+    Rejected,
+    /// A global constraint rolled back the receiver, or dropped the spawn.
+    RolledBack,
+    /// The world had reached [`Limits::entities`].
+    Full,
+}
+
 /// What happened in one step. It is the same on any number of threads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

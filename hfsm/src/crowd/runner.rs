@@ -1,111 +1,83 @@
-//! Hands a world's steps to its pool.
-//!
-//! Giving rayon a job from outside allocates. So one job stays in the pool for the world's life, and
-//! takes each step through a mutex.
+//! Hands one world's step to its pool, and takes it back.
 
 use core::any::Any;
 use core::panic::AssertUnwindSafe;
 use core::time::Duration;
 use std::boxed::Box;
 use std::panic;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use super::roster::Frame;
-use super::stage::{Orders, Stage};
-use super::{Pool, Shared};
+use super::entity::Shared;
+use super::frame::Frame;
+use super::parallel::lock;
+use super::pool::Pool;
+use super::stage::Stage;
+use super::step::Settings;
+use super::threads::Job;
 
-pub struct Job<S: Shared> {
+pub struct Step<S: Shared> {
     pub stage: Box<Stage<S>>,
     pub frame: Arc<Frame<S>>,
-    pub orders: Orders,
+    pub settings: Settings,
 }
 
 /// The stage after a step, and the panic that cut it short, if any.
 pub type Done<S> = (Box<Stage<S>>, Option<Box<dyn Any + Send>>);
 
-impl<S: Shared> Job<S> {
-    /// Also lets go of the frame, so that the world can change it.
-    fn run(mut self) -> Done<S> {
-        let run = AssertUnwindSafe(|| self.stage.run(&self.frame, self.orders));
-        let panic = panic::catch_unwind(run).err();
-        (self.stage, panic)
+struct Exchange<S: Shared> {
+    step: Mutex<Option<Step<S>>>,
+    done: Mutex<Option<Done<S>>>,
+    bell: Condvar,
+}
+
+impl<S: Shared> Job for Exchange<S> {
+    fn run(&self) {
+        let Some(Step { mut stage, frame, settings }) = lock(&self.step).take() else { return };
+        let panic = panic::catch_unwind(AssertUnwindSafe(|| stage.run(&frame, settings))).err();
+        // So that the world can change it.
+        drop(frame);
+        *lock(&self.done) = Some((stage, panic));
+        if settings.threads > 1 {
+            self.bell.notify_one();
+        }
     }
 }
 
-struct Desk<S: Shared> {
-    job: Option<Job<S>>,
-    done: Option<Done<S>>,
-    is_closed: bool,
-}
-
 pub struct Runner<S: Shared> {
-    desk: Arc<(Mutex<Desk<S>>, Condvar)>,
+    exchange: Arc<Exchange<S>>,
     pub pool: Pool,
 }
 
 impl<S: Shared> Runner<S> {
     pub fn new(pool: Pool) -> Self {
-        let desk = Desk { job: None, done: None, is_closed: false };
-        let desk = Arc::new((Mutex::new(desk), Condvar::new()));
-        if let Some(threads) = &pool.threads {
-            let desk = Arc::clone(&desk);
-            threads.spawn(move || serve(&desk.0, &desk.1));
-        }
-        Self { desk, pool }
+        let (step, done) = Default::default();
+        Self { exchange: Arc::new(Exchange { step, done, bell: Condvar::new() }), pool }
     }
 
-    /// Runs the job here if it is for one thread, and otherwise starts it in the pool.
-    pub fn start(&self, job: Job<S>) {
-        let (desk, bell) = &*self.desk;
-        if job.orders.threads == 1 {
-            let done = job.run();
-            lock(desk).done = Some(done);
-        } else {
-            lock(desk).job = Some(job);
-            bell.notify_all();
+    /// Runs the step here if it is for one thread, and otherwise starts it in the pool.
+    pub fn start(&self, step: Step<S>) {
+        let threads = self.pool.threads.as_ref().filter(|_| step.settings.threads > 1);
+        *lock(&self.exchange.step) = Some(step);
+        match threads {
+            Some(threads) => threads.start(Arc::<Exchange<S>>::clone(&self.exchange)),
+            None => self.exchange.run(),
         }
     }
 
-    /// Waits for the job that was started. `None` if `patience` runs out.
+    /// Waits for the step that was started. `None` if `patience` runs out.
     pub fn collect(&self, patience: Option<Duration>) -> Option<Done<S>> {
-        let (desk, bell) = &*self.desk;
-        let is_running = |desk: &mut Desk<S>| desk.done.is_none();
-        let mut desk = lock(desk);
-        // A timed wait reads the clock even for a job that is done, and wasm has no clock.
-        if is_running(&mut desk) {
-            desk = match patience {
-                None => bell.wait_while(desk, is_running).unwrap_or_else(PoisonError::into_inner),
+        let (mut done, bell) = (lock(&self.exchange.done), &self.exchange.bell);
+        let is_running = |done: &mut Option<Done<S>>| done.is_none();
+        // A timed wait reads the clock even for a step that is done, and wasm has no clock.
+        if done.is_none() {
+            done = match patience {
+                None => bell.wait_while(done, is_running).unwrap_or_else(PoisonError::into_inner),
                 Some(patience) => {
-                    let waited = bell.wait_timeout_while(desk, patience, is_running);
+                    let waited = bell.wait_timeout_while(done, patience, is_running);
                     waited.unwrap_or_else(PoisonError::into_inner).0
                 }
             };
         }
-        desk.done.take()
+        done.take()
     }
-}
-
-impl<S: Shared> Drop for Runner<S> {
-    fn drop(&mut self) {
-        lock(&self.desk.0).is_closed = true;
-        self.desk.1.notify_all();
-    }
-}
-
-fn serve<S: Shared>(desk: &Mutex<Desk<S>>, bell: &Condvar) {
-    let next_job = || {
-        let waited = bell.wait_while(lock(desk), |desk| desk.job.is_none() && !desk.is_closed);
-        let mut desk = waited.unwrap_or_else(PoisonError::into_inner);
-        if desk.is_closed { None } else { desk.job.take() }
-    };
-    while let Some(job) = next_job() {
-        let done = job.run();
-        lock(desk).done = Some(done);
-        bell.notify_all();
-    }
-}
-
-/// No user code runs under these locks, so poison means nothing.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

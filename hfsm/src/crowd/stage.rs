@@ -1,52 +1,70 @@
-//! All that a step changes, and the order in which it does so.
+//! The private half of a world, and the changes that its owner makes to it.
 
 use core::any::type_name;
 use core::{iter, mem};
 use std::boxed::Box;
 use std::vec::Vec;
 
-use super::column::{AnyColumn, Birth, Column, Shift};
-use super::id::{Vacancies, narrow};
-use super::kinds::Columns;
-use super::outbox::Outbox;
+use super::column::{AnyColumn, Aside, Birth, Column};
+use super::conflicts::Conflicts;
+use super::entity::{Entity, KindList, Roster, Shared};
+use super::error::Error;
+use super::frame::Frame;
+use super::grid::Grid;
+use super::id::{EntityId, Vacancies};
+use super::losses::Losses;
+use super::outbox::{Note, Outbox};
 use super::post::Post;
-use super::referee::Referee;
-use super::roster::{Frame, Place};
-use super::{Entity, EntityId, Error, Limits, Roster, Shared, StepReport};
+use super::queue::Queue;
+use super::report::{Limits, StepReport};
+use super::storage::{Place, Storage};
 
-/// The private half of a world. It travels to the pool for a step, while the [`Frame`] stays readable.
+/// It travels to the pool for a step, while the [`Frame`] stays readable.
 pub struct Stage<S: Shared> {
     pub columns: Vec<Box<dyn AnyColumn<S>>>,
-    pub post: Post<S>,
-    pub referee: Referee<S>,
+    pub post: Post<S::Message>,
+    pub losses: Losses<S>,
+    pub conflicts: Conflicts<S::Public>,
+    pub grid: Grid<S::Public>,
     pub vacancies: Vacancies,
+    /// False after a restore, until the sleepers have been asked.
+    pub knows_alarms: bool,
     /// One for each thread.
-    outboxes: Vec<Outbox<S>>,
-    births: Vec<Birth<S::Public>>,
-    deaths: Vec<EntityId>,
-    report: StepReport,
-    /// Kept for snapshots and checksums: the order of the letters, and the bytes of one behaviour.
+    pub outboxes: Vec<Outbox<S::Message>>,
+    pub notes: Queue<Note>,
+    /// In the order of their ids.
+    pub births: Vec<Birth<S::Public>>,
+    pub deaths: Vec<EntityId>,
+    /// That of the step in flight, or of the next.
+    pub report: StepReport,
+    /// Kept for snapshots and checksums.
     #[cfg(feature = "serde")]
-    pub scratch: std::sync::Mutex<(Vec<u32>, Vec<u8>)>,
+    pub scratch: std::sync::Mutex<Option<Scratch<S::Message>>>,
 }
 
-/// The settings of one step.
-#[derive(Clone, Copy)]
-pub struct Orders {
-    pub limits: Limits,
-    pub batch: usize,
-    /// More than one only inside the pool.
-    pub threads: usize,
+#[cfg(feature = "serde")]
+pub struct Scratch<M> {
+    /// That of the letters.
+    pub order: Vec<u32>,
+    /// Those of one behaviour.
+    pub bytes: Vec<u8>,
+    /// Nothing can be sent through a shared `Me`, but it needs one.
+    pub outbox: Outbox<M>,
 }
 
 impl<S: Shared> Stage<S> {
     pub fn new(threads: usize) -> Self {
-        let columns = S::Kinds::columns();
+        let mut columns: Vec<Box<dyn AnyColumn<S>>> = Vec::new();
+        S::Kinds::visit(&mut columns);
         let mut stage = Self {
             post: Post::new(columns.iter().map(|column| column.is_reactive())),
-            referee: Referee::new(),
+            losses: Losses::new(),
+            conflicts: Conflicts::new(),
+            grid: Grid::none(),
             vacancies: Vacancies::default(),
+            knows_alarms: true,
             outboxes: Vec::new(),
+            notes: Queue::new(),
             births: Vec::new(),
             deaths: Vec::new(),
             report: StepReport::default(),
@@ -58,25 +76,31 @@ impl<S: Shared> Stage<S> {
         stage
     }
 
-    pub fn new_outbox(&self) -> Outbox<S> {
-        Outbox::new(self.columns.iter().map(|column| column.new_nursery()).collect())
+    pub fn new_outbox(&self) -> Outbox<S::Message> {
+        let spawns = self.columns.iter().map(|column| column.producer()).collect();
+        Outbox::new(self.post.sent.producer(), self.notes.producer(), spawns)
     }
 
     pub fn empty_roster(&self) -> Roster<S> {
-        Roster::new(self.columns.iter().map(|column| column.entity_type()))
+        Roster(Storage::new(self.columns.iter().map(|column| column.entity_type())))
     }
 
-    /// Takes over the constraints of `old`, for the entities of `roster`.
-    pub fn take_constraints(&mut self, old: &mut Self, roster: &Roster<S>) {
+    /// Takes over the constraints and the positions of `old`. It runs none of the user's code.
+    pub fn take_settings(&mut self, old: &mut Self) {
         for (new, old) in iter::zip(&mut self.columns, &mut old.columns) {
             new.take_constraints(old.as_any_mut());
         }
-        self.referee.take_constraints(&mut old.referee, roster);
+        self.conflicts.take_constraints(&mut old.conflicts);
+        mem::swap(&mut self.grid, &mut old.grid);
     }
 
-    pub fn find_vacancies(&mut self, roster: &Roster<S>) {
-        let vacant = (0..).zip(&roster.slots).filter(|(_, slot)| slot.place == Place::NOWHERE);
-        self.vacancies.set(roster.slots.len(), vacant.map(|(index, _)| index));
+    /// Works out again all that follows from who is alive and what they show.
+    pub fn start_over(&mut self, storage: &Storage<S::Public>) {
+        let vacant = (0..).zip(&storage.slots).filter(|(_, slot)| slot.place == Place::NOWHERE);
+        self.vacancies.set(storage.slots.len(), vacant.map(|(index, _)| index));
+        self.conflicts.start_over(storage);
+        self.losses.of_owner.clear();
+        self.grid.is_stale = true;
     }
 
     pub fn column<E: Entity>(&self) -> Result<&Column<E>, Error> {
@@ -89,105 +113,30 @@ impl<S: Shared> Stage<S> {
         found.ok_or(Error::UnknownKind(type_name::<E>()))
     }
 
-    /// Does all of a step that leaves the frame alone.
-    pub fn run(&mut self, frame: &Frame<S>, Orders { limits, batch, threads }: Orders) {
-        self.report = StepReport::default();
-        self.post.deliver(&frame.roster, &mut self.report);
-        self.outboxes.iter_mut().for_each(|outbox| outbox.limits = limits);
-        let saves = !self.referee.is_idle();
-        let shift = Shift { frame, delivery: &self.post.delivery, batch, saves };
-        for (column, street) in iter::zip(&mut self.columns, &mut self.post.streets) {
-            column.step(&shift, street, &mut self.outboxes[..threads]);
-        }
-        self.collect(&frame.roster, limits);
-        if saves {
-            self.judge(&frame.roster);
-            self.roll_back(&frame.roster);
-        }
-    }
-
-    /// Empties the outboxes. Nothing that comes out depends on which thread stepped whom.
-    fn collect(&mut self, roster: &Roster<S>, limits: Limits) {
-        let Self { outboxes, births, deaths, report, vacancies, .. } = self;
-        self.post.collect(outboxes, limits.messages, report);
-        for outbox in &mut *outboxes {
-            report.outcome |= mem::take(&mut outbox.outcome);
-            report.rejected += mem::take(&mut outbox.rejected);
-            deaths.append(&mut outbox.deaths);
-        }
-        for outbox in &mut *outboxes {
-            outbox.deaths.reserve(deaths.len());
-        }
-        deaths.sort_unstable();
-
-        let room = limits.entities.saturating_sub(roster.len());
+    /// Gives ids to the spawns that the outboxes have handed over, as far as there is room.
+    pub fn admit_spawns(&mut self, storage: &Storage<S::Public>, limits: Limits) {
+        let Self { births, vacancies, conflicts, .. } = self;
+        let room = limits.entities.saturating_sub(storage.len());
         for column in &mut self.columns {
-            column.collect(outboxes, report, &mut |parent, public| {
-                let has_room = births.len() < room;
-                if has_room {
-                    let id = roster.next_id(vacancies.take());
-                    births.push(Birth { id, parent, public, is_dropped: false });
-                }
-                has_room
-            });
+            column.collect(
+                limits.spawns,
+                &mut self.report,
+                &mut self.losses,
+                &mut |parent, public| {
+                    let has_room = births.len() < room;
+                    if has_room {
+                        let id = storage.next_id(vacancies.take());
+                        conflicts.set(id, None, Some(&public));
+                        births.push(Birth { id, parent, public, is_dropped: false });
+                    }
+                    has_room
+                },
+            );
         }
     }
 
-    fn judge(&mut self, roster: &Roster<S>) {
-        let Self { referee, post: Post { streets, .. }, .. } = self;
-        for ((column, street), list) in self.columns.iter().zip(&*streets).zip(&roster.lists) {
-            let proposed = column.proposed();
-            let propose = |row: usize| {
-                if proposed[row] != list.public[row] {
-                    referee.set(list.ids[row], Some(&proposed[row]));
-                }
-            };
-            match &street.woken {
-                Some(woken) => woken.iter().map(|&row| row as usize).for_each(propose),
-                None => (0..proposed.len()).for_each(propose),
-            }
-        }
-        self.deaths.iter().for_each(|&id| referee.set(id, None));
-        self.births.iter().for_each(|birth| referee.set(birth.id, Some(&birth.public)));
-
-        self.report.violations = referee.judge(roster, &self.births, &|id| {
-            roster.place(id).is_ok_and(|place| {
-                let woken = streets[place.kind()].woken.as_ref();
-                woken.is_none_or(|woken| woken.binary_search(&narrow(place.row())).is_ok())
-            })
-        });
-    }
-
-    fn roll_back(&mut self, roster: &Roster<S>) {
-        let Self { referee, report, post, .. } = self;
-        if referee.undone.is_empty() {
-            return;
-        }
-        for place in referee.undone.iter().filter_map(|&id| roster.place(id).ok()) {
-            let public = &roster.lists[place.kind()].public[place.row()];
-            self.columns[place.kind()].roll_back(place.row(), public);
-            report.rolled_back += 1;
-        }
-        let receivers = post.delivery.letters.iter().map(|letter| letter.item.to);
-        report.discarded =
-            receivers.filter(|&to| referee.is_undone(to) && roster.contains(to)).count();
-        post.pending.items.retain(|letter| !letter.author.is_some_and(|id| referee.is_undone(id)));
-        self.deaths.retain(|&id| !referee.is_undone(id));
-        self.births.iter_mut().for_each(|birth| birth.is_dropped = referee.is_undone(birth.id));
-    }
-
-    /// Makes the step that `run` prepared visible.
-    pub fn commit(&mut self, frame: &mut Frame<S>) -> StepReport {
-        let roster = &mut frame.roster;
-        for ((column, street), list) in
-            self.columns.iter_mut().zip(&self.post.streets).zip(&mut roster.lists)
-        {
-            column.publish(street, list);
-        }
-        self.report.died = self.deaths.len();
-        while let Some(id) = self.deaths.pop() {
-            self.remove(id, roster);
-        }
+    /// Adds the admitted spawns, and sends the notices of all that was lost.
+    pub fn add_births(&mut self, storage: &mut Storage<S::Public>) {
         for birth in &self.births {
             if birth.is_dropped {
                 self.vacancies.give_back(birth.id.index);
@@ -198,15 +147,57 @@ impl<S: Shared> Stage<S> {
             }
         }
         let mut births = self.births.drain(..);
-        self.columns.iter_mut().for_each(|column| column.add_newborn(&mut births, roster));
-        frame.steps = frame.steps.wrapping_add(1);
-        self.report
+        for column in &mut self.columns {
+            column.add_admitted(&mut births, storage, &mut self.losses);
+        }
+        let is_undone = |id| self.conflicts.is_undone(id);
+        self.losses.send(&mut self.post.pending, |id| storage.place(id).is_ok(), is_undone);
     }
 
-    /// Removes a living entity. The referee must have been told.
-    pub fn remove(&mut self, id: EntityId, roster: &mut Roster<S>) {
-        let place = roster.swap_remove(id);
+    /// Removes a living entity between steps. What it spawns as it leaves joins at once.
+    pub fn despawn(
+        &mut self,
+        (id, place): (EntityId, Place),
+        leaves: bool,
+        frame: &mut Frame<S>,
+        limits: Limits,
+    ) {
+        if leaves {
+            let outbox = &mut self.outboxes[0];
+            outbox.limits = limits;
+            self.columns[place.kind()]
+                .leave(place.row(), &mut Aside { view: frame.view(&self.grid), outbox });
+            outbox.flush();
+            let lost = self.post.add_late(limits.messages);
+            self.report.messages_over_limit = self.report.messages_over_limit.saturating_add(lost);
+        }
+        let storage = &mut frame.roster.0;
+        self.conflicts.set(id, Some(storage.public(place)), None);
+        self.remove(id, storage);
+        self.admit_spawns(storage, limits);
+        self.add_births(storage);
+    }
+
+    /// Removes a living entity that is in no group.
+    pub fn remove(&mut self, id: EntityId, storage: &mut Storage<S::Public>) {
+        let place = storage.swap_remove(id);
         self.vacancies.give_back(id.index);
-        self.columns[place.kind()].swap_remove(place.row());
+        self.columns[place.kind()].swap_remove(id, place.row());
+    }
+
+    pub fn shrink_to_fit(&mut self, storage: &mut Storage<S::Public>) {
+        for (column, list) in iter::zip(&mut self.columns, &mut storage.lists) {
+            column.shrink_to_fit();
+            list.ids.shrink_to_fit();
+            list.public.shrink_to_fit();
+        }
+        self.post.shrink_to_fit();
+        self.conflicts.shrink_to_fit();
+        self.notes.shrink_to_fit();
+        self.grid.clear();
+        self.losses = Losses::new();
+        (self.births, self.deaths) = Default::default();
+        #[cfg(feature = "serde")]
+        drop(mem::take(&mut self.scratch));
     }
 }

@@ -4,9 +4,12 @@ use core::time::Duration;
 use std::panic;
 use std::sync::Arc;
 
-use super::runner::Job;
-use super::stage::Orders;
-use super::{Error, Shared, StepReport, World};
+use super::entity::Shared;
+use super::error::Error;
+use super::report::StepReport;
+use super::runner::Step;
+use super::step::Settings;
+use super::world::World;
 
 impl<S: Shared> World<S> {
     /// Runs one step and returns when it is done. If one is in flight, it finishes that one instead.
@@ -14,9 +17,7 @@ impl<S: Shared> World<S> {
     /// # Panics
     /// If a state or a constraint panics, in this step or in an earlier one.
     pub fn step(&mut self) -> StepReport {
-        let workload = self.stage.as_ref().map_or(0, |stage| stage.post.workload(self.roster()));
-        let pool = &self.runner.pool;
-        self.start_on(if workload > pool.batch { pool.threads() } else { 1 });
+        self.start_on(|workload, batch| workload > batch);
         self.finish()
     }
 
@@ -26,7 +27,7 @@ impl<S: Shared> World<S> {
     /// # Panics
     /// If an earlier step panicked.
     pub fn start(&mut self) {
-        self.start_on(self.runner.pool.threads());
+        self.start_on(|_, _| true);
     }
 
     /// Whether a step has been started and not finished.
@@ -52,12 +53,14 @@ impl<S: Shared> World<S> {
         self.collect((self.skipped_frames < self.limits.skipped_frames).then_some(patience))
     }
 
-    fn start_on(&mut self, threads: usize) {
+    fn start_on(&mut self, uses_pool: fn(usize, usize) -> bool) {
         assert!(!self.is_poisoned, "{}", Error::Poisoned);
-        if let Some(stage) = self.stage.take() {
-            let orders =
-                Orders { limits: self.limits.clamped(), batch: self.runner.pool.batch, threads };
-            self.runner.start(Job { stage, frame: Arc::clone(&self.frame), orders });
+        let prepared = self.guarded(|stage, frame| stage.prepare(frame));
+        if let (Ok(workload), Some(stage)) = (prepared, self.stage.take()) {
+            let pool = &self.runner.pool;
+            let threads = if uses_pool(workload, pool.batch) { pool.threads() } else { 1 };
+            let settings = Settings { limits: self.limits.clamped(), batch: pool.batch, threads };
+            self.runner.start(Step { stage, frame: Arc::clone(&self.frame), settings });
         }
     }
 

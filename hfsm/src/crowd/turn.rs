@@ -1,16 +1,26 @@
 //! Steps a batch of entities of one kind.
 
 use core::mem;
+use core::time::Duration;
 use std::boxed::Box;
 
-use super::capped::Signed;
-use super::outbox::Outbox;
-use super::post::{Delivery, Mailbox};
-use super::roster::Frame;
-use super::{Behaviour, Entity, EntityId, Me, MessageOf, PublicOf};
+use super::alarms::Alarms;
+use super::conflicts::Conflicts;
+use super::entity::{Behaviour, Entity, Me, MessageOf, PublicOf, View};
+use super::id::EntityId;
+use super::letter::{Delivery, Mail, Mailbox};
+use super::outbox::{Death, Note, Outbox};
+use super::report::Loss;
 use crate::Outcome;
 
 pub type LocalConstraint<E> = Box<dyn Fn(&E) -> bool + Send + Sync>;
+
+/// An entity as its turn began.
+pub struct Backup<E: Entity> {
+    pub data: E,
+    pub machine: E::Machine,
+    pub mail: Mail,
+}
 
 /// A run of rows, of which one thread has the use.
 pub struct Rows<'a, E: Entity> {
@@ -21,40 +31,43 @@ pub struct Rows<'a, E: Entity> {
     pub ids: &'a [EntityId],
     pub data: &'a mut [E],
     pub machines: &'a mut [E::Machine],
-    pub mailboxes: &'a mut [Mailbox],
+    pub mailboxes: &'a [Mailbox],
+    pub public: &'a [PublicOf<E>],
     pub proposed: &'a mut [PublicOf<E>],
     /// Empty unless the world has a global constraint.
-    pub saved: &'a mut [Option<(E, E::Machine)>],
+    pub backups: &'a mut [Backup<E>],
 }
 
 impl<E: Entity> Rows<'_, E> {
     /// Splits off the rows that hold the next `size` entities to step.
-    pub fn next_batch(&mut self, size: usize) -> Option<Self> {
-        let (count, woken) = match &mut self.woken {
-            None => (size.min(self.ids.len()), None),
-            Some(rest) => {
-                let woken;
-                (woken, *rest) = rest.split_at(size.min(rest.len()));
-                (*woken.last()? as usize + 1 - self.first, Some(woken))
-            }
-        };
-        let (first, ids) = (self.first, &self.ids[..count]);
-        (self.first, self.ids) = (first + count, &self.ids[count..]);
-        (count > 0).then(|| Self {
+    pub fn next_batch(&mut self, size: usize) -> Self {
+        let woken = self.woken.as_mut().map(|rest| take_front(rest, size));
+        let count =
+            woken.and_then(<[u32]>::last).map_or(size, |&last| last as usize + 1 - self.first);
+        let first = self.first;
+        self.first = first.saturating_add(count);
+        Self {
             first,
             woken,
-            ids,
-            data: split_front(&mut self.data, count),
-            machines: split_front(&mut self.machines, count),
-            mailboxes: split_front(&mut self.mailboxes, count),
-            proposed: split_front(&mut self.proposed, count),
-            saved: split_front(&mut self.saved, count),
-        })
+            ids: take_front(&mut self.ids, count),
+            mailboxes: take_front(&mut self.mailboxes, count),
+            public: take_front(&mut self.public, count),
+            data: take_front_mut(&mut self.data, count),
+            machines: take_front_mut(&mut self.machines, count),
+            proposed: take_front_mut(&mut self.proposed, count),
+            backups: take_front_mut(&mut self.backups, count),
+        }
     }
 }
 
+fn take_front<'a, T>(slice: &mut &'a [T], count: usize) -> &'a [T] {
+    let front;
+    (front, *slice) = slice.split_at(count.min(slice.len()));
+    front
+}
+
 #[allow(clippy::mut_mut, reason = "it shortens the slice")]
-fn split_front<'a, T>(slice: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+fn take_front_mut<'a, T>(slice: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     let (count, front) = (count.min(slice.len()), mem::take(slice));
     let (front, back) = front.split_at_mut(count);
     *slice = back;
@@ -63,119 +76,169 @@ fn split_front<'a, T>(slice: &mut &'a mut [T], count: usize) -> &'a mut [T] {
 
 /// What all batches of a kind have in common.
 pub struct Turns<'a, E: Entity> {
-    pub frame: &'a Frame<E::Shared>,
+    pub view: &'a View<'a, E::Shared>,
     pub delivery: &'a Delivery<MessageOf<E>>,
+    pub conflicts: &'a Conflicts<PublicOf<E>>,
     pub constraints: &'a [LocalConstraint<E>],
+    pub alarms: &'a Alarms,
 }
 
 impl<E: Entity> Turns<'_, E> {
-    pub fn take(&self, rows: Rows<'_, E>, outbox: &mut Outbox<E::Shared>) {
-        let count = rows.ids.len();
-        let outcome = match rows.woken {
-            Some(woken) => {
-                let first = rows.first;
-                self.take_each(woken.iter().map(|&row| row as usize - first), rows, outbox)
-            }
-            None if self.constraints.is_empty() && rows.saved.is_empty() => {
-                self.take_unconstrained(rows, outbox)
-            }
-            None => self.take_each(0..count, rows, outbox),
+    pub fn take(&self, mut rows: Rows<'_, E>, outbox: &mut Outbox<MessageOf<E>>) {
+        let take = match (self.constraints.is_empty(), self.conflicts.constraints() == 0) {
+            (true, true) => Self::take_each::<false, false>,
+            (true, false) => Self::take_each::<false, true>,
+            (false, true) => Self::take_each::<true, false>,
+            (false, false) => Self::take_each::<true, true>,
         };
+        let outcome = take(self, &mut rows, outbox);
         outbox.outcome |= outcome;
     }
 
-    /// The same as `take_each`, for active entities that nothing can undo.
-    #[inline(never)]
-    fn take_unconstrained(&self, rows: Rows<'_, E>, outbox: &mut Outbox<E::Shared>) -> Outcome {
-        let (frame, mut outcome) = (self.frame, Outcome::NONE);
-        let entities = rows.data.iter_mut().zip(rows.machines).zip(rows.ids);
-        for (((data, machine), &id), (mailbox, proposed)) in
-            entities.zip(rows.mailboxes.iter_mut().zip(rows.proposed))
-        {
-            // A `Me` that is passed out of line must be written to memory, so each call has its own.
-            if !mailbox.is_empty() {
-                let mailbox = mem::take(mailbox);
-                outcome |= if let Some(Signed { author, item, .. }) =
-                    self.delivery.only_letter(mailbox)
-                {
-                    machine
-                        .react(&item.message, &mut Me { data, id, sender: *author, frame, outbox })
-                } else {
-                    self.read_mail(
-                        mailbox,
-                        machine,
-                        &mut Me { data, id, sender: None, frame, outbox },
-                    )
-                };
-            }
-            outcome |= machine.update(&mut Me { data, id, sender: None, frame, outbox });
-            *proposed = data.public(machine);
-        }
-        outcome
-    }
-
-    fn take_each(
+    /// The parameters tell which kinds of constraint there are, so that a world pays for no others.
+    fn take_each<const LOCAL: bool, const GLOBAL: bool>(
         &self,
-        chosen: impl Iterator<Item = usize>,
-        rows: Rows<'_, E>,
-        outbox: &mut Outbox<E::Shared>,
+        rows: &mut Rows<'_, E>,
+        outbox: &mut Outbox<MessageOf<E>>,
     ) -> Outcome {
-        let Rows { ids, data, machines, mailboxes, proposed, saved, .. } = rows;
-        let mut outcome = Outcome::NONE;
-        for row in chosen {
-            let (data, machine) = (&mut data[row], &mut machines[row]);
-            if let Some(saved) = saved.get_mut(row) {
-                *saved = Some((data.clone(), machine.clone()));
+        // With one length, the loop checks no bounds.
+        let Rows { first, ids, .. } = *rows;
+        let (count, woken) = (ids.len(), rows.woken.unwrap_or_default());
+        let (data, machines) = (&mut rows.data[..count], &mut rows.machines[..count]);
+        let (public, proposed) = (&rows.public[..count], &mut rows.proposed[..count]);
+        let (mailboxes, backups) =
+            (&rows.mailboxes[..count], &mut rows.backups[..if GLOBAL { count } else { 0 }]);
+        let (view, mut outcome) = (self.view, Outcome::NONE);
+
+        #[allow(clippy::needless_range_loop, reason = "only a reactive kind has the list")]
+        for turn in 0..if E::REACTIVE { woken.len() } else { count } {
+            let row = if E::REACTIVE { woken[turn] as usize - first } else { turn };
+            let (id, data, machine, mail) =
+                (ids[row], &mut data[row], &mut machines[row], mailboxes[row].get());
+            if GLOBAL {
+                backups[row].data.clone_from(data);
+                backups[row].machine.clone_from(machine);
+                backups[row].mail = mail;
             }
-            let mut me = Me { data, id: ids[row], sender: None, frame: self.frame, outbox };
-            if !mailboxes[row].is_empty() {
-                outcome |= self.read_mail(mem::take(&mut mailboxes[row]), machine, &mut me);
+            // A `Me` that is passed out of line must be written to memory, so each call has its own.
+            if !mail.is_empty() {
+                mailboxes[row].set(Mail::default());
+                let me = &mut Me { data, id, sender: None, view, outbox };
+                outcome |= self.read_mail::<LOCAL>(mail, machine, me);
             }
-            if !E::REACTIVE {
-                outcome |= self.attempt(machine, &mut me, Behaviour::update);
+            let me = &mut Me { data, id, sender: None, view, outbox };
+            outcome |= if E::REACTIVE {
+                self.update_if_due::<LOCAL>(machine, me)
+            } else {
+                self.attempt::<LOCAL, _>(machine, me, Behaviour::update).0
+            };
+            if outbox.death.is_some() {
+                self.die(machine, &mut Me { data, id, sender: None, view, outbox }, &public[row]);
+                continue;
             }
             proposed[row] = data.public(machine);
+            if GLOBAL && proposed[row] != public[row] {
+                self.conflicts.propose(id, &public[row], Some(&proposed[row]), &mut outbox.changes);
+            }
         }
         outcome
     }
 
     #[inline(never)]
-    fn read_mail(&self, mailbox: Mailbox, machine: &mut E::Machine, me: &mut Me<'_, E>) -> Outcome {
+    fn read_mail<const LOCAL: bool>(
+        &self,
+        mail: Mail,
+        machine: &mut E::Machine,
+        me: &mut Me<'_, E>,
+    ) -> Outcome {
+        match self.delivery.only_letter(mail).filter(|_| !LOCAL) {
+            Some(letter) => {
+                me.sender = letter.author;
+                machine.react(&letter.item.message, me)
+            }
+            None => self.read_each::<LOCAL>(mail, machine, me),
+        }
+    }
+
+    #[inline(never)]
+    fn read_each<const LOCAL: bool>(
+        &self,
+        mail: Mail,
+        machine: &mut E::Machine,
+        me: &mut Me<'_, E>,
+    ) -> Outcome {
         let mut outcome = Outcome::NONE;
-        if mailbox.needs_apply() {
-            outcome |= self.attempt(machine, me, Behaviour::apply);
+        if mail.needs_apply() {
+            let stands;
+            (outcome, stands) = self.attempt::<LOCAL, _>(machine, me, Behaviour::apply);
+            if E::REACTIVE && !stands {
+                me.outbox.note(me.id, Note::Unapplied);
+            }
         }
-        self.delivery.list(mailbox, &mut me.outbox.inbox);
-        for position in 0..me.outbox.inbox.len() {
-            let letter = &self.delivery.letters[me.outbox.inbox[position] as usize];
+        self.delivery.read(mail, |&number| {
+            let letter = &self.delivery.letters[number as usize];
             me.sender = letter.author;
-            outcome |=
-                self.attempt(machine, me, |machine, me| machine.react(&letter.item.message, me));
-        }
-        me.outbox.inbox.clear();
-        me.sender = None;
+            let (reacted, stands) = self.attempt::<LOCAL, _>(machine, me, |machine, me| {
+                machine.react(&letter.item.message, me)
+            });
+            outcome |= reacted;
+            if !stands {
+                me.outbox.note(me.id, Note::Lost(number, Loss::Rejected));
+            }
+        });
         outcome
     }
 
-    /// Makes one call, and undoes it if it breaks a local constraint.
+    /// Ends a reactive entity's turn, and asks for its next.
+    #[inline]
+    fn update_if_due<const LOCAL: bool>(
+        &self,
+        machine: &mut E::Machine,
+        me: &mut Me<'_, E>,
+    ) -> Outcome {
+        let (mut wait, mut outcome) =
+            (self.attempt::<LOCAL, _>(machine, me, Behaviour::next_due).0, Outcome::NONE);
+        if wait == Some(Duration::ZERO) {
+            outcome = self.attempt::<LOCAL, _>(machine, me, Behaviour::update).0;
+            wait = self.attempt::<LOCAL, _>(machine, me, Behaviour::next_due).0;
+        }
+        if wait.is_some() || self.alarms.is_set(me.id) {
+            me.outbox.note(me.id, Note::Sleeps(wait));
+        }
+        outcome
+    }
+
+    /// It is then in no group, so nothing can roll it back, and its data need pass no test.
+    #[cold]
+    fn die(&self, machine: &mut E::Machine, me: &mut Me<'_, E>, public: &PublicOf<E>) {
+        if me.outbox.death == Some(Death::Leaving) {
+            machine.leave(me);
+        }
+        me.outbox.death = None;
+        me.outbox.note(me.id, Note::Died);
+        self.conflicts.propose(me.id, public, None, &mut me.outbox.changes);
+    }
+
+    /// Makes one call, and undoes it if it breaks a local constraint. Also returns whether it stands.
     #[inline(always)]
-    fn attempt<'a>(
+    fn attempt<'a, const LOCAL: bool, T>(
         &self,
         machine: &mut E::Machine,
         me: &mut Me<'a, E>,
-        call: impl FnOnce(&mut E::Machine, &mut Me<'a, E>) -> Outcome,
-    ) -> Outcome {
-        if self.constraints.is_empty() {
-            return call(machine, me);
+        call: impl FnOnce(&mut E::Machine, &mut Me<'a, E>) -> T,
+    ) -> (T, bool) {
+        if !LOCAL {
+            return (call(machine, me), true);
         }
         me.outbox.mark();
         let before = (me.data.clone(), machine.clone());
-        let outcome = call(machine, me);
-        if !self.constraints.iter().all(|holds| holds(me.data)) {
+        let result = call(machine, me);
+        let stands = self.constraints.iter().all(|holds| holds(me.data));
+        if !stands {
             (*me.data, *machine) = before;
             me.outbox.undo();
             me.outbox.rejected += 1;
         }
-        outcome
+        (result, stands)
     }
 }

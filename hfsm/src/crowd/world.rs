@@ -7,11 +7,19 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use super::column::Column;
-use super::post::Letter;
-use super::roster::Frame;
+use super::constraint::Constraint;
+use super::entity::{Entity, Roster, Shared};
+use super::error::Error;
+use super::frame::Frame;
+use super::grid::Grid;
+use super::id::EntityId;
+use super::kinds::HasKind;
+use super::letter::Addressed;
+use super::neighbours::Neighbours;
+use super::pool::Pool;
+use super::report::{Limits, Loss};
 use super::runner::Runner;
 use super::stage::Stage;
-use super::{Constraint, Entity, EntityId, Error, HasKind, Limits, Pool, Roster, Shared};
 
 /// Entities that step together, with the same result on any number of threads.
 ///
@@ -24,7 +32,10 @@ use super::{Constraint, Entity, EntityId, Error, HasKind, Limits, Pool, Roster, 
 /// [`Error::Stepping`] or [`Error::Poisoned`]. One that names a type which is not among the world's
 /// kinds fails with [`Error::UnknownKind`], except that such a spawn does not compile.
 ///
-/// Dropping a world never waits: a step in flight runs to its end, and then the threads stop.
+/// If your code panics in any other call, the world is unchanged or is poisoned likewise.
+///
+/// Dropping a world never waits and calls no `leave`. A step in flight runs to its end, and the threads stop
+/// with the last clone of their pool.
 pub struct World<S: Shared> {
     pub(super) frame: Arc<Frame<S>>,
     /// `None` while a step is in flight.
@@ -90,13 +101,56 @@ impl<S: Shared> World<S> {
         constraint: Constraint<S::Public>,
     ) -> Result<(), Error> {
         let (stage, frame) = self.parts()?;
-        stage.referee.add(constraint, &frame.roster);
+        stage.conflicts.add(constraint, &frame.roster.0);
         Ok(())
     }
 
     /// The members of the groups that still broke a global constraint after the last step, in order.
     pub fn violators(&self) -> Result<&[EntityId], Error> {
-        Ok(&self.stage()?.referee.violators)
+        Ok(&self.stage()?.conflicts.violators)
+    }
+
+    /// The owner's messages that came to nothing in the last step, with their receivers, in the order sent.
+    pub fn lost_messages(
+        &self,
+    ) -> Result<impl Iterator<Item = (EntityId, &S::Message, Loss)>, Error> {
+        let lost = self.stage()?.losses.of_owner.iter();
+        Ok(lost.map(|(letter, loss)| (letter.item.to, &letter.item.message, *loss)))
+    }
+
+    /// Lets entities find their [neighbours](super::Me::neighbours), by a `position` in two or three
+    /// dimensions. One with none is never found. It replaces any earlier call.
+    ///
+    /// The index is a grid of cubes whose side is `cell_size`: make that about the usual radius of a query. It
+    /// is built anew, on all threads, for each step in which any entity has a turn.
+    ///
+    /// # Panics
+    /// If `cell_size` is not positive and finite.
+    pub fn index_positions<const N: usize>(
+        &mut self,
+        cell_size: f32,
+        position: impl Fn(&S::Public) -> Option<[f32; N]> + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        const { assert!(N == 2 || N == 3, "a position has two or three coordinates") };
+        assert!(
+            cell_size > 0.0 && cell_size.is_normal(),
+            "a cell's size must be positive and finite"
+        );
+        self.parts()?.0.grid = Grid::new(cell_size, position);
+        Ok(())
+    }
+
+    /// Finds entities by where they are now. It builds the index on this thread if they may have moved, and
+    /// the next step then uses that.
+    pub fn neighbours(&mut self) -> Result<Neighbours<'_, S::Public>, Error> {
+        let (stage, frame) = self.parts()?;
+        stage.grid.refresh(&frame.roster.0, 1, usize::MAX);
+        Ok(Neighbours::indexed(&stage.grid, &frame.roster.0))
+    }
+
+    /// Gives back the memory that buffers have kept from the busiest step. They grow again as needed.
+    pub fn shrink_to_fit(&mut self) -> Result<(), Error> {
+        self.guarded(|stage, frame| stage.shrink_to_fit(&mut frame.roster.0))
     }
 
     /// The shared data.
@@ -110,7 +164,7 @@ impl<S: Shared> World<S> {
         Ok(&mut self.parts()?.1.shared)
     }
 
-    /// The shared data together with the roster, for building an index such as a grid.
+    /// The shared data together with the roster, for working out something from all entities.
     pub fn shared_mut_and_roster(&mut self) -> Result<(&mut S, &Roster<S>), Error> {
         let Frame { shared, roster, .. } = self.parts()?.1;
         Ok((shared, roster))
@@ -173,7 +227,7 @@ impl<S: Shared> World<S> {
         S::Kinds: HasKind<E, At>,
     {
         let limit = self.limits.clamped().entities;
-        let (stage, Frame { roster, .. }) = self.parts()?;
+        let (stage, Frame { roster: Roster(roster), .. }) = self.parts()?;
         let room = limit.saturating_sub(roster.len());
         let column = stage.column_mut::<E>()?;
         let (kind, first) = (column.kind, column.data.len());
@@ -194,22 +248,32 @@ impl<S: Shared> World<S> {
         draft.kept = end;
         drop(draft);
 
-        for row in first..end {
-            let id = roster.next_id(stage.vacancies.take());
-            roster.enrol(id, kind);
-            stage.post.waking.push(id);
-            stage.referee.set(id, Some(&roster.lists[kind].public[row]));
-        }
-        Ok(&roster.lists[kind].ids[first..])
+        self.change(|stage, Frame { roster: Roster(storage), .. }| {
+            for row in first..end {
+                let id = storage.next_id(stage.vacancies.take());
+                storage.enrol(id, kind);
+                stage.post.waking.push(id);
+                stage.conflicts.set(id, None, Some(&storage.lists[kind].public[row]));
+            }
+        })?;
+        Ok(&self.roster().0.lists[kind].ids[first..])
     }
 
-    /// Removes an entity at once, without a call of `leave`. It fails with [`Error::Stale`].
+    /// Makes an entity's machine leave, and removes it at once. It fails with [`Error::Stale`].
+    ///
+    /// What it sends arrives in the next step. What it spawns joins at once, like the owner's spawns.
     pub fn despawn(&mut self, id: EntityId) -> Result<(), Error> {
-        let (stage, Frame { roster, .. }) = self.parts()?;
-        roster.place(id)?;
-        stage.referee.set(id, None);
-        stage.remove(id, roster);
-        Ok(())
+        self.remove(id, true)
+    }
+
+    /// Like [`despawn`](Self::despawn), with no call of `leave`.
+    pub fn despawn_silently(&mut self, id: EntityId) -> Result<(), Error> {
+        self.remove(id, false)
+    }
+
+    fn remove(&mut self, id: EntityId, leaves: bool) -> Result<(), Error> {
+        let (limits, place) = (self.limits.clamped(), self.parts()?.1.roster.0.place(id)?);
+        self.change(|stage, frame| stage.despawn((id, place), leaves, frame, limits))
     }
 
     /// Sends a message, which arrives in the next step before those of entities.
@@ -218,13 +282,13 @@ impl<S: Shared> World<S> {
     pub fn send(&mut self, to: EntityId, message: S::Message) -> Result<(), Error> {
         let limit = self.limits.clamped().messages;
         let (stage, frame) = self.parts()?;
-        frame.roster.place(to)?;
-        stage.post.send_from_owner(Letter { to, message }, limit)
+        frame.roster.0.place(to)?;
+        stage.post.send_from_owner(Addressed { to, message }, limit)
     }
 
     /// An entity's private data and machine. It fails with [`Error::Stale`] or [`Error::WrongKind`].
     pub fn get<E: Entity<Shared = S>>(&self, id: EntityId) -> Result<(&E, &E::Machine), Error> {
-        let (column, place) = (self.stage()?.column::<E>()?, self.roster().place(id)?);
+        let (column, place) = (self.stage()?.column::<E>()?, self.roster().0.place(id)?);
         if place.kind() != column.kind {
             return Err(Error::WrongKind(id));
         }
@@ -236,12 +300,12 @@ impl<S: Shared> World<S> {
         &self,
     ) -> Result<impl Iterator<Item = (EntityId, &E, &E::Machine)>, Error> {
         let column = self.stage()?.column::<E>()?;
-        let rows = iter::zip(&self.roster().lists[column.kind].ids, &column.data);
+        let rows = iter::zip(&self.roster().0.lists[column.kind].ids, &column.data);
         Ok(rows.zip(&column.machines).map(|((&id, data), machine)| (id, data, machine)))
     }
 
     /// Changes an entity, and its public state, at once. Requests made of its machine are settled in
-    /// the next step, even if it is reactive.
+    /// the next step, even if it is reactive, and in each one after that until no constraint undoes them.
     ///
     /// It fails as [`get`](Self::get) does, or with [`Error::Constraint`].
     pub fn edit<E: Entity<Shared = S>>(
@@ -254,16 +318,44 @@ impl<S: Shared> World<S> {
         edit(&mut data, &mut machine);
         let public = data.public(&machine);
 
-        let (stage, Frame { roster, .. }) = self.parts()?;
-        let (column, place) = (stage.column_mut::<E>()?, roster.place(id)?);
-        if !column.allows(&data) {
+        if !self.stage()?.column::<E>()?.allows(&data) {
             return Err(Error::Constraint(type_name::<E>()));
         }
-        (column.data[place.row()], column.machines[place.row()]) = (data, machine);
-        stage.referee.set(id, Some(&public));
-        stage.post.waking.push(id);
-        roster.lists[place.kind()].public[place.row()] = public;
-        Ok(())
+        let place = self.roster().0.place(id)?;
+        self.change(|stage, Frame { roster: Roster(storage), .. }| {
+            stage.conflicts.set(id, Some(storage.public(place)), Some(&public));
+            storage.lists[place.kind()].public[place.row()] = public;
+            stage.post.waking.push(id);
+            stage.columns[place.kind()].alarms().set(id, None);
+            let column = stage.column_mut::<E>()?;
+            (column.data[place.row()], column.machines[place.row()]) = (data, machine);
+            Ok(())
+        })?
+    }
+
+    /// Runs what cannot be left half done. A panic poisons the world.
+    pub(super) fn guarded<T>(
+        &mut self,
+        run: impl FnOnce(&mut Stage<S>, &mut Frame<S>) -> T,
+    ) -> Result<T, Error> {
+        self.stage()?;
+        let (stage, frame) =
+            self.stage.as_deref_mut().zip(Arc::get_mut(&mut self.frame)).ok_or(Error::Stepping)?;
+        self.is_poisoned = true;
+        let result = run(stage, frame);
+        self.is_poisoned = false;
+        Ok(result)
+    }
+
+    /// The same for a change of who is alive or of what they show.
+    fn change<T>(
+        &mut self,
+        run: impl FnOnce(&mut Stage<S>, &mut Frame<S>) -> T,
+    ) -> Result<T, Error> {
+        self.guarded(|stage, frame| {
+            stage.grid.is_stale = true;
+            run(stage, frame)
+        })
     }
 
     pub(super) fn stage(&self) -> Result<&Stage<S>, Error> {

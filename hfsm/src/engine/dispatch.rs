@@ -63,10 +63,8 @@ pub trait Dispatch<C: ?Sized>: Machine {
         inspector: &mut Inspector<'_, '_, Self, C>,
     );
 
-    /// The earliest deadline of the active states' `after` rows, encoded.
-    fn earliest_row(parts: &Parts<Self>, context: &C) -> Option<u128> {
-        None
-    }
+    /// Adds the deadlines of the active states' `after` rows.
+    fn row_deadlines(parts: &Parts<Self>, deadlines: &mut crate::Deadlines<C>, context: &C) {}
 
     /// Adds the rows of the state `id` to the graph.
     fn note_rows(id: StateId, notes: &mut Notes<'_>) {}

@@ -29,6 +29,8 @@ mod unwind;
 
 pub use calls::{apply, enter, leave, react, update};
 pub use dispatch::Dispatch;
+#[cfg(feature = "crowd")]
+pub use read::deadlines;
 pub use read::{graph, next_due};
 pub use restore::{go_to, restoring};
 

@@ -227,7 +227,7 @@ impl<I: Instant, R: OnResume, Usual> Countdown<I, R, Usual> {
     pub fn tell<C: Clock<Instant = I> + ?Sized>(&self, deadlines: &mut Deadlines<C>, clock: &C) {
         match (self.timer.stage(), self.timer.start().and_then(|_| self.remaining(clock.now()))) {
             (_, None) | (Stage::Stalled | Stage::Behind | Stage::Ended, _) => {}
-            (_, Some(remaining)) => deadlines.after(remaining),
+            (_, Some(remaining)) => deadlines.timer(remaining),
         }
     }
 }

@@ -165,7 +165,8 @@ impl Page<'_> {
         for _ in 0..crowd.count()? {
             let letter = crowd.letter()?;
             let (author, to) = (Id(letter.author), Id(letter.to));
-            self.value(format_args!("message from {author} to {to}:"), letter.message, "message")?;
+            let what = if letter.is_notice { "notice" } else { "message" };
+            self.value(format_args!("{what} from {author} to {to}:"), letter.message, "message")?;
         }
         Ok(Malformed::unless(crowd.rest.is_empty())?)
     }

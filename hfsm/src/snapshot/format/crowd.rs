@@ -33,8 +33,15 @@ pub struct SavedEntity<'a> {
 #[derive(Debug)]
 pub struct SavedLetter<'a> {
     pub author: u64,
+    /// It tells of a message that did not reach its author, or of a dropped spawn.
+    pub is_notice: bool,
     pub to: u64,
     pub message: Value<'a>,
+}
+
+impl SavedLetter<'_> {
+    /// The bit of the author that marks a notice. No living entity's index has it.
+    pub const NOTICE: u64 = 1 << 31;
 }
 
 impl<'a> Crowd<'a> {
@@ -61,8 +68,10 @@ impl<'a> Crowd<'a> {
     }
 
     pub fn letter(&mut self) -> Result<SavedLetter<'a>, Malformed> {
+        let author = self.number()?;
         Ok(SavedLetter {
-            author: self.number()?,
+            author: author & !SavedLetter::NOTICE,
+            is_notice: author & SavedLetter::NOTICE != 0,
             to: self.number()?,
             message: self.rest.value(self.version)?,
         })

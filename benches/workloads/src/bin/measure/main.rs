@@ -1,6 +1,7 @@
-//! The program behind `cargo instructions`, `cargo scale`, `cargo realistic` and `cargo snapshots`.
+//! The program behind `cargo instructions`, `cargo scale`, `cargo realistic`, `cargo snapshots` and `cargo battle`.
 
 mod baseline;
+mod battle;
 mod instructions;
 mod package;
 mod realistic;
@@ -23,6 +24,8 @@ enum Command {
     Realistic(realistic::Options),
     /// Prints the size and time of snapshots, beside those of format version 1
     Snapshots,
+    /// Prints how the example `crowd` scales, beside each target
+    Battle,
     /// Plays one version of one run. `instructions` starts this under callgrind
     #[command(hide = true)]
     Play(instructions::Play),
@@ -34,6 +37,7 @@ fn main() -> Result<()> {
         Command::Scale(options) => scale::report(&options),
         Command::Realistic(options) => realistic::report(&options),
         Command::Snapshots => snapshots::report(),
+        Command::Battle => battle::report(),
         Command::Play(play) => play.start(),
     }
 }

@@ -5,7 +5,8 @@ use std::vec::Vec;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Behaviour, Entity, EntityId, Me};
+use crate::crowd::entity::{Behaviour, Entity, Me};
+use crate::crowd::id::EntityId;
 use crate::snapshot::exports::{SavedData, fingerprint};
 use crate::snapshot::format::crowd::Legend;
 use crate::snapshot::format::table::Table;

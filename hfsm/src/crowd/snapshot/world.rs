@@ -1,74 +1,26 @@
-//! A whole world as bytes. `docs/snapshots.md` gives the format.
+//! Saving and restoring a whole world.
 
-use core::any::type_name;
-use core::fmt;
 use core::num::NonZeroU32;
 use std::boxed::Box;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::capped::Signed;
-use super::id::narrow;
-use super::post::{Letter, Post};
-use super::roster::{Frame, Place, Slot};
-use super::runner::lock;
-use super::saved_kinds::{self, Codecs, Rebuilt, short_name};
-use super::stage::Stage;
-use super::{EntityId, Error, Roster, SavedKinds, Shared, World};
+use super::error::WorldSnapshotError;
+use super::kinds::{self, Codecs, Rebuilt, SavedKinds};
+use super::post;
+use crate::crowd::entity::Shared;
+use crate::crowd::error::Error;
+use crate::crowd::frame::Frame;
+use crate::crowd::parallel::lock;
+use crate::crowd::stage::{Scratch, Stage};
+use crate::crowd::storage::{Place, Slot, Storage};
+use crate::crowd::world::World;
 use crate::snapshot::dictionary::{Dictionary, MOST_NAMES};
 use crate::snapshot::format::crowd::{Crowd, SavedKind};
 use crate::snapshot::input::{Input, collect_changes};
-use crate::snapshot::machine::access::read_stopped_timer;
 use crate::snapshot::value::Data;
 use crate::snapshot::{Malformed, Reader, Writer, envelope};
-use crate::{Change, ChangeKind, SnapshotError, SnapshotKind, StateNames};
-
-/// Why a [`World`] could not be saved or restored. It is unchanged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WorldSnapshotError {
-    /// A step is in flight or has panicked, or the saved entities break a limit or a constraint.
-    World(Error),
-    /// The bytes are at fault, or a value failed to serialise.
-    Snapshot(SnapshotError),
-}
-
-impl From<Error> for WorldSnapshotError {
-    fn from(error: Error) -> Self {
-        Self::World(error)
-    }
-}
-
-impl From<SnapshotError> for WorldSnapshotError {
-    fn from(error: SnapshotError) -> Self {
-        Self::Snapshot(error)
-    }
-}
-
-#[doc(hidden)]
-impl From<Malformed> for WorldSnapshotError {
-    fn from(error: Malformed) -> Self {
-        Self::Snapshot(error.into())
-    }
-}
-
-impl fmt::Display for WorldSnapshotError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::World(error) => error.fmt(f),
-            Self::Snapshot(error) => error.fmt(f),
-        }
-    }
-}
-
-impl core::error::Error for WorldSnapshotError {
-    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
-        Some(match self {
-            Self::World(error) => error,
-            Self::Snapshot(error) => error,
-        })
-    }
-}
+use crate::{Change, ChangeKind, SnapshotError, SnapshotKind};
 
 /// These need the feature `serde`, and serde's traits on the message and on each kind of entity.
 // The bounds are on the methods, where the compiler shows a missing trait's notes.
@@ -157,20 +109,25 @@ impl<S: Shared> World<S> {
         S::Message: Data,
     {
         let (stage, codecs) = (self.stage()?, S::Kinds::CODECS);
-        let (order, scratch) = &mut *lock(&stage.scratch);
+        let mut scratch = lock(&stage.scratch);
+        let scratch = scratch.get_or_insert_with(|| Scratch {
+            order: Vec::new(),
+            bytes: Vec::new(),
+            outbox: stage.new_outbox(),
+        });
         body.number(self.steps());
-        body.count(self.roster().slots.len());
-        for slot in &self.roster().slots {
+        body.count(self.roster().0.slots.len());
+        for slot in &self.roster().0.slots {
             body.number(slot.generation.get());
         }
         body.count(codecs.len());
         for codec in codecs {
             if !body.is_hashing() {
-                body.text(&saved_kinds::saved_name(codec, codecs));
+                body.text(&kinds::saved_name(codec, codecs));
             }
             (codec.save)(stage, &self.frame, scratch, body)?;
         }
-        write_post(&stage.post, order, body)?;
+        post::write(&stage.post, &mut scratch.order, body)?;
         Dictionary::write_last(body);
         Ok(())
     }
@@ -197,13 +154,13 @@ impl<S: Shared> World<S> {
         let frame = Frame { shared, roster: stage.empty_roster(), steps: crowd.number()? };
         for _ in 0..crowd.count()? {
             let generation = NonZeroU32::new(crowd.count()?).ok_or(Malformed)?;
-            roster.slots.push(Slot { generation, place: Place::NOWHERE });
+            roster.0.slots.push(Slot { generation, place: Place::NOWHERE });
         }
-        let world = &mut Rebuilt { old, frame: &frame, stage: &mut stage, roster: &mut roster };
+        let world = &mut Rebuilt { old, frame: &frame, stage: &mut stage, roster: &mut roster.0 };
         for place in 0..crowd.count()? as usize {
             let (kind, codecs) = (crowd.kind()?, S::Kinds::CODECS);
             let codec = match kind.name {
-                Some(name) => saved_kinds::find(name, codecs),
+                Some(name) => kinds::find(name, codecs),
                 None => Some(codecs.get(place).ok_or(SnapshotError::OtherTree)?),
             };
             match codec {
@@ -212,27 +169,33 @@ impl<S: Shared> World<S> {
                 None => drop_kind(kind, &mut crowd, input, world.roster)?,
             }
         }
-        read_post(&mut crowd, input, &mut stage.post, &roster)?;
+        post::read(&mut crowd, input, &mut stage.post, roster.0.slots.len())?;
         crowd.rest.finish()?;
         let limit = self.limits.clamped().entities;
         if roster.len() > limit {
             return Err(Error::TooManyEntities(limit).into());
         }
 
-        stage.find_vacancies(&roster);
-        stage.take_constraints(old, &roster);
-        (self.stage, self.frame, self.is_poisoned) =
-            (Some(stage), Arc::new(Frame { roster, ..frame }), false);
-        Ok(())
+        stage.take_settings(old);
+        stage.knows_alarms = false;
+        let replaced = (
+            self.stage.replace(stage),
+            core::mem::replace(&mut self.frame, Arc::new(Frame { roster, ..frame })),
+        );
+        self.is_poisoned = false;
+        Ok(self.guarded(|stage, frame| {
+            drop(replaced);
+            stage.start_over(&frame.roster.0);
+        })?)
     }
 }
 
 /// Passes over the entities of a kind that is gone, as if they had died.
-fn drop_kind<S: Shared>(
+fn drop_kind<P>(
     kind: SavedKind<'_>,
     crowd: &mut Crowd<'_>,
     input: &mut Input<'_>,
-    roster: &mut Roster<S>,
+    roster: &mut Storage<P>,
 ) -> Result<(), SnapshotError> {
     let change = Change {
         kind: ChangeKind::Entities,
@@ -243,68 +206,6 @@ fn drop_kind<S: Shared>(
     for _ in 0..kind.count {
         let slot = roster.slots.get_mut(crowd.entity()?.index as usize);
         slot.filter(|slot| slot.place == Place::NOWHERE).ok_or(Malformed)?.vacate();
-    }
-    Ok(())
-}
-
-fn write_post<S: Shared<Message: Data>>(
-    post: &Post<S>,
-    order: &mut Vec<u32>,
-    body: &mut Writer<'_>,
-) -> Result<(), SnapshotError> {
-    body.count(post.waking.len());
-    for id in &post.waking {
-        body.number(id.to_bits());
-    }
-    let letters = &post.pending.items;
-    order.clear();
-    order.reserve(letters.capacity());
-    order.extend(0..narrow(letters.len()));
-    order.sort_unstable_by_key(|&letter| letters[letter as usize].order());
-    body.count(letters.len());
-    for Signed { author, item, .. } in order.iter().map(|&letter| &letters[letter as usize]) {
-        body.number(author.map_or(0, EntityId::to_bits));
-        body.number(item.to.to_bits());
-        let written = body.value(&item.message, &mut read_stopped_timer);
-        written.map_err(|error| error.of(&short_name(type_name::<S::Message>())))?;
-    }
-    Ok(())
-}
-
-fn read_post<S: Shared<Message: Data>>(
-    crowd: &mut Crowd<'_>,
-    input: &mut Input<'_>,
-    post: &mut Post<S>,
-    roster: &Roster<S>,
-) -> Result<(), SnapshotError> {
-    let known = |bits| EntityId::from_bits(bits).ok_or(Malformed);
-    for _ in 0..crowd.count()? {
-        let id = known(crowd.number()?)?;
-        Malformed::unless(id.index() < roster.slots.len())?;
-        post.waking.push(id);
-    }
-    let name = &|| StateNames::of(&short_name(type_name::<S::Message>()));
-    for _ in 0..crowd.count()? {
-        let (letter, position) = (crowd.letter()?, post.pending.items.len());
-        let (author, to) =
-            ((letter.author != 0).then(|| known(letter.author)).transpose()?, known(letter.to)?);
-        let message = match input.decode(letter.message, name) {
-            Ok(message) => message,
-            Err(error) => {
-                input.mend(ChangeKind::Message, error)?;
-                continue;
-            }
-        };
-        // The owner's come first, and its next message must be numbered after them.
-        if author.is_none() {
-            Malformed::unless(post.from_owner == position)?;
-            post.from_owner += 1;
-        }
-        post.pending.items.push(Signed {
-            author,
-            number: narrow(position),
-            item: Letter { to, message },
-        });
     }
     Ok(())
 }

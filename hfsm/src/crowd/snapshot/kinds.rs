@@ -2,15 +2,17 @@
 
 use core::any::type_name;
 use std::string::String;
-use std::vec::Vec;
 
-use super::kinds::for_tuples;
-use super::outbox::Outbox;
-use super::roster::{Frame, Place};
-use super::runner::lock;
-use super::stage::Stage;
-use super::{Entity, Error, Kinds, Me, Roster, SavedBehaviour, Shared, WorldSnapshotError};
+use super::behaviour::SavedBehaviour;
+use super::error::WorldSnapshotError;
 use crate::StateNames;
+use crate::crowd::entity::{Entity, Kinds, Me, Shared};
+use crate::crowd::error::Error;
+use crate::crowd::frame::Frame;
+use crate::crowd::kinds::for_tuples;
+use crate::crowd::parallel::lock;
+use crate::crowd::stage::{Scratch, Stage};
+use crate::crowd::storage::{Place, Storage};
 use crate::snapshot::format::crowd::{Crowd, SavedKind};
 use crate::snapshot::input::Input;
 use crate::snapshot::machine::access::read_stopped_timer;
@@ -32,11 +34,14 @@ pub trait Codecs<S: Shared> {
 
 type Done = Result<(), WorldSnapshotError>;
 
+type Save<S> =
+    fn(&Stage<S>, &Frame<S>, &mut Scratch<<S as Shared>::Message>, &mut Writer<'_>) -> Done;
+
 /// Saves and restores the rows of one kind.
 pub struct Codec<S: Shared> {
     pub type_name: fn() -> &'static str,
     former_names: &'static [&'static str],
-    pub save: fn(&Stage<S>, &Frame<S>, &mut Vec<u8>, &mut Writer<'_>) -> Done,
+    pub save: Save<S>,
     pub restore:
         for<'a> fn(SavedKind<'a>, &mut Crowd<'a>, &mut Input<'_>, &mut Rebuilt<'_, S>) -> Done,
 }
@@ -48,7 +53,7 @@ pub struct Rebuilt<'a, S: Shared> {
     /// What behaviours see. Its roster stays empty.
     pub frame: &'a Frame<S>,
     pub stage: &'a mut Stage<S>,
-    pub roster: &'a mut Roster<S>,
+    pub roster: &'a mut Storage<S::Public>,
 }
 
 macro_rules! saved_kinds {
@@ -90,13 +95,12 @@ pub fn find<'a, S: Shared>(name: &str, all: &'a [Codec<S>]) -> Option<&'a Codec<
 fn save<E: Entity<Machine: SavedBehaviour<E>> + Data>(
     stage: &Stage<E::Shared>,
     frame: &Frame<E::Shared>,
-    scratch: &mut Vec<u8>,
+    Scratch { bytes, outbox, .. }: &mut Scratch<<E::Shared as Shared>::Message>,
     writer: &mut Writer<'_>,
 ) -> Done {
     let column = stage.column::<E>()?;
-    let (ids, mut lent) = (&frame.roster.lists[column.kind].ids, lock(&column.lent));
-    // Nothing can be sent through a shared `Me`.
-    let outbox = &mut Outbox::new(Vec::new());
+    let (ids, mut lent) = (&frame.roster.0.lists[column.kind].ids, lock(&column.lent));
+    let view = &frame.view(&stage.grid);
     if !writer.is_hashing() {
         writer.byte(E::Machine::__IS_TYPED.into());
         writer.block(|block| block.bytes(&E::Machine::legend(&frame.shared)));
@@ -110,7 +114,7 @@ fn save<E: Entity<Machine: SavedBehaviour<E>> + Data>(
         let copy = lent.get_or_insert_with(|| data.clone());
         copy.clone_from(data);
         writer.block(|block| {
-            machine.__write(block, scratch, &Me { data: copy, id, sender: None, frame, outbox })
+            machine.__write(block, bytes, &Me { data: copy, id, sender: None, view, outbox })
         })?;
     }
     // Only a checksum keeps the copy's buffers, and with them any handle that it holds.
@@ -125,7 +129,9 @@ fn restore<'a, E: Entity<Machine: SavedBehaviour<E>> + Data>(
     world: &mut Rebuilt<'_, E::Shared>,
 ) -> Done {
     let Rebuilt { frame, ref mut roster, .. } = *world;
-    let outbox: &mut Outbox<_> = &mut world.old.new_outbox();
+    // Its queues are those of a stage of its own, so that what is sent through it is dropped.
+    let (outbox, view) =
+        (&mut Stage::<E::Shared>::new(0).new_outbox(), &frame.view(&world.old.grid));
     let (old, column) = (world.old.column::<E>()?, world.stage.column_mut::<E>()?);
     let name = &|| StateNames::of(&short_name(type_name::<E>()));
     E::Machine::__with_reader(kind.legend, |read| {
@@ -139,7 +145,7 @@ fn restore<'a, E: Entity<Machine: SavedBehaviour<E>> + Data>(
             if !old.allows(&data) {
                 return Err(Error::Constraint(type_name::<E>()).into());
             }
-            let me = &mut Me { data: &mut data.clone(), id, sender: None, frame, outbox };
+            let me = &mut Me { data: &mut data.clone(), id, sender: None, view, outbox };
             let machine = read(saved.behaviour, input, me)?;
             roster.push(id, column.kind, data.public(&machine));
             column.data.push(data);

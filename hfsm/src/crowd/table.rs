@@ -1,0 +1,227 @@
+//! One global constraint with its groups, which threads change and test shard by shard.
+
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::{iter, mem};
+use std::sync::Mutex;
+use std::vec::Vec;
+
+use super::constraint::{Constraint, Member};
+use super::groups::{Bins, Change, Groups, Move, SHARDS, shard_of};
+use super::id::EntityId;
+use super::parallel::{self, lock, unshared};
+use super::resolver::Trial;
+
+/// An entity, or a spawn, as the step has left it so far.
+pub struct Candidate<'a, P> {
+    pub id: EntityId,
+    pub before: Option<&'a P>,
+    pub after: &'a P,
+    pub can_roll_back: bool,
+}
+
+// Aligned so that two threads never write to one cache line.
+#[repr(align(128))]
+struct Shard<P> {
+    groups: Groups,
+    trial: Trial<P>,
+    picks: Vec<EntityId>,
+    /// The keys that failed in this step with nobody picked.
+    stuck: Vec<u64>,
+}
+
+impl<P: Clone + PartialEq> Shard<P> {
+    /// Asks the resolver about each suspect that fails. One with picks stays a suspect.
+    fn pick<'a>(&mut self, constraint: &Constraint<P>, find: &impl Fn(u32) -> Candidate<'a, P>)
+    where
+        P: 'a,
+    {
+        self.picks.reserve(self.groups.usual_conflicts());
+        self.retain_failing(constraint, find, |shard, key| {
+            shard.trial.resolve(constraint);
+            let count = shard.picks.len();
+            shard
+                .picks
+                .extend(shard.trial.members.iter().filter(|it| it.is_picked).map(Member::id));
+            shard.stuck.extend((shard.picks.len() == count).then_some(key));
+            shard.picks.len() > count
+        });
+    }
+
+    /// Keeps the suspects that fail and that `keeps` wants, which finds the group in `trial`.
+    fn retain_failing<'a>(
+        &mut self,
+        constraint: &Constraint<P>,
+        find: &impl Fn(u32) -> Candidate<'a, P>,
+        mut keeps: impl FnMut(&mut Self, u64) -> bool,
+    ) where
+        P: 'a,
+    {
+        let mut suspects = mem::take(&mut self.groups.suspects);
+        suspects.sort_unstable();
+        suspects.dedup();
+        suspects.retain(|&key| {
+            if constraint.is_unique() && self.groups.members(key).nth(1).is_none() {
+                return false;
+            }
+            self.trial.members.clear();
+            self.trial.members.extend(self.groups.members(key).map(find).map(|it| Member {
+                id: it.id,
+                before: it.before.cloned(),
+                after: it.after.clone(),
+                is_newcomer: it.before.and_then(&constraint.key) != Some(key),
+                can_roll_back: it.can_roll_back,
+                is_picked: false,
+            }));
+            self.trial.members.sort_unstable_by_key(Member::id);
+            !self.trial.passes(constraint) && keeps(self, key)
+        });
+        self.groups.suspects = suspects;
+    }
+}
+
+pub struct Table<P> {
+    constraint: Constraint<P>,
+    shards: Vec<Mutex<Shard<P>>>,
+    /// A bit for each shard that has suspects.
+    suspected: AtomicU64,
+    /// And for each that has stuck keys.
+    stuck: u64,
+}
+
+impl<P: Clone + PartialEq + Send + Sync> Table<P> {
+    pub fn new(constraint: Constraint<P>) -> Self {
+        let shard = || Shard {
+            groups: Groups::default(),
+            trial: Trial::new(),
+            picks: Vec::new(),
+            stuck: Vec::new(),
+        };
+        let shards = iter::repeat_with(shard).map(Mutex::new).take(SHARDS).collect();
+        Self { constraint, shards, suspected: AtomicU64::new(0), stuck: 0 }
+    }
+
+    /// Forgets all entities, and keeps its buffers.
+    pub fn clear(&mut self) {
+        for shard in self.shards.iter_mut().map(unshared) {
+            shard.groups.clear();
+            shard.picks.clear();
+            shard.stuck.clear();
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.shards.iter_mut().for_each(|shard| unshared(shard).trial = Trial::new());
+    }
+
+    #[inline(always)]
+    fn changes(&self, index: u32, states: [Option<&P>; 2], mut each: impl FnMut(Change)) {
+        let key = &self.constraint.key;
+        let (old, new) = (states[0].and_then(key), states[1].and_then(key));
+        let mut tell = |key: Option<u64>, moves| {
+            if let Some(key) = key {
+                each(Change { key, index, moves });
+            }
+        };
+        if old != new {
+            tell(old, Move::Leaves);
+            tell(new, Move::Joins);
+        } else if !self.constraint.is_unique() {
+            tell(new, Move::Stays);
+        }
+    }
+
+    /// Takes an entity from one public state to another. `None` is no entity.
+    pub fn set(&mut self, index: u32, states: [Option<&P>; 2]) {
+        let (mut changes, mut count) = ([None; 2], 0);
+        self.changes(index, states, |change| (changes[count], count) = (Some(change), count + 1));
+        for change in changes.into_iter().flatten() {
+            let shard = shard_of(change.key);
+            let groups = &mut unshared(&mut self.shards[shard]).groups;
+            groups.apply(&[change], self.constraint.is_unique());
+            *self.suspected.get_mut() |= u64::from(!groups.suspects.is_empty()) << shard;
+        }
+    }
+
+    /// The same through a thread's bins, one for each shard.
+    #[inline(always)]
+    pub fn propose(&self, index: u32, states: [Option<&P>; 2], bins: &mut [Vec<Change>]) {
+        let bins: &mut [_; SHARDS] = bins.first_chunk_mut().expect("each constraint has its bins");
+        self.changes(index, states, |change| {
+            let shard = shard_of(change.key);
+            bins[shard].push(change);
+            if bins[shard].len() == Bins::CAPACITY {
+                self.empty(shard, &mut bins[shard]);
+            }
+        });
+    }
+
+    #[inline(never)]
+    pub fn empty(&self, shard: usize, bin: &mut Vec<Change>) {
+        let (groups, is_unique) =
+            (&mut lock(&self.shards[shard]).groups, self.constraint.is_unique());
+        groups.apply(bin, is_unique);
+        bin.clear();
+        if !groups.suspects.is_empty() {
+            self.suspected.fetch_or(1 << shard, Relaxed);
+        }
+    }
+
+    pub fn has_suspects(&self) -> bool {
+        self.suspected.load(Relaxed) != 0
+    }
+
+    /// Adds to `picks` whom the resolver wants rolled back. All groups are judged before any pick takes
+    /// effect. With `threads`, the shards are shared out.
+    pub fn pick<'a>(
+        &mut self,
+        threads: Option<usize>,
+        find: &(impl Fn(u32) -> Candidate<'a, P> + Sync),
+        picks: &mut Vec<EntityId>,
+    ) where
+        P: 'a,
+    {
+        let suspected = mem::take(self.suspected.get_mut());
+        let pick = |shard: usize| lock(&self.shards[shard]).pick(&self.constraint, find);
+        match threads {
+            Some(threads) => parallel::for_each(threads, ones(suspected), pick),
+            None => ones(suspected).for_each(pick),
+        }
+        for number in ones(suspected) {
+            let shard = unshared(&mut self.shards[number]);
+            picks.append(&mut shard.picks);
+            *self.suspected.get_mut() |= u64::from(!shard.groups.suspects.is_empty()) << number;
+            self.stuck |= u64::from(!shard.stuck.is_empty()) << number;
+        }
+    }
+
+    /// Counts the stuck groups that still fail. They stay suspects, to be tried in the next step.
+    pub fn review<'a>(
+        &mut self,
+        find: &impl Fn(u32) -> Candidate<'a, P>,
+        violators: &mut Vec<EntityId>,
+    ) -> usize
+    where
+        P: 'a,
+    {
+        *self.suspected.get_mut() = self.stuck;
+        let failing = ones(mem::take(&mut self.stuck)).map(|number| {
+            let shard = unshared(&mut self.shards[number]);
+            shard.groups.suspects.append(&mut shard.stuck);
+            shard.retain_failing(&self.constraint, find, |shard, _| {
+                violators.extend(shard.trial.members.iter().map(Member::id));
+                true
+            });
+            shard.groups.suspects.len()
+        });
+        failing.sum()
+    }
+}
+
+/// The places of the bits that are set.
+fn ones(mut bits: u64) -> impl ExactSizeIterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros();
+        bits &= bits - 1;
+        place as usize
+    })
+}
