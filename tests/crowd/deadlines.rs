@@ -209,5 +209,5 @@ fn a_state_with_deadlines_of_its_own_is_updated_and_holds_up_no_timer() {
         world.step();
         world.roster().iter().filter(|(_, is_rung)| **is_rung).count()
     });
-    assert_eq!(Vec::from_iter(rung), [0, 0, 0, 0, 0, 1, 1, 1, 2, 2]);
+    assert_eq!(rung.collect::<Vec<_>>(), [0, 0, 0, 0, 0, 1, 1, 1, 2, 2]);
 }
