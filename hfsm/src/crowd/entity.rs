@@ -155,7 +155,7 @@ where
 
 /// The context of an entity's states. It dereferences to the entity's own data.
 ///
-/// It is a [`Clock`] if the shared data is one, and [`Dice`] if the entity's data is. What
+/// It is a [`Clock`](crate::Clock) if the shared data is one, and [`Dice`](crate::Dice) if the entity's data is. What
 /// [`shared`](Self::shared) and [`roster`](Self::roster) return does not keep it borrowed.
 pub struct Me<'a, E: Entity> {
     pub(super) data: &'a mut E,
