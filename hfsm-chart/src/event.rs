@@ -78,6 +78,10 @@ impl Event {
         self.route.as_ref()?.invoke_id.as_ref()
     }
 
+    pub fn sender(&self) -> Option<u64> {
+        self.route.as_ref()?.sender
+    }
+
     /// Whether it is a delayed event for somebody else.
     pub fn is_outgoing(&self) -> bool {
         self.route.as_ref().is_some_and(|route| route.target.is_some() || route.processor.is_some())

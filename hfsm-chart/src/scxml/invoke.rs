@@ -73,6 +73,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             }
             bits.add(is_started);
             has_started = true;
+            self.forget_earlier_runs(invoke);
             let id = invoke.id.clone();
             let id = id.unwrap_or_else(|| {
                 format!("{}.{}", tables.id(invoke.state), self.next_id()).into()
@@ -86,6 +87,28 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             }
         }
         has_started
+    }
+
+    /// The end of an earlier run must not be taken for that of the one which starts now.
+    fn forget_earlier_runs(&mut self, invoke: &Invoke) {
+        let state = self.tables.id(invoke.state);
+        let is_generated = |id: &str| {
+            id.rsplit_once('.').is_some_and(|it| it.0 == state && it.1.parse::<u64>().is_ok())
+        };
+        let present: Vec<_> = self.session().invocations.iter().map(|it| it.id.clone()).collect();
+        self.drop_invoked_events(|id, _| {
+            invoke.id.as_ref().map_or_else(|| is_generated(id), |own| own == id)
+                && !present.contains(id)
+        });
+    }
+
+    fn drop_invoked_events(&mut self, is_stale: impl Fn(&Arc<str>, &Event) -> bool) {
+        let parent = self.parent.as_ref().map(|parent| parent.session_id);
+        self.session().queue.retain(|event| {
+            // What the parent forwards has the id of one of the parent's invocations.
+            let is_forwarded = parent.is_some() && event.sender() == parent;
+            is_forwarded || !event.invoke_id().is_some_and(|id| is_stale(id, event))
+        });
     }
 
     fn start_invocation(&mut self, place: usize, invoke: &Invoke, id: &Arc<str>) -> Evaluated<()> {
@@ -213,9 +236,19 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         let tables = self.tables;
         let is_own = |invocation: &Invocation| tables.invokes[invocation.invoke].state == state;
         while let Some(place) = self.session().invocations.iter().position(is_own) {
-            // Nothing that it sends now may be heard.
+            // It takes what it has been sent, but nothing that it sends now may be heard.
+            let session = self.session();
+            let due = session.invocations[place].session().and_then(|it| it.queue.next_due());
+            if due.is_some_and(|due| due <= session.now) {
+                self.call_child(place, Call::Update);
+            }
             self.call_child(place, Call::Leave);
             let invocation = self.session().invocations.remove(place);
+            self.drop_invoked_events(|id, event| {
+                // W3C's test 236 awaits the end of a finished chart after leaving its state.
+                let is_end_of_chart = event.origin == Origin::Platform && event.sender().is_some();
+                *id == invocation.id && !is_end_of_chart
+            });
             self.run.memory.bits.put(tables.layout.invoked.start + invocation.invoke, false);
             if let Invoked::Service(service) = &invocation.invoked {
                 self.run.host.cancel(service);

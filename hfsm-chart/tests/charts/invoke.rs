@@ -203,3 +203,46 @@ fn a_service_of_a_child_is_reached_by_its_path() {
     _ = instance.update(&mut host);
     assert_eq!(leaves(&instance), "Home");
 }
+
+#[test]
+fn what_a_service_has_queued_is_dropped_when_its_state_is_left() {
+    let again = WALK.replace("event='stop' target='There'", "event='stop' target='Walk'");
+    let (mut instance, mut host) = walking(&scxml(&again));
+    instance.send_named("stop");
+    assert!(instance.reply("legs", "step", 4) && instance.finish("legs", 9));
+    _ = instance.update(&mut host);
+    assert_eq!((leaves(&instance), instance.services().count()), ("Walk".into(), 1));
+    assert_eq!(instance.get(instance.chart().property("steps").unwrap()), Value::Undefined);
+}
+
+#[test]
+fn what_a_child_has_queued_is_dropped_when_its_state_is_left() {
+    let sends = "<onentry><send event='stop' target='#_parent'/><send event='two' target='#_parent'/></onentry>";
+    for (kind, heard) in [("state", ""), ("final", "done.invoke.kid")] {
+        let mut player = start(&invoking("id='kid'", &format!("<{kind}>{sends}</{kind}>"), ""));
+        assert_eq!([player.after(""), player.logs()], ["B", heard]);
+    }
+}
+
+#[test]
+fn the_end_of_a_child_is_not_taken_for_that_of_the_next() {
+    for id in ["", "id='kid'"] {
+        let mut player = start(&format!(
+            "<datamodel><data id='n' expr='0'/></datamodel><state id='A'><invoke {id} namelist='n'><content><scxml>
+               <datamodel><data id='n'/></datamodel><state><transition cond='n == 0' target='End'>
+               <send event='again' target='#_parent'/></transition></state><final id='End'/></scxml></content></invoke>
+             <transition event='again' cond='++n' target='A'/><transition event='done' target='B'/></state><state id='B'/>"
+        ));
+        assert_eq!([player.after(""), player.get("n")], ["A", "1"]);
+    }
+}
+
+#[test]
+fn a_child_takes_what_it_was_sent_before_it_is_cancelled() {
+    let child = "<state><onexit><log label='out'/></onexit>
+        <transition event='*'><log expr='_event.name'/><send event='late' target='#_parent'/></transition></state>";
+    let parent = invoking("id='kid' autoforward='true'", child, "")
+        .replace("</invoke>", "</invoke><onexit><send target='#_kid' event='bye'/></onexit>");
+    let mut player = start(&parent);
+    assert_eq!([player.after("stop"), player.logs()], ["B", "stop bye out"]);
+}
