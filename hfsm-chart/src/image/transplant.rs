@@ -252,7 +252,7 @@ impl Placer<'_> {
 
     /// Starts the engine, if the chart has one, and marks the data that this binds.
     fn place_script(&mut self, saved: Option<SavedScript>) -> Result<(), SnapshotError> {
-        let tables = self.tables;
+        let (tables, is_edited) = (self.tables, self.is_edited);
         let Some(program) = &tables.program else { return Ok(()) };
         let session = self.session();
         let start = Start {
@@ -262,7 +262,9 @@ impl Placer<'_> {
             presets: Vec::new(),
         };
         let (script, errors) = match saved {
-            Some(saved) => Script::resume(program, saved).map_err(|_| SnapshotError::Malformed)?,
+            Some(saved) => {
+                Script::resume(program, saved, is_edited).map_err(|_| SnapshotError::Malformed)?
+            }
             None => Script::start(program, start),
         };
         session.script = Some(Box::new(script));
@@ -273,7 +275,7 @@ impl Placer<'_> {
             reason,
         });
         // Unless the file has changed, the host has heard of them.
-        self.arrival.reports.extend(errors.filter(|_| self.is_edited));
+        self.arrival.reports.extend(errors.filter(|_| is_edited));
         for key in program.first_values.iter().filter_map(|row| tables.properties.find(&row.0)) {
             self.memory.bits.add(tables.property_bit(key));
         }

@@ -11,6 +11,7 @@ use rquickjs::{Array, Context, Ctx, Function, IntoJs, Object, Runtime, Value as 
 
 use super::world::{Job, SharedWorld};
 use crate::bits::Bits;
+use crate::digest::Digest;
 use crate::expr::Evaluated;
 use crate::limits;
 use crate::value::Value;
@@ -23,6 +24,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/world.js"),
     include_str!("js/heap.js"),
     include_str!("js/closures.js"),
+    include_str!("js/origins.js"),
     include_str!("js/copy.js"),
     include_str!("js/api.js"),
     "return api; })"
@@ -129,6 +131,9 @@ fn install<'js>(ctx: &Ctx<'js>, shared: &SharedWorld) -> rquickjs::Result<()> {
     let run_script = |ctx: Ctx<'js>, source: String| run(&ctx, &source, "script").map(drop);
     host.set("run", Function::new(ctx.clone(), run_script)?)?;
     host.set("isProxy", Function::new(ctx.clone(), |value: Js<'js>| value.is_proxy())?)?;
+
+    let digest = |text: String| format!("{:x}", Digest::of(&text).0);
+    host.set("digest", Function::new(ctx.clone(), digest)?)?;
 
     let world = shared.clone();
     let is_active = move |name: String| {

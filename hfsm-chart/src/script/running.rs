@@ -89,11 +89,12 @@ impl Script {
     pub fn resume(
         program: &Arc<Program>,
         saved: SavedScript,
+        is_edited: bool,
     ) -> Evaluated<(Self, Vec<(Place, String)>)> {
         let (mut script, errors) = Self::start(program, saved.start);
         script.take_console();
         script.take_work();
-        let lost = script.call(Job::Library, "load", &[saved.heap.into()])?;
+        let lost = script.call(Job::Library, "load", &[saved.heap.into(), is_edited.into()])?;
         script.faults.extend(faults(&lost));
         script.world.lock().random = saved.random;
         Ok((script, errors))
@@ -216,7 +217,7 @@ fn faults(reasons: &Value) -> impl Iterator<Item = (Arc<str>, String)> {
 impl Clone for Script {
     fn clone(&self) -> Self {
         let (saved, _, mut problems) = self.save(Value::Array(Arc::default()));
-        let (mut copy, _) = Self::resume(&self.program, saved).unwrap_or_else(|reason| {
+        let (mut copy, _) = Self::resume(&self.program, saved, false).unwrap_or_else(|reason| {
             problems.push(("script".into(), format!("cannot be copied: {reason}")));
             Self::start(&self.program, self.start.clone())
         });

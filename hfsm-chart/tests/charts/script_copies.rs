@@ -189,3 +189,34 @@ fn data_survives_the_adding_and_removing_of_a_script() {
     }
     assert_eq!([player.logs(), player.errors()], ["[1,1] [2,2] [3,3]", ""]);
 }
+
+#[test]
+fn a_change_stays_with_its_item_when_an_edit_moves_the_items() {
+    let [a, b, new] = ["a", "b", "new"].map(|id| format!("{{id: '{id}', n: 0}}"));
+    let ids = "q.map(it => it.id + it.n).join()";
+    let current = "[cur.id, cur.n, q.indexOf(cur)].join()";
+    let map = |first: &str| format!("new Map([{first}['a', {{n: 0}}], ['b', {{n: 0}}]])");
+    let methods = |n| format!("[{{n: {n}, f() {{ return this.n; }}}}]");
+    let list = format!("[{a}, {b}]");
+    for [old, edited, change, test, expected] in [
+        [&list, &format!("[{new}, {a}, {b}]"), "q[0].n = 1", ids, "a1,b0"],
+        [&list, &format!("[{b}, {a}]"), "q[0].n = 1", ids, "a1,b0"],
+        [&list, &format!("[{new}, {b}]"), "q[0].n = 1", ids, "a1,b0"],
+        [&list, &format!("[{new}, {a}, {b}]"), "q.reverse()", ids, "b0,a0"],
+        [&list, &format!("[{new}, {a}, {b}]"), "", ids, "new0,a0,b0"],
+        [&list, &format!("[{new}, {a}, {b}]"), "cur = q[1]", current, "b,0,2"],
+        [&list, &format!("[{a}, {new}]"), "cur = q[1]", current, "b,0,1"],
+        [&map(""), &map("['c', {n: 0}], "), "cur = q.get('b')", "cur === q.get('b')", "true"],
+        [&methods(1), &methods(2), "q[0].n = 5", "q[0].f()", "5"],
+        ["[() => 1]", "[() => 2]", "cur = q[0]", "cur()", "2"],
+        ["[() => 1]", "[() => 2, () => 1]", "cur = q[0]", "cur()", "1"],
+    ] as [[&str; 5]; 11]
+    {
+        let version = |first| scripted(&format!("var q = {first};"), change, test);
+        let mut original = Player::start(&version(old)).instance;
+        let copy = restored(&original, &version(edited));
+        _ = original.reload(&version(edited), &mut ());
+        let expected = format!("{expected} {expected}");
+        assert_eq!([copy, original].map(probe), [&*expected; 2], "{edited} {change}");
+    }
+}

@@ -44,7 +44,7 @@ function compare(object, { items, slots }, changed) {
 function obstacle(object, kind, buffers) {
   if (kind === 'Function') {
     const isRemade = baseline.has(object);
-    const source = Function.prototype.toString.call(object);
+    const source = sourceOf(object);
     if (!isRemade && /^class\b|\[native code\]\s*\}$/.test(source)) return 'a class, or a bound or built-in function';
     const hidden = hiddenVariable(object, isRemade);
     return hidden && `a function that keeps \`${hidden}\` in a closure`;
@@ -105,12 +105,12 @@ function save(assigned) {
       return [[key, write(value, owner), mode, hasChanged]];
     });
     const origin = baseline.get(object)?.origin;
-    const source = shape.kind === 'Function' && origin === undefined ? Function.prototype.toString.call(object) : undefined;
+    const source = shape.kind === 'Function' && origin === undefined ? sourceOf(object) : undefined;
     const items = shape.items.map((item) => (typeof item === 'symbol' && !hasNewItems ? ['hole'] : write(item, name)));
     const isClosed = shape.kind !== 'Proxy' && !Object.isExtensible(object);
     entries.push({ name, kind: shape.kind, origin, source, items, hasNewItems, slots, removed, isClosed });
   }
-  return { heap: JSON.stringify({ paths, entries }), changed: changedGlobals, problems };
+  return { heap: JSON.stringify({ paths, prints: prints(), entries }), changed: changedGlobals, problems };
 }
 
 /**
@@ -181,22 +181,30 @@ function putSlot(object, { key, value, mode }) {
 
 /**
  * @param {string} text
+ * @param {boolean} isEdited Whether another version of the chart has saved it.
  * @returns {Record<string, string>} The globals that have lost something, and what.
  */
-function load(text) {
-  /** @type {{ paths: [Origin, string | number][], entries: Entry[] }} */
+function load(text, isEdited) {
+  /** @type {{ paths: [Origin, string | number][], prints?: Prints, entries: Entry[] }} */
   const saved = JSON.parse(text) ?? { paths: [], entries: [] };
-  /** @type {Map<Origin, object | undefined>} */
-  const found = new Map([...roots].map(([root, name]) => [name, root]));
-  const parts = new Map([...baseline].map(([object, shape]) => [object, partsOf(shape)]));
-  saved.paths.forEach(([parent, step], at) => found.set(at, parts.get(found.get(parent))?.get(step)));
+  const found = findOrigins(saved.paths, isEdited ? saved.prints : undefined);
   /** @type {(entry: Entry) => object | undefined} */
   const remade = ({ origin, kind }) => (baseline.get(found.get(origin))?.kind === kind ? found.get(origin) : undefined);
 
   const [lost, objects] = [Object.create(null), new Map()];
+  const byOrigin = new Map(saved.entries.map((entry) => [entry.origin, entry]));
+  /** @type {Set<Entry>} */
+  const refilled = new Set();
   /** @type {(entry: Entry) => object | undefined} */
   const objectOf = (entry) => {
-    if (!objects.has(entry)) objects.set(entry, remade(entry) ?? make(entry));
+    if (objects.has(entry)) return objects.get(entry);
+    objects.set(entry, remade(entry) ?? make(entry));
+    // An item that the file no longer has, but that is still in use, stays in its list.
+    for (let at = entry.origin; typeof at === 'number' && !found.get(at); at = saved.paths[at][0]) {
+      const [parent, step] = saved.paths[at];
+      const list = typeof step === 'number' && byOrigin.get(parent);
+      if (list && !list.hasNewItems && remade(list)) refilled.add(list);
+    }
     return objects.get(entry);
   };
   /** @type {(written: Written, name: string) => unknown} */
@@ -213,17 +221,26 @@ function load(text) {
   };
   saved.entries.filter(remade).forEach(objectOf);
 
+  /** @type {(entry: Entry) => void} */
+  const fill = (entry) => putItems(objects.get(entry), entry.kind, entry.items.map((item) => read(item, entry.name)));
   for (const [entry, object] of objects) {
     if (!object) continue;
     const isFresh = !baseline.has(object);
-    if (isFresh || entry.hasNewItems) putItems(object, entry.kind, entry.items.map((item) => read(item, entry.name)));
+    if (isFresh || entry.hasNewItems) fill(entry);
     if (object !== lexicals) entry.removed.forEach((key) => Reflect.deleteProperty(object, key));
     for (const [key, written, mode, hasChanged] of entry.slots) {
       if (!isFresh && !hasChanged) continue;
       const name = object === globalThis || object === lexicals ? key : entry.name;
       if (!putSlot(object, { key, value: read(written, name), mode })) lost[name] = 'can no longer be given its saved value';
     }
-    if (!entry.isClosed) continue;
+    for (const list of refilled) {
+      list.hasNewItems = refilled.delete(list);
+      fill(list);
+    }
+  }
+  for (const [entry, object] of objects) {
+    if (!object || !entry.isClosed) continue;
+    const isFresh = !baseline.has(object);
     // A frozen array's items are not among its slots.
     if (entry.kind === 'Array' && isFresh) Object.freeze(object);
     else Object.preventExtensions(object);

@@ -35,6 +35,9 @@ function isObject(value) {
   return typeof value === 'function' || (typeof value === 'object' && value !== null);
 }
 
+/** @type {(callable: Function) => string} */
+const sourceOf = (callable) => Function.prototype.toString.call(callable);
+
 /**
  * @param {object} object
  * @returns {string} Its built-in class.
