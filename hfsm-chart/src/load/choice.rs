@@ -8,7 +8,7 @@ use super::loader::Loader;
 use super::report::Span;
 use super::xml::{Element, attribute};
 use crate::content::Data;
-use crate::script::{Program, WHY_ABSENT};
+use crate::script::{Closures, Program, WHY_ABSENT};
 
 impl<'a> Loader<'a> {
     pub(super) fn need_engine(&mut self, span: Span, reason: String) {
@@ -79,6 +79,8 @@ impl<'a> Loader<'a> {
             bound_at_start.iter().flat_map(|it| &it.data).filter(|data| seen.insert(data.property));
         let named =
             |data: &Data| (tables.properties.name(data.property).clone(), data.value.clone());
+        let top_level = self.notes.top_level_scripts.iter().map(|script| script.item.clone());
+        let closures = Closures::new(top_level, mem::take(&mut self.notes.other_sources)).into();
         Program {
             name: tables.name.as_str().into(),
             states: Arc::new(
@@ -87,7 +89,7 @@ impl<'a> Loader<'a> {
             data: tables.properties.words().map(Arc::from).collect(),
             first_values: first.map(named).collect(),
             scripts: mem::take(&mut self.notes.top_level_scripts),
-            other_sources: mem::take(&mut self.notes.other_sources),
+            closures,
         }
     }
 }

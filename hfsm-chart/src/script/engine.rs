@@ -9,6 +9,7 @@ use rquickjs::function::Rest;
 use rquickjs::object::Property;
 use rquickjs::{Array, Context, Ctx, Function, IntoJs, Object, Runtime, Value as Js};
 
+use super::closures::{Subject, has_private_members};
 use super::world::{Job, SharedWorld};
 use crate::bits::Bits;
 use crate::digest::Digest;
@@ -134,6 +135,16 @@ fn install<'js>(ctx: &Ctx<'js>, shared: &SharedWorld) -> rquickjs::Result<()> {
 
     let digest = |text: String| format!("{:x}", Digest::of(&text).0);
     host.set("digest", Function::new(ctx.clone(), digest)?)?;
+
+    let has_private = |class: String| has_private_members(&class);
+    host.set("hasPrivateMembers", Function::new(ctx.clone(), has_private)?)?;
+    let closures = shared.lock().closures.clone();
+    let hidden = move |text: String, is_remade, is_member, is_copied: Function<'js>| {
+        let is_copied = &|text: &str| is_copied.call((text,)).unwrap_or(false);
+        let subject = Subject { text: &text, is_remade, is_member, is_copied };
+        closures.hidden_variable(&subject).map(str::to_owned)
+    };
+    host.set("hiddenVariable", Function::new(ctx.clone(), hidden)?)?;
 
     let world = shared.clone();
     let is_active = move |name: String| {

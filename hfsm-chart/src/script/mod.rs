@@ -1,5 +1,7 @@
 //! The ECMAScript engine. Where it is not built, a chart that needs it is refused at load.
 
+#[allow(dead_code, reason = "it is for the engine, which a build may lack")]
+mod closures;
 // The same condition as in Cargo.toml.
 #[cfg_attr(
     not(all(
@@ -16,6 +18,7 @@ mod syntax;
 #[allow(dead_code, reason = "most of it is for the engine, which a build may lack")]
 mod world;
 
+pub(crate) use closures::Closures;
 pub(crate) use engine::WHY_ABSENT;
 pub(crate) use program::Program;
 pub(crate) use running::{Faults, SavedScript, Script, Start};

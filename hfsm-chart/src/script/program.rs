@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::closures::Closures;
 use crate::content::{Code, Located};
 
 /// All that the engine does when a chart starts. Copying an instance does it again.
@@ -12,6 +13,5 @@ pub(crate) struct Program {
     pub first_values: Vec<(Arc<str>, Located<Code>)>,
     /// The top-level scripts.
     pub scripts: Vec<Located<Arc<str>>>,
-    /// The other scripts, and the expressions that only the engine knows.
-    pub other_sources: Vec<Arc<str>>,
+    pub closures: Arc<Closures>,
 }

@@ -52,6 +52,7 @@ impl Script {
             let mut world = world.lock();
             (world.states, world.now, world.random) =
                 (program.states.clone(), start.time, start.seed);
+            world.closures = program.closures.clone();
         }
         let (engine, event) = (Engine::new(&world), Value::Undefined);
         let mut script =
@@ -80,7 +81,7 @@ impl Script {
             let result = script.call(Job::Chart, "runTopLevel", &[source.item.clone().into()]);
             errors.extend(result.err().map(|why| (source.place, why)));
         }
-        script.attend("script", "mark", &[sources, list(&program.other_sources)]);
+        script.attend("script", "mark", &[sources]);
         (script, errors)
     }
 

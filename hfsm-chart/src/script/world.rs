@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::closures::Closures;
+
 /// Whose code a call of the engine runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Job {
@@ -15,6 +17,7 @@ pub(super) enum Job {
 #[derive(Default)]
 pub(super) struct World {
     pub states: Arc<HashMap<Arc<str>, usize>>,
+    pub closures: Arc<Closures>,
     pub active: Vec<u64>,
     pub now: Duration,
     pub random: u64,

@@ -4,6 +4,8 @@
 mod agreement;
 mod allocation;
 mod api;
+#[cfg(feature = "script")]
+mod closures;
 #[cfg(feature = "command")]
 mod command;
 #[cfg(feature = "crowd")]

@@ -114,9 +114,8 @@ const api = {
   },
   /** @type {(source: string) => void} */
   runTopLevel: (source) => host.run(source),
-  /** @type {(scripts: string[], others: string[]) => void} */
-  mark(scripts, others) {
-    sources = [...scripts, ...others];
+  /** @type {(scripts: string[]) => void} */
+  mark(scripts) {
     scripts.forEach(findLexicals);
     markBaseline();
   },

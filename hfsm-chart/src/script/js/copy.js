@@ -110,6 +110,14 @@ function save(assigned) {
     const isClosed = shape.kind !== 'Proxy' && !Object.isExtensible(object);
     entries.push({ name, kind: shape.kind, origin, source, items, hasNewItems, slots, removed, isClosed });
   }
+  // A function that is no longer held may have changed a variable that it shares with one that is.
+  for (const [object, { kind, origin }] of baseline) {
+    const what = kind === 'Function' && !ids.has(object) && obstacle(object, kind, buffers);
+    if (!what) continue;
+    let [above, step] = paths[origin];
+    while (typeof above === 'number') [above, step] = paths[above];
+    refuse(step.replace(/^\d+ /, ''), what);
+  }
   return { heap: JSON.stringify({ paths, prints: prints(), entries }), changed: changedGlobals, problems };
 }
 
