@@ -129,13 +129,16 @@ impl<'a> Evaluator<'a> {
         let (added, removed) = match (outer.read(&self.memory.values)?, index_of(key)) {
             (Value::Object(fields), _) => match fields.get(&text_of(key)) {
                 Some(old) => (size, size_of(old)),
+                None if *text_of(key) == *"__proto__" => {
+                    return Err(needs_engine("setting `__proto__`"));
+                }
                 None => (size + 1 + text_of(key).len(), 0),
             },
             (Value::Array(items), Some(index)) => match items.get(index) {
                 Some(old) => (size, size_of(old)),
                 None => (size.saturating_add(index - items.len()).saturating_add(1), 0),
             },
-            (Value::Array(items), None) if key.as_str() == Some("length") => {
+            (Value::Array(items), None) if *text_of(key) == *"length" => {
                 let length = index_of(&number_of(&value).into());
                 let length = length.ok_or_else(|| format!("`{value}` is not a length"))?;
                 let cut = items.iter().skip(length).map(|old| 1 + size_of(old));

@@ -5,7 +5,7 @@ use std::slice;
 
 use super::ast::Function;
 use super::operators::{
-    Evaluated, count, is_nothing, join, length_of, number_of, text_of, too_large,
+    Evaluated, count, is_nothing, is_same, join, length_of, number_of, text_of, too_large,
 };
 use crate::limits;
 use crate::value::Value;
@@ -146,7 +146,7 @@ fn concat(whole: Value, mut parts: impl Iterator<Item = Evaluated>) -> Evaluated
 fn position(whole: &Value, part: &Value) -> Evaluated<Option<usize>> {
     match whole {
         Value::String(text) => Ok(text.find(&*text_of(part)).map(|at| length_of(&text[..at]))),
-        Value::Array(items) => Ok(items.iter().position(|item| item == part)),
+        Value::Array(items) => Ok(items.iter().position(|item| is_same(item, part))),
         _ => Err("only an array or text can be searched".to_owned()),
     }
 }

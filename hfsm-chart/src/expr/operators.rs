@@ -110,6 +110,7 @@ pub(crate) fn needs_engine(what: &str) -> String {
 
 pub(crate) fn member(object: &Value, key: &Value) -> Evaluated {
     let found = match (object, key) {
+        (_, Value::Array(_)) => return member(object, &text_of(key).into()),
         _ if is_nothing(object) => return Err(format!("cannot read `{key}` of {object}")),
         (Value::Object(fields), Value::String(name)) => fields.get(name).cloned(),
         (Value::Object(fields), _) => fields.get(&text_of(key)).cloned(),
@@ -164,14 +165,33 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated
         Binary::GreaterOrEqual => ordered(Ordering::is_ge),
         Binary::Equal => loosely_equal(left, right).into(),
         Binary::NotEqual => (!loosely_equal(left, right)).into(),
-        Binary::Same => (left == right).into(),
-        Binary::NotSame => (left != right).into(),
+        Binary::Same => is_same(left, right).into(),
+        Binary::NotSame => (!is_same(left, right)).into(),
         Binary::In => has(right, left)?.into(),
     })
 }
 
+/// `===`. An array or object is the same as itself, even if it holds `NaN`.
+pub(super) fn is_same(left: &Value, right: &Value) -> bool {
+    let is_same_part = |a: &Value, b: &Value| match (a, b) {
+        (Value::Number(a), Value::Number(b)) if a.is_nan() => b.is_nan(),
+        _ => is_same(a, b),
+    };
+    match (left, right) {
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same_part(a, b))
+        }
+        (Value::Object(a), Value::Object(b)) => {
+            a.iter().len() == b.iter().len()
+                && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && is_same_part(a.1, b.1))
+        }
+        _ => left == right,
+    }
+}
+
 fn has(object: &Value, key: &Value) -> Evaluated<bool> {
     let is_own = match object {
+        _ if key.as_array().is_some() => return has(object, &text_of(key).into()),
         Value::Object(fields) => fields.get(&text_of(key)).is_some(),
         Value::Array(items) => is_length(key) || index_of(key).is_some_and(|at| at < items.len()),
         _ => return Err(format!("`in` needs an object, not {object}")),
@@ -193,7 +213,7 @@ fn loosely_equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         _ if is_nothing(left) || is_nothing(right) => is_nothing(left) && is_nothing(right),
         (Value::Array(_) | Value::Object(_), Value::Array(_) | Value::Object(_))
-        | (Value::String(_), Value::String(_)) => left == right,
+        | (Value::String(_), Value::String(_)) => is_same(left, right),
         _ => compare(left, right) == Some(Ordering::Equal),
     }
 }

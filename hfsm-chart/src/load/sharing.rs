@@ -68,6 +68,14 @@ fn is_container(shape: Option<Shape>) -> bool {
     matches!(shape, Some(Shape::Array | Shape::Object))
 }
 
+fn may_be_index(key: &Expr) -> bool {
+    !matches!(key, Expr::Constant(key) if index_of(key).is_none())
+}
+
+fn whole_property(expr: &Expr) -> Option<usize> {
+    if let Expr::Property(property) = expr { Some(*property) } else { None }
+}
+
 #[derive(Default)]
 pub(super) struct Sharing {
     /// By property: the arrays and objects that are changed in place.
@@ -80,8 +88,12 @@ pub(super) struct Sharing {
     method_reads: Vec<(usize, Span)>,
     /// Members with a name that an array has no place for.
     named_writes: Vec<(usize, Span)>,
-    /// Tests that would see a hole in an array.
-    hole_tests: Vec<(usize, Span)>,
+    /// Tests that would see a hole in an array, each with what it tests if that is a whole property.
+    hole_tests: Vec<(Option<usize>, Span)>,
+    /// The same for each change that could leave a hole.
+    hole_makers: HashSet<Option<usize>>,
+    /// The properties that are assigned what may be an array.
+    may_become_arrays: HashSet<usize>,
     /// Comparisons of two properties.
     compared: Vec<([usize; 2], Span)>,
     /// What needs nothing else to be known.
@@ -97,8 +109,15 @@ impl Sharing {
 
     pub fn note_assignment(&mut self, location: &Expr, value: &Expr, span: &Span) {
         self.note_change(location, span);
-        if let Some(path) = Path::of(location) {
-            self.note_copy(&path, value, span);
+        let Some(path) = Path::of(location) else { return };
+        if path.keys.is_empty() && !matches!(shape_of(value), Some(Shape::Object | Shape::Plain)) {
+            self.may_become_arrays.insert(path.property);
+        }
+        match value {
+            Expr::Call(Function::Concat, parts) if parts[0].is_same_place(location) => {
+                self.note_appended(&path, &parts[1..], span);
+            }
+            _ => self.note_copy(&path, value, span),
         }
     }
 
@@ -115,6 +134,11 @@ impl Sharing {
             return;
         };
         holder.keys.pop();
+        if may_be_index(&parts[1])
+            || matches!(&parts[1], Expr::Constant(key) if *text_of(key) == *"length")
+        {
+            self.hole_makers.insert(whole_property(&parts[0]));
+        }
         if let [Expr::Property(property), Expr::Constant(key)] = &**parts
             && index_of(key).is_none()
             && key.as_str() != Some("length")
@@ -146,35 +170,35 @@ impl Sharing {
                 parts[1..].iter().for_each(|it| self.note_copy(to, it, span));
             }
             Expr::Call(Function::Concat, parts) => {
-                for (place, part) in parts.iter().enumerate() {
-                    match Path::of(part) {
-                        // The array is new, and has the old one's items.
-                        Some(from) if place == 0 && from == *to => {}
-                        Some(from) if place == 0 => {
-                            self.copied.extend(
-                                [from.and(None), to.and(None)].map(|end| (end, span.clone())),
-                            );
-                        }
-                        _ if matches!(part, Expr::Array(_) | Expr::Call(Function::Concat, _)) => {
-                            self.note_copy(to, part, span);
-                        }
-                        _ => {
-                            self.note_copy(&to.and(None), part, span);
-                            if !matches!(
-                                part,
-                                Expr::Constant(_) | Expr::Object(_) | Expr::Binary(..)
-                            ) {
-                                self.copied.push((to.and(None), span.clone()));
-                            }
-                        }
+                match Path::of(&parts[0]) {
+                    // The array is new, and has the old one's items. Two computed keys may differ.
+                    Some(from) if from == *to && !from.keys.contains(&None) => {}
+                    Some(from) => {
+                        let ends = [from.and(None), to.and(None)];
+                        self.copied.extend(ends.map(|end| (end, span.clone())));
                     }
+                    None => self.note_appended(to, &parts[..1], span),
                 }
+                self.note_appended(to, &parts[1..], span);
             }
             Expr::Property(_) | Expr::Member(_) | Expr::EventField(_) | Expr::System(_) => {
                 self.note_reads(value, span);
                 self.copied.push((to.clone(), span.clone()));
             }
             _ => {}
+        }
+    }
+
+    fn note_appended(&mut self, to: &Path, parts: &[Expr], span: &Span) {
+        for part in parts {
+            if matches!(part, Expr::Array(_) | Expr::Call(Function::Concat, _)) {
+                self.note_copy(to, part, span);
+                continue;
+            }
+            self.note_copy(&to.and(None), part, span);
+            if !matches!(part, Expr::Constant(_) | Expr::Object(_) | Expr::Binary(..)) {
+                self.copied.push((to.and(None), span.clone()));
+            }
         }
     }
 
@@ -208,9 +232,11 @@ impl Sharing {
                     self.sure_differences.push((span.clone(), METHOD.to_owned()));
                 }
             }
-            (Expr::Binary(Binary::In, _), [_, holder])
-            | (Expr::Call(Function::IndexOf, _), [holder, Expr::Constant(Value::Undefined)]) => {
-                self.hole_tests.extend(Path::of(holder).map(|path| (path.property, span.clone())));
+            (Expr::Binary(Binary::In, _), [key, holder]) if may_be_index(key) => {
+                self.hole_tests.push((whole_property(holder), span.clone()));
+            }
+            (Expr::Call(Function::IndexOf, _), [holder, Expr::Constant(Value::Undefined)]) => {
+                self.hole_tests.push((whole_property(holder), span.clone()));
             }
             (Expr::Call(Function::IndexOf | Function::Includes, _), [whole, part])
                 if is_container(shape_of(part)) && shape_of(whole) != Some(Shape::Plain) =>
@@ -269,9 +295,16 @@ impl Sharing {
             &|_, shape| shape == Some(Shape::Array),
             "it gives an array a named member",
         );
-        let may_have_holes =
-            |it, shape| shape == Some(Shape::Array) && self.changed.contains_key(&it);
-        add(&self.hole_tests, &may_have_holes, "it could find a hole in an array");
+        // `concat` and events carry a hole to other data, so any test may meet any hole.
+        let may_be_array = |holder: &Option<usize>| {
+            holder.is_none_or(|it| {
+                self.shapes.get(&it) != Some(&Shape::Object) || self.may_become_arrays.contains(&it)
+            })
+        };
+        if self.hole_makers.iter().any(may_be_array) {
+            let tests = self.hole_tests.iter().filter(|test| may_be_array(&test.0));
+            found.extend(tests.map(|test| (test.1.clone(), HOLE.to_owned())));
+        }
         found
     }
 
@@ -292,4 +325,5 @@ impl Sharing {
     }
 }
 
+const HOLE: &str = "it could find a hole in an array";
 const METHOD: &str = "it takes a method as a value";

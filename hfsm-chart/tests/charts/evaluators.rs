@@ -2,7 +2,7 @@
 
 use hfsm_chart::Chart;
 
-use crate::support::{escaped, refusal};
+use crate::support::{Player, chart, escaped, refusal};
 
 fn with_content(content: &str) -> String {
     format!(
@@ -20,6 +20,8 @@ fn changes_in_place_that_nothing_shares_stay_built_in() {
     for content in [
         assign("a[0]", "n") + &assign("n", "a[0]") + &assign("a", "a.concat([n])"),
         assign("o.at.x", "o.at.x + 1") + &assign("n", "o.hp") + "<log expr='o.hp++'/>",
+        assign("a[n]", "a[n].concat([1])") + &assign("a[n][0].k", "2"),
+        assign("o[n]", "1") + &assign("n", "n in o") + &assign("n", "'x' in o.at"),
         assign("b", "a") + &assign("o", "_event.data") + &assign("n", "o.keys"),
         assign("a[1]", "2") + "<send event='e' namelist='a'/><foreach array='a' item='x'/>",
         assign("n", "1 +")
@@ -46,6 +48,10 @@ fn the_rest_gets_the_engine_or_is_refused_with_its_line() {
         (assign("n", "typeof a.push"), "it takes a method as a value"),
         (assign("a.name", "1"), "it gives an array a named member"),
         (assign("a[5]", "1") + &assign("n", "3 in a"), "it could find a hole in an array"),
+        (assign("o.at[2]", "1") + &assign("n", "0 in o.at"), "it could find a hole"),
+        (assign("a[5]", "1") + &assign("n", "3 in a.concat()"), "it could find a hole"),
+        (assign("o", "[]") + &assign("o[n]", "1") + &assign("n", "0 in o"), "it could find a hole"),
+        (assign("a[n]", "a[b].concat()") + &assign("a[n][0].k", "2"), "`a` may be shared"),
         (assign("b", "a") + &assign("b[0]", "2"), "`b` may be shared with other data"),
         (assign("b", "[o.at]") + &assign("o.at.x", "2"), "`o` may be shared with other data"),
         (
@@ -99,4 +105,22 @@ fn a_synchronous_condition_never_gets_the_engine() {
     let chart = |cond| format!("<state id='A'><transition cond='{cond}' target='A'/></state>");
     assert!(refusal(chart("n >> 1")).ends_with("the built-in evaluator does not have `>>`"));
     assert!(refusal(chart("n = 1")).ends_with("compare with `==`"));
+}
+
+#[test]
+fn the_built_in_evaluator_agrees_on_odd_keys_and_nan_or_gives_up() {
+    let log = |value| format!(r#"<log expr="{value}"/>"#);
+    for (content, logs, errors) in [
+        (assign("a", "[NaN]") + &log("[a === a, a != a, [a].indexOf(a)]"), "[true,false,0]", ""),
+        (log("[[2][['length']], ['length'] in a, 'ab'[[['length']]]]"), "[1,true,2]", ""),
+        (assign("a[['length']]", "0") + &log("a"), "[]", ""),
+        (
+            assign("n", "'__proto__'") + &assign("o[n]", "{z: 1}") + &log("o.z"),
+            "",
+            "setting `__proto__` needs the script engine: add `<script/>` to the chart",
+        ),
+    ] {
+        let mut player = Player::start(&chart(&with_content(&content)));
+        assert_eq!([player.logs(), player.errors()], [logs, errors], "{content}");
+    }
 }
