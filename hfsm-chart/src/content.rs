@@ -91,8 +91,7 @@ pub(crate) struct Param {
 pub(crate) struct Invoke {
     pub place: Place,
     pub state: usize,
-    /// What tells it from the others of its state, also after an edit.
-    pub name: Arc<str>,
+    pub name: InvokeName,
     pub kind: Option<Code>,
     pub source: Source,
     pub id: Option<Arc<str>>,
@@ -101,6 +100,35 @@ pub(crate) struct Invoke {
     pub forwards: bool,
     /// An empty one assigns an event's fields to the locations among the `params`.
     pub finalize: Option<Block>,
+}
+
+/// What tells an `<invoke>` from the others of its state, also after an edit.
+pub(crate) struct InvokeName {
+    /// Its `id`, `type` and `src`, each followed by a zero but the last.
+    pub runs: Arc<str>,
+    /// How many earlier ones have the same.
+    pub twins: usize,
+    /// The digest of the element. Some snapshots lack it.
+    pub content: Option<u64>,
+}
+
+impl InvokeName {
+    /// As a snapshot holds it.
+    pub fn text(&self) -> Arc<str> {
+        let content = self.content.map(|digest| format!(" {digest}")).unwrap_or_default();
+        format!("{}\0{}{content}", self.runs, self.twins).into()
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let (runs, numbers) = text.rsplit_once('\0')?;
+        let mut numbers = numbers.split(' ');
+        let twins = numbers.next()?.parse().ok()?;
+        Some(Self {
+            runs: runs.into(),
+            twins,
+            content: numbers.next().and_then(|it| it.parse().ok()),
+        })
+    }
 }
 
 /// Whether an `<invoke>` of this `type` runs a chart.

@@ -1,6 +1,6 @@
 //! The compiled form of a chart. A node is an index, in document order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
@@ -93,6 +93,8 @@ pub(crate) struct Tables {
     pub name: String,
     /// Of the text, and so different after any edit.
     pub digest: u64,
+    /// Those that a `<send>` or a `<cancel>` has in the file.
+    pub send_ids: HashSet<Arc<str>>,
     pub dialect: Dialect,
     pub warnings: Vec<Diagnostic>,
 

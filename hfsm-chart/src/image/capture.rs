@@ -117,7 +117,7 @@ fn details(
     };
     let invocation = |Invocation { invoke, id, invoked }: &Invocation| InvocationImage {
         state: name(tables, tables.invokes[*invoke].state),
-        name: tables.invokes[*invoke].name.clone(),
+        name: tables.invokes[*invoke].name.text(),
         id: id.clone(),
         invoked: match invoked {
             Invoked::Ended => InvokedImage::Ended,

@@ -9,10 +9,10 @@ use super::model::{
 };
 use crate::bits::Bits;
 use crate::chart::Chart;
-use crate::content::Invoke;
+use crate::content::InvokeName;
 use crate::errors::ExecutionError;
 use crate::eval::Evaluator;
-use crate::event::Event;
+use crate::event::{Event, Origin};
 use crate::memory::{Arrival, Child, Invocation, Invoked, Memory, Session};
 use crate::script::{SavedScript, Script, Start};
 use crate::scxml::{child_chart, prepare_arrival};
@@ -165,6 +165,14 @@ impl Placer<'_> {
                     "the event `{name}` is pending, and after the edit no transition takes it"
                 ));
             }
+            let timer = event.send_id.as_ref().filter(|_| event.origin == Origin::Delayed);
+            // A generated id has a space in it, and is held in the data.
+            let is_gone = |id: &&Text| !id.contains(' ') && !tables.send_ids.contains(*id);
+            if let Some(id) = timer.filter(is_gone).filter(|_| self.is_edited) {
+                self.report(format!(
+                    "the <send> `{id}` is pending, and after the edit no <send> or <cancel> has that id"
+                ));
+            }
             self.session().queue.carry_over(due, event);
         }
         let is_done = tables.is_finished(&self.memory.bits, ROOT);
@@ -193,8 +201,9 @@ impl Placer<'_> {
             };
             self.arrival.finished = bits.members(tables.all()).filter(is_new).collect();
             self.arrival.finished.reverse();
-            for invocation in details.invocations {
-                self.place_invocation(invocation)?;
+            let indexes = self.match_invocations(&details.invocations);
+            for (invocation, index) in details.invocations.into_iter().zip(indexes) {
+                self.place_invocation(invocation, index)?;
             }
             script = details.script;
         }
@@ -283,12 +292,44 @@ impl Placer<'_> {
         Ok(())
     }
 
-    fn place_invocation(&mut self, saved: InvocationImage) -> Result<(), SnapshotError> {
+    /// The `<invoke>` of each. Among twins, one whose text is as it was is found first. The rest go by
+    /// their order, unless the edit has changed their number.
+    fn match_invocations(&self, saved: &[InvocationImage]) -> Vec<Option<usize>> {
+        let invokes = &self.tables.invokes;
+        let mut groups = HashMap::<_, Vec<_>>::new();
+        for (place, invocation) in saved.iter().enumerate() {
+            let state = self.state_named(&invocation.state).filter(|&it| self.memory.bits.has(it));
+            if let (Some(state), Some(name)) = (state, InvokeName::parse(&invocation.name)) {
+                groups.entry((state, name.runs.clone())).or_default().push((place, name));
+            }
+        }
+        let mut matches = vec![None; saved.len()];
+        for ((state, runs), mut rest) in groups {
+            let is_twin = |&it: &usize| invokes[it].state == state && invokes[it].name.runs == runs;
+            let mut free: Vec<_> = (0..invokes.len()).filter(is_twin).collect();
+            rest.sort_by_key(|(_, name)| name.twins);
+            rest.retain(|(place, name)| {
+                let is_same = |&index: &usize| match name.content {
+                    Some(_) => invokes[index].name.content == name.content,
+                    None => invokes[index].name.twins == name.twins,
+                };
+                matches[*place] = free.iter().position(is_same).map(|at| free.remove(at));
+                matches[*place].is_none()
+            });
+            if rest.len() == free.len() {
+                rest.iter().zip(free).for_each(|((place, _), index)| matches[*place] = Some(index));
+            }
+        }
+        matches
+    }
+
+    fn place_invocation(
+        &mut self,
+        saved: InvocationImage,
+        index: Option<usize>,
+    ) -> Result<(), SnapshotError> {
         let tables = self.tables;
         let state = self.state_named(&saved.state).filter(|&state| self.memory.bits.has(state));
-        let is_own = |invoke: &Invoke| Some(invoke.state) == state && invoke.name == saved.name;
-        let is_free = |&index: &usize| !self.memory.bits.has(tables.layout.invoked.start + index);
-        let index = tables.invokes.iter().position(is_own).filter(is_free);
         let chart = match (&saved.invoked, index) {
             (InvokedImage::Chart(source, _), Some(index)) => {
                 child_chart(self.outermost, self.chart, &tables.invokes[index], source).ok()
@@ -310,6 +351,7 @@ impl Placer<'_> {
         let has_ended = matches!(invoked, Some(Invoked::Ended));
         let (Some(invoke), Some(invoked)) = (index, invoked) else {
             self.arrival.cancelled.extend(services);
+            self.session().queue.retain(|event| event.invoke_id() != Some(&saved.id));
             if state.is_some() && !has_ended {
                 self.report(format!(
                     "the <invoke> of `{}` has changed, so what it ran has been dropped",

@@ -47,7 +47,7 @@ impl Loader<'_> {
 }
 
 /// Adds all that an element says, whatever its layout.
-fn content(digest: Digest, element: Element<'_>) -> Digest {
+pub(super) fn content(digest: Digest, element: Element<'_>) -> Digest {
     let mut attributes: Vec<_> =
         element.attributes().filter(|it| it.namespace().is_none()).collect();
     attributes.sort_by_key(roxmltree::Attribute::name);

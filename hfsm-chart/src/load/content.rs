@@ -66,6 +66,7 @@ impl<'a> Loader<'a> {
             }
             "send" => ("send", Statement::Send(Box::new(self.send(element)?))),
             "cancel" => {
+                self.tables.send_ids.extend(attribute(element, "sendid").map(|id| id.value.into()));
                 let id = self.text_or_expression(element, ["sendid", "sendidexpr"]);
                 ("cancel", Statement::Cancel(id.or_else(|| self.missing(element, "sendid"))?))
             }
@@ -187,6 +188,7 @@ impl<'a> Loader<'a> {
             [None, None] => Given::Fixed(Duration::ZERO),
         };
         let [id, id_location] = self.either(element, ["id", "idlocation"]);
+        self.tables.send_ids.extend(id.as_ref().map(|id| id.value.into()));
         Some(Send {
             target,
             processor,

@@ -73,8 +73,13 @@ fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, LoadError> {
         let message = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);
         return Err(LoadError::of_file(file, message));
     }
-    let (text, encoding, is_malformed) =
-        xmldecl::parse(bytes).unwrap_or(encoding_rs::UTF_8).decode(bytes);
+    // XML lets a declaration stand in for the byte-order mark of UTF-16.
+    let declared = match bytes {
+        [b'<', 0, b'?', 0, ..] => encoding_rs::UTF_16LE,
+        [0, b'<', 0, b'?', ..] => encoding_rs::UTF_16BE,
+        _ => xmldecl::parse(bytes).unwrap_or(encoding_rs::UTF_8),
+    };
+    let (text, encoding, is_malformed) = declared.decode(bytes);
     if is_malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let message = format!(

@@ -1,8 +1,10 @@
 //! Compiles `<invoke>`.
 
+use super::clues;
 use super::loader::Loader;
 use super::xml::{self, Element, attribute};
-use crate::content::{Code, Invoke, Source, is_chart_type};
+use crate::content::{Code, Invoke, InvokeName, Source, is_chart_type};
+use crate::digest::Digest;
 use crate::expr::Expr;
 use crate::sources;
 
@@ -36,7 +38,11 @@ impl<'a> Loader<'a> {
             let invoke = Invoke {
                 place: self.place(element, "invoke"),
                 state,
-                name: format!("{name}\0{twins}").into(),
+                name: InvokeName {
+                    runs: name.into(),
+                    twins,
+                    content: Some(clues::content(Digest::of(""), element).0),
+                },
                 kind: self.text_or_expression(element, ["type", "typeexpr"]),
                 source: self.source(element),
                 id: id.map(|id| id.value.into()),

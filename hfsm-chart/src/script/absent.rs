@@ -17,6 +17,10 @@ impl Engine {
         Err(WHY_ABSENT.unwrap_or_default().to_owned())
     }
 
+    pub fn keep(&mut self, _: &str, _: &[Value]) -> Evaluated {
+        match *self {}
+    }
+
     pub fn call(&self, _: Job, _: &str, _: &[Value]) -> Evaluated {
         match *self {}
     }

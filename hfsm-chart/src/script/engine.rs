@@ -41,6 +41,8 @@ pub(super) struct Engine {
     context: Context,
     world: SharedWorld,
     meter: Arc<Mutex<Meter>>,
+    /// The bytes that the library keeps for making copies, which are not the chart's to answer for.
+    kept: usize,
 }
 
 /// What the present call has used, and may use.
@@ -79,16 +81,25 @@ impl Engine {
             let polled = meter.clone();
             let must_stop = move || polled.lock().map_or(true, |mut meter| meter.must_stop());
             runtime.set_interrupt_handler(Some(Box::new(must_stop)));
-            rquickjs::Result::Ok(Self { context, world: world.clone(), meter })
+            rquickjs::Result::Ok(Self { context, world: world.clone(), meter, kept: 0 })
         };
         start().map_err(|error| format!("the script engine cannot start: {error}"))
+    }
+
+    /// Makes a call of the library whose memory stays in use.
+    pub fn keep(&mut self, function: &str, arguments: &[Value]) -> Evaluated {
+        let used =
+            || usize::try_from(self.context.runtime().memory_usage().malloc_size).unwrap_or(0);
+        let (before, result) = (used(), self.call(Job::Library, function, arguments));
+        self.kept += used().saturating_sub(before);
+        result
     }
 
     pub fn call(&self, job: Job, function: &str, arguments: &[Value]) -> Evaluated {
         let meter = || self.meter.lock().unwrap_or_else(PoisonError::into_inner);
         let room = if job == Job::Library { LIBRARY_ROOM } else { 1 };
         *meter() = Meter::new(room);
-        self.context.runtime().set_memory_limit(limits::SCRIPT_MEMORY * room as usize);
+        self.context.runtime().set_memory_limit(limits::SCRIPT_MEMORY * room as usize + self.kept);
         self.context.runtime().set_max_stack_size(limits::SCRIPT_STACK);
         let mut result = self
             .context
@@ -138,6 +149,8 @@ fn install<'js>(ctx: &Ctx<'js>, shared: &SharedWorld) -> rquickjs::Result<()> {
 
     let has_private = |class: String| has_private_members(&class);
     host.set("hasPrivateMembers", Function::new(ctx.clone(), has_private)?)?;
+    let closures = shared.lock().closures.clone();
+    host.set("hasText", Function::new(ctx.clone(), move |text: String| closures.has_text(&text))?)?;
     let closures = shared.lock().closures.clone();
     let hidden = move |text: String, is_remade, is_member, is_copied: Function<'js>| {
         let is_copied = &|text: &str| is_copied.call((text,)).unwrap_or(false);

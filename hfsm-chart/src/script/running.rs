@@ -81,7 +81,9 @@ impl Script {
             let result = script.call(Job::Chart, "runTopLevel", &[source.item.clone().into()]);
             errors.extend(result.err().map(|why| (source.place, why)));
         }
-        script.attend("script", "mark", &[sources]);
+        if let Ok(Err(reason)) = script.engine.as_mut().map(|it| it.keep("mark", &[sources])) {
+            script.faults.push(("script".into(), format!("cannot be set: {reason}")));
+        }
         (script, errors)
     }
 
@@ -205,7 +207,7 @@ impl Script {
     }
 
     pub fn set(&mut self, name: &Arc<str>, value: Value) {
-        self.attend(name, "bind", &[name.clone().into(), Value::Undefined, value]);
+        self.attend(name, "set", &[name.clone().into(), value]);
     }
 }
 

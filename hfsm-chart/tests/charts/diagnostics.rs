@@ -157,6 +157,11 @@ fn every_encoding_and_spelling_gives_the_same_chart() {
         errors(latin1(xml)),
         ["2:110: this is not UTF-8: save the file as UTF-8, or declare its encoding"]
     );
+    for (name, unit) in [("LE", u16::to_le_bytes as fn(_) -> _), ("BE", u16::to_be_bytes)] {
+        let declared = format!("<?xml version='1.0' encoding='UTF-16{name}'?><state id='Prêt'/>");
+        let bytes: Vec<_> = declared.encode_utf16().flat_map(unit).collect();
+        assert!(Chart::parse("test.xml", bytes).unwrap().state("Prêt").is_ok());
+    }
     let unmarked: Vec<_> = "<state id='A'/>".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(errors(unmarked)[0].ends_with("UTF-16 needs its byte-order mark"));
 }

@@ -173,3 +173,51 @@ fn a_strict_chart_refuses_a_misspelt_name() {
             && player.errors().starts_with("the old chart runs on: line 1: no data `ph`")
     );
 }
+
+#[test]
+fn a_pending_send_whose_id_is_gone_is_reported() {
+    let timer = "<state id='A'><onentry><send id='t1' event='ring' delay='1s'/></onentry>
+        <onexit><cancel sendid='t1'/></onexit></state>";
+    assert_eq!(after_edit(&start(timer), &timer.replace("1s", "2s"), summary), "A||");
+    assert_eq!(
+        after_edit(&start(timer), &timer.replace("t1", "t2"), summary),
+        "A||the <send> `t1` is pending, and after the edit no <send> or <cancel> has that id"
+    );
+}
+
+#[test]
+#[cfg(feature = "script")]
+fn late_data_in_the_engine_follows_the_file_unless_it_has_changed() {
+    let version = |n| {
+        crate::support::chart(&format!(
+            "<scxml binding='late'><script/><state id='A'><datamodel><data id='a' expr='{n}'/><data id='b' expr='[{n}]'/>
+             <data id='c' expr='[{n}]'/><data id='d' expr='{n}'/></datamodel><onentry><script>c.push(0)</script>
+             <assign location='d' expr='d'/></onentry></state></scxml>"
+        ))
+    };
+    let mut player = Player::start(&version(1));
+    for n in [2, 3] {
+        player.instance = player.instance.clone();
+        player.instance.reload(&version(n), &mut player.trace);
+        assert_eq!(
+            ["a", "b", "c", "d"].map(|it| player.get(it)).join(" "),
+            format!("{n} [{n}] [1,0] 1")
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "script")]
+fn a_function_that_moves_to_the_top_level_follows_the_file() {
+    let version = |top, inner| {
+        format!(
+            "<script>{top}</script><state id='A'><onentry><script>{inner}; g = f</script></onentry>
+             <transition event='e'><log expr='[f(), g()]'/></transition></state>"
+        )
+    };
+    let look = |player: &mut Player| player.after("e") + &player.logs() + &player.errors();
+    let new = version("function f() { return 2 }", "");
+    assert_eq!(after_edit(&start(&version("", "function f() { return 1 }")), &new, look), "A[2,2]");
+    let replaced = start(&version("function f() {}", "f = () => 1"));
+    assert_eq!(after_edit(&replaced, &new, look), "A[1,1]");
+}

@@ -246,3 +246,29 @@ fn a_child_takes_what_it_was_sent_before_it_is_cancelled() {
     let mut player = start(&parent);
     assert_eq!([player.after("stop"), player.logs()], ["B", "stop bye out"]);
 }
+
+#[test]
+fn twin_invocations_are_told_apart_by_their_text_after_an_edit() {
+    let version = |places: &[u8]| {
+        let invoke = |to| format!("<invoke type='w'><param name='to' expr='{to}'/></invoke>");
+        let invokes: Vec<_> = places.iter().map(invoke).collect();
+        scxml(&format!("<state id='A'>{}</state>", invokes.concat()))
+    };
+    for (old, new, expected, is_reported) in [
+        (&[1][..], &[0, 1][..], "invoke A.2 0", false),
+        (&[1, 2], &[2], "cancel A.1", true),
+        (&[1, 2], &[2, 3], "", false),
+        (&[1], &[2, 3], "cancel A.1, invoke A.2 2, invoke A.3 3", true),
+    ] {
+        let (reloaded, _) = walking(&version(old));
+        let mut restored = Instance::new(&version(new));
+        restored.restore(&reloaded.snapshot().unwrap(), Restore::Silent, &mut ()).unwrap();
+        for (mut instance, is_old) in [(reloaded, true), (restored, false)] {
+            let mut host = Walker::default();
+            let reload = is_old.then(|| instance.reload(&version(new), &mut host));
+            let outcome = reload.into_iter().fold(instance.update(&mut host), |all, it| all | it);
+            let calls = host.0.join(", ").replace(r#"w None {"to":"#, "").replace('}', "");
+            assert_eq!((&*calls, outcome.errored()), (expected, is_reported));
+        }
+    }
+}

@@ -91,6 +91,12 @@ fn each_kind_of_copy_goes_on_as_the_original_does() {
             "2 2",
         ],
         [
+            "var a = [1], b = [1];",
+            "Object.freeze(a); Object.seal(b); c = Object.seal([1]);",
+            "[a, b, c].map(it => (it[0]++, delete it[0], it[0]))",
+            "[1,2,2] [1,3,3]",
+        ],
+        [
             "var first = Math.random();",
             "second = Math.random();",
             "[first, second, Math.random()].map(x => Math.floor(x * 100))",
@@ -219,4 +225,25 @@ fn a_change_stays_with_its_item_when_an_edit_moves_the_items() {
         let expected = format!("{expected} {expected}");
         assert_eq!([copy, original].map(probe), [&*expected; 2], "{edited} {change}");
     }
+}
+
+#[test]
+fn system_variables_refuse_a_write_and_a_kept_event_is_copied() {
+    for name in ["_event.name", "_event", "_sessionid"] {
+        let mut player = Player::start(&scripted("", "", &format!("{name} = 1")));
+        player.step("probe");
+        assert_eq!(player.errors(), format!("TypeError: `{name}` is read-only"));
+    }
+    let mut player = Player::start(&scripted("var kept;", "", "(kept ??= _event).name"));
+    player.step("probe.first");
+    assert_eq!(probe(player.instance.clone()), "probe.first probe.first");
+}
+
+#[test]
+fn what_a_copy_needs_does_not_count_against_the_memory_of_the_chart() {
+    let grid =
+        "var g = Array.from({length: 256}, () => Array.from({length: 256}, () => ({t: 0})));";
+    let mut player = Player::start(&scripted(grid, "", "g.flat().length"));
+    player.step("probe");
+    assert_eq!([player.logs(), player.errors()], ["65536", ""]);
 }

@@ -39,7 +39,7 @@ fn a_failure_has_its_element_and_its_line() {
     let mut player = start(
         "<script>function fail() {\n\n  missing(); }</script>
          <state><onentry><script>fail()</script><log label='skipped'/></onentry>
-         <onentry><assign location='nowhere' expr='1'/></onentry><onentry><script>_sessionid = 1; throw _sessionid</script></onentry>
+         <onentry><assign location='nowhere' expr='1'/></onentry><onentry><script>throw _sessionid</script></onentry>
          <onentry><send event='e'><param name='p' expr='{f: [fail]}'/></send></onentry>
          <transition event='error.execution'><log expr='_event.data.tagname'/></transition></state>",
     );

@@ -58,7 +58,6 @@ impl<'a> Access<'a> {
     /// Whether the variable, and all that it holds, surely stay as they are.
     pub fn is_harmless(&self, known: &Known) -> bool {
         match (&self.action, known) {
-            (Action::Write(_), _) => false,
             (Action::Inspect, _) => true,
             (Action::Call(method, _), _) if is_among(method, ASKING) => true,
             (Action::Call(method, _), Known::Data(depth)) => {

@@ -53,10 +53,10 @@ fn length_while(text: &str, test: impl Fn(char) -> bool) -> usize {
 
 /// Where `is_end` first holds for the rest of the text, outside escapes.
 fn unescaped(text: &str, mut is_end: impl FnMut(&str) -> bool) -> usize {
-    let mut letters = text.char_indices();
-    while let Some((at, letter)) = letters.next() {
+    let mut places = text.char_indices();
+    while let Some((at, letter)) = places.next() {
         if letter == '\\' {
-            letters.next();
+            places.next();
         } else if is_end(&text[at..]) {
             return at;
         }

@@ -66,9 +66,8 @@ impl Known {
                 PRIMITIVE
             }
             [_] if tokens[first].kind == Kind::Literal => PRIMITIVE,
-            ["("] | ["Object", ".", "freeze", "("] => content(),
             ["new", "Map" | "Set", "("] if tokens[last].mate == last + 1 => Self::Data(1),
-            ["new", "Map" | "Set", "("] => content(),
+            ["("] | ["Object", ".", "freeze", "("] | ["new", "Map" | "Set", "("] => content(),
             ["["] => {
                 let items = tokens.items(first).into_iter().map(inner);
                 items.fold(PRIMITIVE, |all, item| all.or(&item)).deeper(1)

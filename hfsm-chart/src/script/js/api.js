@@ -89,6 +89,16 @@ function plain(root, mustBeWhole, name = 'the value') {
   return copy(root, '');
 }
 
+/**
+ * Outside strict code, a write to a plain read-only property would fail without a word.
+ * @param {string} name
+ * @param {() => unknown} get
+ * @returns {PropertyDescriptor}
+ */
+function readOnly(name, get) {
+  return { get, set() { throw new TypeError(`\`${name}\` is read-only`); } };
+}
+
 const api = {
   /** @type {(text: string) => void} */
   checkExpression: (text) => void Function(reading(text)),
@@ -99,8 +109,8 @@ const api = {
 
   /** @type {(data: string[], system: object, scripts: string[]) => void} */
   declare(data, system, scripts) {
-    Object.defineProperty(globalThis, '_event', { get: () => currentEvent });
-    for (const [name, value] of Object.entries(system)) Object.defineProperty(globalThis, name, { value });
+    Object.defineProperty(globalThis, '_event', readOnly('_event', () => currentEvent));
+    for (const [name, value] of Object.entries(system)) Object.defineProperty(globalThis, name, readOnly(name, () => value));
     for (const name of data) {
       Reflect.defineProperty(globalThis, name, { value: undefined, writable: true, enumerable: true, configurable: true });
     }
@@ -124,8 +134,13 @@ const api = {
 
   /** @type {(source: string) => void} Its `let` is its own, so that it can run again. Its `var` is global. */
   run: (source) => void evaluate(`;${source}`),
-  /** @type {(event: unknown) => void} */
-  setEvent: (event) => void (currentEvent = event),
+  /** @type {(event: object | undefined) => void} */
+  setEvent(event) {
+    currentEvent = event;
+    if (!event) return;
+    for (const [key, value] of Object.entries(event)) Object.defineProperty(event, key, readOnly(`_event.${key}`, () => value));
+    events.add(Object.freeze(event));
+  },
   /** @type {(mustBeWhole: boolean, text: Text, value: unknown) => unknown} */
   value: (mustBeWhole, text, value) => plain(operand(text, value), mustBeWhole, text),
   /** @type {(_: unknown, text: Text, value: unknown) => boolean} */
@@ -133,7 +148,12 @@ const api = {
   /** @type {(location: string, text: Text, value: unknown) => void} */
   assign: (location, text, value) => void compile(writing(location))(() => operand(text, value)),
   /** @type {(name: string, text: Text, value: unknown) => void} */
-  bind: (name, text, value) => void (scopeOf(name)[name] = operand(text, value)),
+  bind(name, text, value) {
+    scopeOf(name)[name] = operand(text, value);
+    if (baseline.size) markLateData(name);
+  },
+  /** @type {(name: string, value: unknown) => void} */
+  set: (name, value) => void (scopeOf(name)[name] = value),
   /** @type {(name: string, mustBeWhole: boolean) => unknown} */
   get: (name, mustBeWhole) => plain(scopeOf(name)[name], mustBeWhole, name),
 

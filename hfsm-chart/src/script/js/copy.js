@@ -13,6 +13,8 @@
  * @property {[string, Written, number, boolean][]} slots Key, value, mode, and whether it has changed.
  * @property {string[]} removed
  * @property {boolean} isClosed
+ * @property {Lock} [lock]
+ * @property {boolean} [hasNewLock]
  */
 
 /**
@@ -92,14 +94,14 @@ function save(assigned) {
 
   /** @type {Entry[]} */
   const entries = [];
-  const changedGlobals = [];
+  const [changedGlobals, untouched] = [[], untouchedLateData().filter((name) => !assigned.includes(name))];
   for (const [object, { shape, name }] of ids) {
     const { hasNewItems, isNew, removed } = compare(object, shape, changed);
     const isScope = object === globalThis || object === lexicals;
     const slots = shape.slots.flatMap(({ key, value, mode }, at) => {
       const owner = isScope ? key : name;
       const hasChanged = isNew[at] || (isScope && assigned.includes(key));
-      if (isScope && hasChanged) changedGlobals.push(key);
+      if (isScope && hasChanged && !untouched.includes(key)) changedGlobals.push(key);
       if (!hasChanged && (typeof key === 'symbol' || typeof value === 'symbol')) return [];
       if (typeof key === 'symbol') return refuse(owner, 'a symbol') && [];
       return [[key, write(value, owner), mode, hasChanged]];
@@ -107,8 +109,9 @@ function save(assigned) {
     const origin = baseline.get(object)?.origin;
     const source = shape.kind === 'Function' && origin === undefined ? sourceOf(object) : undefined;
     const items = shape.items.map((item) => (typeof item === 'symbol' && !hasNewItems ? ['hole'] : write(item, name)));
-    const isClosed = shape.kind !== 'Proxy' && !Object.isExtensible(object);
-    entries.push({ name, kind: shape.kind, origin, source, items, hasNewItems, slots, removed, isClosed });
+    const { lock } = shape;
+    const closing = { isClosed: !!lock, lock, hasNewLock: lock && lock !== baseline.get(object)?.lock };
+    entries.push({ name, kind: shape.kind, origin, source, items, hasNewItems, slots, removed, ...closing });
   }
   // A function that is no longer held may have changed a variable that it shares with one that is.
   for (const [object, { kind, origin }] of baseline) {
@@ -118,7 +121,7 @@ function save(assigned) {
     while (typeof above === 'number') [above, step] = paths[above];
     refuse(step.replace(/^\d+ /, ''), what);
   }
-  return { heap: JSON.stringify({ paths, prints: prints(), entries }), changed: changedGlobals, problems };
+  return { heap: JSON.stringify({ paths, prints: prints(), entries, untouched }), changed: changedGlobals, problems };
 }
 
 /**
@@ -188,12 +191,27 @@ function putSlot(object, { key, value, mode }) {
 }
 
 /**
+ * @param {{ paths: [Origin, string | number][], entries: Entry[] }} saved
+ * @returns {[Entry, Function][]} The global functions that a later script made, and that the start now makes instead.
+ */
+function movedFunctions({ paths: oldPaths, entries }) {
+  const globals = entries.find((entry) => entry.origin === 'var')?.slots ?? [];
+  return globals.flatMap(([key, written]) => {
+    const entry = Array.isArray(written) && written[0] === 'object' ? entries[written[1]] : undefined;
+    const callable = entry?.source === undefined ? undefined : scopeOf(key)[key];
+    if (typeof callable !== 'function' || host.hasText(entry.source)) return [];
+    const wasOfStart = oldPaths.some(([parent, step]) => (parent === 'var' || parent === 'let') && step === `0 ${key}`);
+    return wasOfStart ? [] : [[entry, callable]];
+  });
+}
+
+/**
  * @param {string} text
  * @param {boolean} isEdited Whether another version of the chart has saved it.
  * @returns {Record<string, string>} The globals that have lost something, and what.
  */
 function load(text, isEdited) {
-  /** @type {{ paths: [Origin, string | number][], prints?: Prints, entries: Entry[] }} */
+  /** @type {{ paths: [Origin, string | number][], prints?: Prints, entries: Entry[], untouched?: string[] }} */
   const saved = JSON.parse(text) ?? { paths: [], entries: [] };
   const found = findOrigins(saved.paths, isEdited ? saved.prints : undefined);
   /** @type {(entry: Entry) => object | undefined} */
@@ -228,6 +246,7 @@ function load(text, isEdited) {
     return object;
   };
   saved.entries.filter(remade).forEach(objectOf);
+  if (isEdited) movedFunctions(saved).forEach(([entry, callable]) => objects.set(entry, callable));
 
   /** @type {(entry: Entry) => void} */
   const fill = (entry) => putItems(objects.get(entry), entry.kind, entry.items.map((item) => read(item, entry.name)));
@@ -249,9 +268,10 @@ function load(text, isEdited) {
   for (const [entry, object] of objects) {
     if (!object || !entry.isClosed) continue;
     const isFresh = !baseline.has(object);
-    // A frozen array's items are not among its slots.
-    if (entry.kind === 'Array' && isFresh) Object.freeze(object);
-    else Object.preventExtensions(object);
+    // Some snapshots do not say how it was closed.
+    const { lock = entry.kind === 'Array' && isFresh ? 'freeze' : 'preventExtensions', hasNewLock = true } = entry;
+    if (isFresh || hasNewLock) Object[lock](object);
   }
+  saved.untouched?.forEach(markLateData);
   return lost;
 }

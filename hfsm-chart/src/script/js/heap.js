@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{ key: string | symbol, value: unknown, mode: number }} Slot
- * @typedef {{ kind: string, items: unknown[], slots: Slot[] }} Shape
+ * @typedef {'freeze' | 'seal' | 'preventExtensions'} Lock The method of `Object` that has closed it.
+ * @typedef {{ kind: string, items: unknown[], slots: Slot[], lock?: Lock }} Shape
  * @typedef {string | number} Origin A root's name, or a place in `paths`.
  */
 
@@ -13,6 +14,9 @@ const GENERATORS = [function* () {}, async function* () {}].map((maker) => Objec
 
 /** @type {Record<string, unknown>} The scripts' top-level `let`, `const` and `class`. */
 const lexicals = Object.create(null);
+
+/** @type {WeakSet<object>} Each `_event`. Its accessors stand for plain values. */
+const events = new WeakSet();
 
 /** @type {Map<object, string>} What the language provides. Only what is added to one is data. */
 const roots = new Map([[globalThis, 'var'], [lexicals, 'let']]);
@@ -95,10 +99,13 @@ function shapeOf(object) {
     const found = Object.getOwnPropertyDescriptor(object, key);
     const mode = (found.writable && WRITABLE) | (found.enumerable && ENUMERABLE) | (found.configurable && CONFIGURABLE);
     if (object === lexicals) slots.push({ key, value: lexicals[key], mode: mode | WRITABLE });
+    else if (events.has(object)) slots.push({ key, value: object[key], mode });
     else if ('value' in found) slots.push({ key, value: found.value, mode });
     else slots.push({ key, value: found.get, mode: mode | GETTER }, { key, value: found.set, mode: mode | SETTER });
   }
-  return { kind, items, slots };
+  if (Object.isExtensible(object)) return { kind, items, slots };
+  const lock = isTyped(kind) || !Object.isSealed(object) ? 'preventExtensions' : Object.isFrozen(object) ? 'freeze' : 'seal';
+  return { kind, items, slots, lock };
 }
 
 /**
@@ -151,6 +158,37 @@ function isLexical(name) {
   } catch {
     return true;
   }
+}
+
+/** @type {Map<string, { value: unknown, shapes: Map<object, Shape> }>} The data that was bound after the start, as it was then. */
+const lateData = new Map();
+
+/**
+ * @param {string} name
+ * @returns {void}
+ */
+function markLateData(name) {
+  const [value, shapes] = [scopeOf(name)[name], new Map()];
+  /** @type {(part: unknown) => unknown} */
+  const add = (part) => isObject(part) && !baseline.has(part) && !shapes.has(part) && shapes.set(part, shapeOf(part));
+  add(value);
+  for (const shape of shapes.values()) partsOf(shape).forEach(add);
+  lateData.set(name, { value, shapes });
+}
+
+/** @returns {string[]} The late data that still has its first value. */
+function untouchedLateData() {
+  /** @type {(shape: Shape) => unknown[]} */
+  const flat = ({ items, slots }) => [items.length, ...items, ...slots.flatMap((slot) => [slot.key, slot.value, slot.mode])];
+  /** @type {(row: [object, Shape]) => boolean} */
+  const isAsItWas = ([object, shape]) => {
+    const [now, then] = [flat(shapeOf(object)), flat(shape)];
+    return now.length === then.length && now.every((part, at) => Object.is(part, then[at]));
+  };
+  return [...lateData.keys()].filter((name) => {
+    const { value, shapes } = lateData.get(name);
+    return Object.is(scopeOf(name)[name], value) && [...shapes].every(isAsItWas);
+  });
 }
 
 /** @returns {void} */
