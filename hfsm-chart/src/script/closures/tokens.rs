@@ -47,8 +47,8 @@ fn is_in_name(letter: char) -> bool {
     letter == '$' || letter == '\\' || unicode_ident::is_xid_continue(letter)
 }
 
-fn length_while(text: &str, test: impl Fn(char) -> bool) -> usize {
-    text.find(|letter| !test(letter)).unwrap_or(text.len())
+fn length_while(text: &str, holds: impl Fn(char) -> bool) -> usize {
+    text.find(|letter| !holds(letter)).unwrap_or(text.len())
 }
 
 /// Where `is_end` first holds for the rest of the text, outside escapes.
