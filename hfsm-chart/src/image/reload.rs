@@ -45,6 +45,13 @@ impl Instance {
             (self.chart, self.memory) = (chart.clone(), Memory::new(chart.tables()));
             return Outcome::NONE;
         }
+        // A copy would lack what a silent restore has still to report and cancel.
+        let mut earlier = Outcome::NONE;
+        if self.memory.session().is_some_and(|session| session.arrival.is_some()) {
+            let mut run = Run::begin(Call::Restore, &self.chart, &mut self.memory, host);
+            scxml::arrive(&mut run);
+            earlier = run.end();
+        }
         let mut problems = Vec::new();
         let image = capture(self.chart.tables(), &self.memory, &mut problems);
         let Ok(Transplant { memory, wanted, lost, .. }) = transplant(image, chart, chart) else {
@@ -64,6 +71,6 @@ impl Instance {
             Mode::Synchronous { .. } if wanted.has(ROOT) => sync::complete(&mut run, &wanted),
             Mode::Synchronous { .. } => {}
         }
-        run.end()
+        earlier | run.end()
     }
 }

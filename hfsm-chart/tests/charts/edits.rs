@@ -221,3 +221,18 @@ fn a_function_that_moves_to_the_top_level_follows_the_file() {
     let replaced = start(&version("function f() {}", "f = () => 1"));
     assert_eq!(after_edit(&replaced, &new, look), "A[1,1]");
 }
+
+#[test]
+fn a_reload_tells_what_a_silent_restore_has_left_to_report() {
+    let text = |event| {
+        format!(
+            "<state id='A'><onentry><send event='bell' delay='1s'/></onentry><transition event='{event}' target='A'/></state>"
+        )
+    };
+    let saved = start(&text("bell")).instance.snapshot().unwrap();
+    let mut player =
+        Player { instance: Instance::new(&scxml(&text("gong"))), trace: Trace::default() };
+    player.instance.restore(&saved, Restore::Silent, &mut ()).unwrap();
+    assert!(player.instance.reload(&scxml(&text("gong")), &mut player.trace).errored());
+    assert!(player.errors().contains("the event `bell` is pending"));
+}
