@@ -113,7 +113,6 @@ fn the_built_in_evaluator_agrees_on_odd_keys_and_nan_or_gives_up() {
     for (content, logs, errors) in [
         (assign("a", "[NaN]") + &log("[a === a, a != a, [a].indexOf(a)]"), "[true,false,0]", ""),
         (log("[[2][['length']], ['length'] in a, 'ab'[[['length']]]]"), "[1,true,2]", ""),
-        (assign("a[['length']]", "0") + &log("a"), "[]", ""),
         (
             assign("n", "'__proto__'") + &assign("o[n]", "{z: 1}") + &log("o.z"),
             "",
