@@ -51,23 +51,25 @@ pub struct EnterError {
     pub(crate) place: Place,
 }
 
+impl EnterError {
+    fn message(&self, chart: &str) -> String {
+        format!(
+            "{chart} cannot start: `{}` does not resolve with no events and the present properties",
+            self.stuck_at
+        )
+    }
+}
+
 /// With the place of the state that does not resolve.
 impl From<EnterError> for ExecutionError {
-    fn from(EnterError { file, stuck_at, place }: EnterError) -> Self {
-        let reason = format!(
-            "the chart cannot start: `{stuck_at}` does not resolve with no events and the present properties"
-        );
-        Self { file, place, reason }
+    fn from(error: EnterError) -> Self {
+        Self { reason: error.message("the chart"), file: error.file, place: error.place }
     }
 }
 
 impl fmt::Display for EnterError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} cannot start: `{}` does not resolve with no events and the present properties",
-            self.file, self.stuck_at
-        )
+        f.write_str(&self.message(&self.file))
     }
 }
 

@@ -126,6 +126,7 @@ impl<P, F: Fn(&P) -> Option<[f32; N]> + Send + Sync, const N: usize> Locate<P> f
 
     fn insert_all(&self, cells: Cells<'_>, first: usize, rows: &[P]) {
         let (nodes, mut hint) = (&cells.nodes[first..], None);
+        // `cells` is passed out of line, so only a copy of it can stay in registers.
         let (mut link, own) = (cells.base + narrow(first), cells);
         for (public, node) in iter::zip(rows, nodes) {
             if let Some(point) = self.0(public) {
