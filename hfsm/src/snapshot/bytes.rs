@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use super::SnapshotError;
 #[cfg(feature = "serde")]
 use super::dictionary::Dictionary;
+#[cfg(all(feature = "serde", feature = "std"))]
+use super::ids::Ids;
 
 /// Appends bytes. Past the end of a fixed buffer it only counts, so that
 /// [`finish`](Self::finish) can tell how much room is needed.
@@ -15,6 +17,9 @@ pub struct Writer<'a> {
     /// Where the names of fields go, if they are not written in place.
     #[cfg(feature = "serde")]
     pub(super) dictionary: Option<Dictionary<'a, 'static>>,
+    /// Where ids are noted, if they are looked for.
+    #[cfg(all(feature = "serde", feature = "std"))]
+    pub(super) ids: Option<&'a mut Ids>,
 }
 
 enum Buffer<'a> {
@@ -38,6 +43,8 @@ impl<'a> Writer<'a> {
             length: 0,
             #[cfg(feature = "serde")]
             dictionary: None,
+            #[cfg(all(feature = "serde", feature = "std"))]
+            ids: None,
         }
     }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::reading::Now;
-use super::value::{Data, Decoder, Unfit, Value};
+use super::value::{Data, Decoder, NewId, Unfit, Value};
 use super::{Change, ChangeKind, SnapshotError, StateNames};
 
 /// The surroundings of the values of one snapshot.
@@ -17,11 +17,12 @@ pub struct Input<'a> {
     pub(crate) mend: Option<&'a mut dyn FnMut(Change)>,
     /// Whether the last value had a timer that had never been started.
     pub(crate) has_new_timer: bool,
+    pub(crate) new_id: Option<NewId<'a>>,
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn new(version: u8, mend: Option<&'a mut dyn FnMut(Change)>) -> Self {
-        Self { version, dictionary: &[], now: None, mend, has_new_timer: false }
+        Self { version, dictionary: &[], now: None, mend, has_new_timer: false, new_id: None }
     }
 
     /// Leaves something out, if the restore mends.
@@ -65,6 +66,7 @@ impl<'a> Input<'a> {
             Value::Named { bytes, ignored } => (bytes, ignored),
         };
         let mut decoder = Decoder::new(bytes, self.dictionary, self.now);
+        decoder.new_id = self.new_id;
         let value = T::decode(&mut decoder).map_err(|it| unfit(it, decoder.field(), owner))?;
         self.has_new_timer = decoder.has_new_timer;
         if decoder.ignored > ignored {

@@ -2,7 +2,7 @@
 //!
 //! In layers, from the bottom up:
 //!
-//! 1. `names`, `change`, `error`, `bytes`, `dictionary`, `checksum` and `envelope`: what every kind of snapshot is built from.
+//! 1. `names`, `change`, `error`, `bytes`, `dictionary`, `ids`, `checksum` and `envelope`: what every kind of snapshot is built from.
 //! 2. `reading` and `timers`: timers as plain numbers, and the hooks that reach them.
 //! 3. `value` and `input`: users' data, and what a restore does about a loss.
 //! 4. `format`: the layout of machines and crowds, in both versions.
@@ -21,6 +21,8 @@ mod error;
 #[cfg(feature = "serde")]
 #[cfg_attr(not(feature = "crowd"), allow(dead_code, reason = "parts of it are for worlds"))]
 pub mod format;
+#[cfg(all(feature = "serde", feature = "std"))]
+mod ids;
 #[cfg(feature = "serde")]
 pub mod input;
 #[cfg(feature = "serde")]

@@ -21,6 +21,7 @@ use super::checksum::fingerprint;
 use super::dictionary::{Dictionary, MACHINE_NAMES};
 use super::format::table::Table;
 use super::input::Input;
+use super::value::NewId;
 use super::{Change, Reader, Restore, SnapshotError, SnapshotKind, Writer, envelope};
 use crate::Runs;
 
@@ -73,7 +74,7 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
         how: Restore,
         context: &mut C,
     ) -> Result<(), SnapshotError> {
-        restore(self, bytes, how, None, context)
+        restore(self, bytes, how, None, None, context)
     }
 
     /// The same, but it leaves out what this build has no place for, and gives a list of that. It needs the
@@ -88,7 +89,7 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
         how: Restore,
         context: &mut C,
     ) -> Result<Vec<Change>, SnapshotError> {
-        super::input::collect_changes(|mend| restore(self, bytes, how, Some(mend), context))
+        super::input::collect_changes(|mend| restore(self, bytes, how, Some(mend), None, context))
     }
 
     /// The same with no allocator: `on_change` is told of each change.
@@ -102,7 +103,44 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
         context: &mut C,
         mut on_change: impl FnMut(Change),
     ) -> Result<(), SnapshotError> {
-        restore(self, bytes, how, Some(&mut on_change), context)
+        restore(self, bytes, how, Some(&mut on_change), None, context)
+    }
+
+    /// A snapshot whose values of the type `Id` can be replaced in a restore, with a sorted list of them. It
+    /// is for the handles of a world that will number its things anew, and needs the feature `std`.
+    ///
+    /// `Id` must serialise as a `u64`. It is found anywhere in states, payloads and events, except behind
+    /// serde's `transparent`, `with` and `into`, and as a whole variant of an `untagged` enum.
+    ///
+    /// # Errors
+    /// As [`snapshot`](Self::snapshot).
+    #[cfg(feature = "std")]
+    fn snapshot_with_ids<Id>(&self, context: &C) -> Result<(Vec<u8>, Vec<u64>), SnapshotError> {
+        let (mut bytes, mut ids) = (Vec::new(), super::ids::Ids::of::<Id>());
+        let mut writer = Writer::growing(&mut bytes);
+        writer.ids = Some(&mut ids);
+        write(self, writer, context)?;
+        ids.found.sort_unstable();
+        ids.found.dedup();
+        Ok((bytes, ids.found))
+    }
+
+    /// [`restore_mended`](Self::restore_mended), with `new_id` of each id that
+    /// [`snapshot_with_ids`](Self::snapshot_with_ids) found in its place. Other restores keep the ids.
+    ///
+    /// # Errors
+    /// As `restore_mended`.
+    #[cfg(feature = "std")]
+    fn restore_with_ids(
+        &mut self,
+        bytes: &[u8],
+        how: Restore,
+        context: &mut C,
+        new_id: impl Fn(u64) -> u64,
+    ) -> Result<Vec<Change>, SnapshotError> {
+        super::input::collect_changes(|mend| {
+            restore(self, bytes, how, Some(mend), Some(&new_id), context)
+        })
     }
 }
 
@@ -144,13 +182,14 @@ fn restore<M: SavedData<C>, C: ?Sized>(
     bytes: &[u8],
     how: Restore,
     mend: Option<&mut dyn FnMut(Change)>,
+    new_id: Option<NewId<'_>>,
     context: &mut C,
 ) -> Result<(), SnapshotError> {
     let (saved_tree, mut body) = Reader::open(bytes, SnapshotKind::Machine)?;
     let (version, room, mut links) = (envelope::version(bytes), &mut [""; MACHINE_NAMES], M::LINKS);
     let dictionary = Dictionary::read_last(&mut body, version, room)?;
     let mapping = read_mapping::<M, C>(saved_tree, &mut body, links.as_mut())?;
-    let input = &mut Input { dictionary, ..Input::new(version, mend.map(|mend| mend as _)) };
+    let input = &mut Input { dictionary, new_id, ..Input::new(version, mend.map(|mend| mend as _)) };
     restore_body(machine, (body, &mapping), how, input, context)
 }
 

@@ -60,6 +60,9 @@ pub struct Encoder<'a, 'w> {
     somes: (u16, usize),
     /// The bytes that come next are a timer's message.
     is_in_timer: bool,
+    /// The innermost value's. Serde tells of an id only that it is a `u64`.
+    #[cfg(feature = "std")]
+    type_name: &'static str,
 }
 
 impl fmt::Debug for Encoder<'_, '_> {
@@ -92,7 +95,24 @@ type Done = Result<(), Unsaved>;
 
 impl<'a, 'w> Encoder<'a, 'w> {
     pub(super) fn new(writer: &'a mut Writer<'w>, timers: ReadTimer<'a>) -> Self {
-        Self { writer, timers, depth: 0, somes: (0, 0), is_in_timer: false }
+        Self {
+            writer,
+            timers,
+            depth: 0,
+            somes: (0, 0),
+            is_in_timer: false,
+            #[cfg(feature = "std")]
+            type_name: "",
+        }
+    }
+
+    #[inline]
+    #[cfg_attr(not(feature = "std"), allow(clippy::unused_self, clippy::extra_unused_type_parameters))]
+    pub(super) fn begin<T: ?Sized>(&mut self) {
+        #[cfg(feature = "std")]
+        {
+            self.type_name = core::any::type_name::<T>();
+        }
     }
 
     /// Its methods fail only if the sink does, which never happens.
@@ -107,6 +127,7 @@ impl<'a, 'w> Encoder<'a, 'w> {
             return Err(Unsaved::TooDeep);
         }
         self.depth += 1;
+        self.begin::<T>();
         value.serialize(&mut *self)?;
         self.depth -= 1;
         Ok(())
@@ -186,9 +207,18 @@ impl<'e, 'a, 'w> Serializer for &'e mut Encoder<'a, 'w> {
     plain!(serialize_bool bool => bool, serialize_str &str => str);
     plain!(serialize_u8 u8 => u8, serialize_u16 u16 => u16, serialize_u32 u32 => u32);
     plain!(serialize_i8 i8 => i8, serialize_i16 i16 => i16, serialize_i32 i32 => i32);
-    plain!(serialize_u64 u64 => u64, serialize_u128 u128 => u128);
-    plain!(serialize_i64 i64 => i64, serialize_i128 i128 => i128);
+    plain!(serialize_i64 i64 => i64, serialize_i128 i128 => i128, serialize_u128 u128 => u128);
     floats!(serialize_f32 f32, serialize_f64 f64);
+
+    #[inline]
+    fn serialize_u64(self, value: u64) -> Done {
+        #[cfg(feature = "std")]
+        if self.writer.ids.as_mut().is_some_and(|ids| ids.note(self.type_name, value)) {
+            _ = self.cbor().tag(Tag::new(super::ID_TAG));
+        }
+        _ = self.cbor().u64(value);
+        Ok(())
+    }
 
     fn serialize_char(self, value: char) -> Done {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))

@@ -12,7 +12,7 @@ mod print;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use decode::{Decoder, Unfit};
+pub use decode::{Decoder, NewId, Unfit};
 pub use encode::{Encoder, ReadTimer, Unsaved};
 #[cfg(feature = "alloc")]
 pub use print::{Escaped, print};
@@ -27,6 +27,9 @@ const SOME_TAG: u64 = 7;
 
 /// CBOR's tag for the bytes of a timer's [`Reading`](super::reading::Reading).
 const TIMER_TAG: u64 = 8;
+
+/// CBOR's tag for the id of something outside the machine, which a restore may replace.
+const ID_TAG: u64 = 9;
 
 /// `Serialize` and `Deserialize`, with one error message for both.
 #[diagnostic::on_unimplemented(
@@ -49,6 +52,7 @@ pub trait Data: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> Data for T {
     fn encode(&self, encoder: &mut Encoder<'_, '_>) -> Result<(), Unsaved> {
+        encoder.begin::<T>();
         self.serialize(encoder)
     }
 

@@ -8,7 +8,7 @@ use minicbor::data::{IanaTag, Type};
 use serde::de::{self, Deserializer, IgnoredAny, Visitor};
 
 use self::parts::{Items, Variant};
-use super::{MAX_DEPTH, SOME_TAG, TIMER_TAG};
+use super::{ID_TAG, MAX_DEPTH, SOME_TAG, TIMER_TAG};
 use crate::snapshot::reading::{Message, Now, Reading, TIMER};
 use crate::snapshot::{Reader, StateNames, dictionary};
 
@@ -50,8 +50,10 @@ impl de::Error for Unfit {
     }
 }
 
+/// Gives the id that takes the place of a saved one.
+pub type NewId<'a> = &'a dyn Fn(u64) -> u64;
+
 /// A serde deserialiser for one value of a snapshot.
-#[derive(Debug)]
 pub struct Decoder<'de> {
     cbor: minicbor::Decoder<'de>,
     dictionary: &'de [&'de str],
@@ -67,6 +69,13 @@ pub struct Decoder<'de> {
     pub(crate) dropped: Option<StateNames>,
     /// Whether some timer had never been started.
     pub(crate) has_new_timer: bool,
+    pub(crate) new_id: Option<NewId<'de>>,
+}
+
+impl fmt::Debug for Decoder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder").finish_non_exhaustive()
+    }
 }
 
 impl<'de> Decoder<'de> {
@@ -82,6 +91,7 @@ impl<'de> Decoder<'de> {
             ignored: 0,
             dropped: None,
             has_new_timer: false,
+            new_id: None,
         }
     }
 
@@ -162,6 +172,10 @@ impl<'de> Decoder<'de> {
         let tag = self.cbor.tag()?;
         match u64::from(tag) {
             SOME_TAG => self.nested(|inner| visitor.visit_some(inner)),
+            ID_TAG => {
+                let id = self.cbor.u64()?;
+                visitor.visit_u64(self.new_id.map_or(id, |new_id| new_id(id)))
+            }
             TIMER_TAG => {
                 let reading = Reading::read(&mut Reader::new(self.cbor.bytes()?));
                 let reading = reading.map_err(|_| Unfit::Type)?;
