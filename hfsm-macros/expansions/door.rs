@@ -67,7 +67,7 @@ const _: () = {
         type Entered = [::core::primitive::u8; 0];
         type Restoring = [::core::primitive::u8; 0];
         type Weights = [::core::primitive::u8; 0];
-        type Caller = [::core::primitive::u8; 0];
+        type Caller = ();
         type Watcher = ();
         type Queue = ();
         const CHOOSES: ::core::primitive::bool = false;
@@ -1237,6 +1237,7 @@ const _: () = {
         /// The move is made at the start of the next `apply`, `update` or `react`.
         #[doc(alias = "changeTo")]
         #[inline]
+        #[track_caller]
         pub fn change_to<__S>(&mut self)
         where
             Self: __api::Has<__S>,
@@ -1250,6 +1251,7 @@ const _: () = {
         ///Like `change_to`, but an active state leaves and enters again.
         /// The move is made at the start of the next `apply`, `update` or `react`.
         #[inline]
+        #[track_caller]
         pub fn reenter<__S>(&mut self)
         where
             Self: __api::Has<__S>,
@@ -1263,6 +1265,7 @@ const _: () = {
         ///Requests a state and its remembered sub-states, all the way down.
         /// The move is made at the start of the next `apply`, `update` or `react`.
         #[inline]
+        #[track_caller]
         pub fn resume<__S>(&mut self)
         where
             Self: __api::Has<__S>,
@@ -1276,6 +1279,7 @@ const _: () = {
         ///Requests a state and its remembered sub-state.
         /// The move is made at the start of the next `apply`, `update` or `react`.
         #[inline]
+        #[track_caller]
         pub fn resume_shallow<__S>(&mut self)
         where
             Self: __api::Has<__S>,
@@ -1288,6 +1292,7 @@ const _: () = {
         }
         /// Moves nothing: the nearest composite above the state now remembers its branch.
         #[inline]
+        #[track_caller]
         pub fn schedule<__S>(&mut self)
         where
             Self: __api::CanSchedule<__S>,

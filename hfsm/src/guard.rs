@@ -1,7 +1,7 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use crate::requester::Requester;
+use crate::requester::{Requester, locate};
 use crate::rules::Store;
 use crate::{CanSchedule, Has, Machine, Request, Scope, StateId};
 
@@ -47,46 +47,56 @@ impl<M: Machine> Guard<'_, M> {
     /// stays, with no calls, and the regions below it start over.
     #[doc(alias = "changeTo")]
     #[inline]
+    #[track_caller]
     pub fn change_to<S>(&mut self)
     where
         M: Has<S>,
     {
+        locate!(M, self.scope.store);
         Self::request_state::<S, { Request::ChangeTo as u8 }>(self);
     }
 
     /// Like [`change_to`](Self::change_to), but an active `S` leaves and enters again.
     #[inline]
+    #[track_caller]
     pub fn reenter<S>(&mut self)
     where
         M: Has<S>,
     {
+        locate!(M, self.scope.store);
         Self::request_state::<S, { Request::Reenter as u8 }>(self);
     }
 
     /// Moves to `S` and the sub-states that its regions remember, all the way down.
     #[inline]
+    #[track_caller]
     pub fn resume<S>(&mut self)
     where
         M: Has<S>,
     {
+        locate!(M, self.scope.store);
         Self::request_state::<S, { Request::Resume as u8 }>(self);
     }
 
     /// Moves to `S`, its remembered sub-state, and the initial ones below that.
     #[inline]
+    #[track_caller]
     pub fn resume_shallow<S>(&mut self)
     where
         M: Has<S>,
     {
+        locate!(M, self.scope.store);
         Self::request_state::<S, { Request::ResumeShallow as u8 }>(self);
     }
 
     /// Moves nothing: the nearest composite above `S` now remembers its branch.
     #[inline]
+    #[track_caller]
     pub fn schedule<S>(&mut self)
     where
         M: CanSchedule<S>,
     {
+        locate!(M, self.scope.store);
         Self::schedule_state::<S>(self);
     }
 

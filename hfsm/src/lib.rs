@@ -180,7 +180,7 @@ pub mod __private {
     pub use crate::observer::records;
     pub use crate::owner::*;
     pub use crate::rules::{
-        Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, in_composite, passed_up,
+        Caller, Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, in_composite, passed_up,
     };
     pub use crate::rules::{Journey, Layout, NoPayload, Node, Parts, Payloads, Queue, Region};
     pub use crate::scoped::{

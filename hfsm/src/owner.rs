@@ -3,18 +3,22 @@
 //! They cannot be written in place: there, `where Self: Has<S>` hides the machine's associated types.
 
 use crate::Has;
-use crate::requester::Requester;
+use crate::requester::{Requester, locate};
 use crate::rules::in_composite;
 
 /// `change_to` and its kin. `KIND` is a `Request` as a number.
 #[inline]
+#[track_caller]
 pub fn owner_request<M: Has<S>, S, const KIND: u8>(machine: &mut M) {
+    locate!(M, machine.parts_mut().store);
     M::request_state::<S, KIND>(machine);
 }
 
 /// `schedule`.
 #[inline]
+#[track_caller]
 pub fn owner_schedule<M: Has<S>, S>(machine: &mut M) {
+    locate!(M, machine.parts_mut().store);
     M::schedule_state::<S>(machine);
 }
 

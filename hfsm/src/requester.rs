@@ -3,6 +3,17 @@
 use crate::rules::{Node, Store, in_composite};
 use crate::{Has, HasPayload, Machine, Request, StateId};
 
+/// Notes the user's line in `$store`, from a function that tracks its caller. As a macro it leaves
+/// nothing in a machine with no observer, even in an unoptimised build.
+macro_rules! locate {
+    ($machine:ty, $store:expr) => {
+        if <$machine>::OBSERVED {
+            $store.locate();
+        }
+    };
+}
+pub(crate) use locate;
+
 /// Something that can make requests. Its functions take no `self`, so that a bound on `Requests` adds
 /// no method to a user's type.
 pub trait Requester<M: Machine> {

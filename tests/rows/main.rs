@@ -16,6 +16,7 @@ mod forced;
 mod graph;
 mod hosts;
 mod kinds;
+mod locations;
 mod polled;
 mod properties;
 mod scoped;

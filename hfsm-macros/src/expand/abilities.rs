@@ -16,7 +16,7 @@ impl Expansion<'_> {
             word_array(16, if machine.completes() { self.layout.regions.len() + 1 } else { 0 });
         let widest = machine.nodes.iter().map(|node| node.children.len()).max().unwrap_or(0);
         let weights = word_array(32, if machine.rolls().is_some() { widest } else { 0 });
-        let caller = word_array(16, usize::from(options.observer.is_some()));
+        let caller = if options.observer.is_some() { quote!(__hfsm::Caller) } else { quote!(()) };
         let restoring = word_array(8, usize::from(options.snapshot.is_some()));
         let queue = self.queue();
         let most = (machine.rows.len() + 1).ilog2() as usize + 1;

@@ -88,6 +88,7 @@ fn requests() -> TokenStream {
             /// The move is made at the start of the next `apply`, `update` or `react`.
             #alias
             #[inline]
+            #[track_caller]
             pub fn #method<__S>(&mut self) where Self: __api::Has<__S> {
                 __hfsm::owner_request::<Self, __S, { __api::Request::#request as ::core::primitive::u8 }>(self);
             }
@@ -98,6 +99,7 @@ fn requests() -> TokenStream {
 
         /// Moves nothing: the nearest composite above the state now remembers its branch.
         #[inline]
+        #[track_caller]
         pub fn schedule<__S>(&mut self) where Self: __api::CanSchedule<__S> {
             __hfsm::owner_schedule::<Self, __S>(self);
         }

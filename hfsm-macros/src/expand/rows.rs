@@ -4,6 +4,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Pat, PatIdent};
 
@@ -179,10 +180,14 @@ impl Expansion<'_> {
         let (Some(to), Some((_, relation))) = (placed.row.as_move(), placed.target) else {
             return TokenStream::new();
         };
-        let (source, target, span) = (self.state(placed.source), &to.target, at(&to.target));
+        let (source, target) = (self.state(placed.source), &to.target);
+        // A call that the macro owns would tell the observer the line of the attribute.
+        let is_observed = self.machine.options.observer.is_some();
+        let span = if is_observed { target.span() } else { at(target) };
         let call = |method: &str, states: TokenStream, value: TokenStream| {
             let method = Ident::new(method, span);
-            quote!(control.#method::<#states>(#value);)
+            let call = quote_spanned!(span=> #method::<#states>(#value));
+            quote!(control.#call;)
         };
         let plain = |method| call(method, quote!(#target), quote!());
         let value = (to.value.as_ref()).map(|_| {

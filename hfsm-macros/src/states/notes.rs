@@ -29,8 +29,8 @@ const REQUESTS: [(&str, &str); 14] = [
     ("force", "force"),
 ];
 
-/// The methods that move by an id or a plan, so that no target can be read off.
-const UNREADABLE: [&str; 2] = ["request", "plan"];
+/// The methods that move by an id or a plan, or hand the handle back, so that no target can be read off.
+const UNREADABLE: [&str; 3] = ["request", "plan", "because"];
 
 /// What has been noted of one `impl State`.
 #[derive(Default)]
@@ -148,7 +148,11 @@ impl VisitMut for Reader<'_> {
     }
 
     fn visit_expr_method_call_mut(&mut self, call: &mut ExprMethodCall) {
-        if !matches!(&*call.receiver, Expr::Path(it) if it.path.is_ident(self.handle)) {
+        let receiver = match &*call.receiver {
+            Expr::MethodCall(inner) if inner.method == "because" => &inner.receiver,
+            _ => &call.receiver,
+        };
+        if !matches!(&**receiver, Expr::Path(it) if it.path.is_ident(self.handle)) {
             return visit_mut::visit_expr_method_call_mut(self, call);
         }
         call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));

@@ -35,7 +35,7 @@ impl Entry {
             Self::Begin(call) => Record::Begin { call },
             Self::Callback(state, callback) => Record::Callback { state: info(state)?, callback },
             Self::Request(from, to, kind) => {
-                Record::Request { from: optional(from)?, to: info(to)?, kind }
+                crate::observer::records::request(optional(from)?, info(to)?, kind)
             }
             Self::Refusal(by, guard, cancelled) => {
                 Record::Refusal { by: info(by)?, guard, cancelled }
@@ -102,7 +102,7 @@ impl Step {
         let entry = match *record {
             Record::Begin { call } => Entry::Begin(call),
             Record::Callback { state, callback } => Entry::Callback(state.id(), callback),
-            Record::Request { from, to, kind } => Entry::Request(id(from), to.id(), kind),
+            Record::Request { from, to, kind, .. } => Entry::Request(id(from), to.id(), kind),
             Record::Refusal { by, guard, cancelled } => Entry::Refusal(by.id(), guard, cancelled),
             Record::Choice { region, to } => Entry::Choice(region.id(), to.id()),
             Record::Switch { from, to } => Entry::Switch(id(from), id(to)),

@@ -6,7 +6,7 @@ use super::settle::begin_switch;
 use super::timers::{poll_timers, settle_timers};
 use super::turn::{follow_up, get_ready, tell_again};
 use super::unwind::OnPanic;
-use crate::rules::{FollowUps, Journey, Layout, Parts, TOP, Words};
+use crate::rules::{CallerSlot, FollowUps, Journey, Layout, Parts, TOP, Words};
 use crate::timer_poll::Pass;
 use crate::{Call, Outcome, Record};
 
@@ -126,7 +126,7 @@ pub(super) fn observed<M: Layout>(
 ) -> Outcome {
     parts.store.observe(|_| Record::Begin { call });
     let outcome = body(parts);
-    parts.store.caller = Words::ZERO;
+    parts.store.caller = CallerSlot::NOBODY;
     parts.store.observe(|_| Record::End { outcome });
     outcome
 }

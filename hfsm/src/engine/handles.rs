@@ -3,7 +3,7 @@
 use super::deferring::note_stop;
 use crate::control::Said;
 use crate::guard::Answer;
-use crate::rules::{Child, FollowUps, Journey, Layout, Store, Tables, Words};
+use crate::rules::{CallerSlot, Child, FollowUps, Journey, Layout, Store, Tables};
 use crate::{Callback, Control, Guard, Machine, Record, Scope};
 
 /// Tells the observer that the sub-state `child` of `region` is about to be called.
@@ -11,7 +11,7 @@ use crate::{Callback, Control, Guard, Machine, Record, Scope};
 pub fn announce<M: Layout>(store: &mut Store<M>, region: usize, child: Child, callback: Callback) {
     let id = M::sub_state(region, child);
     if !M::NAMED_TREE.at(id).is_headless() {
-        store.caller.set_word(0, id.number().into());
+        store.caller = CallerSlot::of(id);
         store.observe(|info| Record::Callback { state: info(id), callback });
     }
 }

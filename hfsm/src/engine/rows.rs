@@ -2,7 +2,7 @@
 
 use crate::control::Said;
 use crate::mixins::Countdown;
-use crate::rules::{Journey, Layout, Store, Tables, Words};
+use crate::rules::{CallerSlot, Journey, Layout, Store, Tables, Words};
 use crate::timer_poll::Round;
 use crate::{Clock, Instant, Machine, Restarting, StateId, TimerPoll};
 
@@ -22,7 +22,7 @@ pub fn timer_poll<'a, M: Machine>(
 /// Tells the observer that the next request comes from the state `id`.
 #[inline]
 pub fn calls_as<M: Layout>(store: &mut Store<M>, id: StateId) {
-    store.caller.set_word(0, id.number().into());
+    store.caller = CallerSlot::of(id);
 }
 
 /// Notes that the row of this `number`, from 1, has an action that waits for its move. The states of a

@@ -117,7 +117,8 @@ impl<I: Instant, R: OnResume, Usual> Countdown<I, R, Usual> {
     ) -> bool {
         let is_due = self.is_due(clock);
         if is_due {
-            self.ask(store, target, Stage::Asked, store.caller());
+            let from = store.caller();
+            self.ask(store, target, Stage::Asked, from);
         }
         is_due
     }

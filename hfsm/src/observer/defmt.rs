@@ -49,7 +49,7 @@ impl defmt::Format for Record<'_> {
             Self::Callback { state, callback } => {
                 write!(f, "{=str} {=str}", callback.name(), state.name());
             }
-            Self::Request { from, to, kind } => {
+            Self::Request { from, to, kind, reason, .. } => {
                 write!(
                     f,
                     "{=str} requests {=str} {=str}",
@@ -57,6 +57,9 @@ impl defmt::Format for Record<'_> {
                     kind.name(),
                     to.name()
                 );
+                if let Some(reason) = reason {
+                    write!(f, ": {=str}", reason);
+                }
             }
             Self::Refusal { by, guard, cancelled } => {
                 let verb = if cancelled { "cancels" } else { "redirects" };

@@ -1,4 +1,5 @@
 use core::fmt;
+use core::panic::Location;
 
 use crate::{Outcome, Report, Request, StateInfo};
 
@@ -31,6 +32,10 @@ pub enum Record<'a> {
         to: StateInfo<'a>,
         /// The kind of request.
         kind: Request,
+        /// The line of Rust that asks, or of the row. `None` for a timer, a plan's step and a chart.
+        location: Option<&'static Location<'static>>,
+        /// What was given to [`because`](crate::Requests::because).
+        reason: Option<&'static str>,
     },
     /// A guard has kept its state from entering, or from leaving.
     #[non_exhaustive]
@@ -186,8 +191,9 @@ impl fmt::Display for Record<'_> {
         match *self {
             Self::Begin { call } => write!(f, "begin {}", call.name()),
             Self::Callback { state, callback } => write!(f, "{} {state}", callback.name()),
-            Self::Request { from, to, kind } => {
-                write!(f, "{} requests {} {to}", or(from, "the owner"), kind.name())
+            Self::Request { from, to, kind, reason, .. } => {
+                write!(f, "{} requests {} {to}", or(from, "the owner"), kind.name())?;
+                reason.map_or(Ok(()), |reason| write!(f, ": {reason}"))
             }
             Self::Refusal { by, guard, cancelled } => {
                 let verb = if cancelled { "cancels" } else { "redirects" };

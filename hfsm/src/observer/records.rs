@@ -16,9 +16,19 @@ macro_rules! constructors {
 constructors! {
     begin: Begin { call: Call }
     callback: Callback { state: StateInfo<'a>, callback: Callback }
-    request: Request { from: Option<StateInfo<'a>>, to: StateInfo<'a>, kind: Request }
     switch: Switch { from: Option<StateInfo<'a>>, to: Option<StateInfo<'a>> }
     event: Event { name: &'a str }
     transition: Transition { from: StateInfo<'a>, index: usize, event: &'a str, condition: &'a str }
     end: End { outcome: Outcome }
+}
+
+/// A request that comes from no line of Rust.
+#[must_use]
+#[inline]
+pub const fn request<'a>(
+    from: Option<StateInfo<'a>>,
+    to: StateInfo<'a>,
+    kind: Request,
+) -> Record<'a> {
+    Record::Request { from, to, kind, location: None, reason: None }
 }

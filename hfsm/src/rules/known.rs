@@ -60,7 +60,8 @@ impl<M: Stored> Store<M> {
             self.note_request(StateId::new(target), false);
         }
         if M::OBSERVED {
-            self.tell(const { Request::from_number(KIND) }, StateId::new(target), self.caller());
+            let from = self.caller();
+            self.tell(const { Request::from_number(KIND) }, StateId::new(target), from);
         }
     }
 
@@ -81,7 +82,8 @@ impl<M: Stored> Store<M> {
     }
 
     fn request_by_tables<const KIND: u8>(&mut self, target: StateId) {
-        self.request(const { Request::from_number(KIND) }, target, false, self.caller());
+        let from = self.caller();
+        self.request(const { Request::from_number(KIND) }, target, false, from);
     }
 }
 

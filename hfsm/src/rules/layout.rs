@@ -3,6 +3,7 @@
 use core::iter;
 use core::ops::Range;
 
+use super::caller::CallerSlot;
 use super::cells::Cells;
 use super::queue::FollowUps;
 use super::shape::{Child, FIRST, Node, Region, Strategy, TOP};
@@ -38,8 +39,8 @@ pub trait Layout: Sized {
     type Restoring: Words;
     /// A word for each sub-state of the widest region, if regions can choose at random.
     type Weights: Words;
-    /// One word for the id of the state being called, if there is an observer.
-    type Caller: Words;
+    /// The state being called, if there is an observer.
+    type Caller: CallerSlot;
     /// An enum of all payload types.
     type Payload;
     /// A slot of its own type for each of `PAYLOAD_TARGETS`.
@@ -89,7 +90,7 @@ pub trait Layout: Sized {
     const SCORES: bool = false;
 
     /// Whether there is an observer.
-    const OBSERVED: bool = Self::Caller::LENGTH > 0;
+    const OBSERVED: bool = Self::Caller::EXISTS;
     /// Whether states can report success and failure.
     const COMPLETES: bool = Self::Reports::LENGTH > 0;
     /// Whether any region can choose at random.

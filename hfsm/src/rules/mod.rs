@@ -2,12 +2,13 @@
 //!
 //! Each module imports only from those listed before it:
 //!
-//! 1. `words`, `shape`, `cells`, `queue`, `slots`, `reports` and `layout`: storage, and the tables of a tree.
+//! 1. `words`, `caller`, `shape`, `cells`, `queue`, `slots`, `reports` and `layout`: storage, and the tables of a tree.
 //! 2. `flags`, `choice` and `regions`: the one struct that says where a machine is and is going.
 //! 3. `pending`, `request`, `forecast`, `veto`, `within`, `verdict` and `configuration`: the rules on that struct.
 //! 4. `store`, `payloads`, `results`, `requesting`, `plans`, `forced` and `settling`: the same with what the options add.
 //! 5. `parts` and `known`: the whole machine, and a state's request as generated code climbs it.
 
+mod caller;
 mod cells;
 mod choice;
 mod configuration;
@@ -37,6 +38,7 @@ mod veto;
 mod within;
 mod words;
 
+pub use caller::{Caller, CallerSlot};
 pub use cells::Cells;
 pub use choice::{Pending, Rule, passed_up};
 pub use configuration::Configuration;

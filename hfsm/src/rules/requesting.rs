@@ -1,5 +1,6 @@
 //! A request as a whole: the regions note it, payloads that it replaces go, and the observer hears.
 
+use super::caller::CallerSlot;
 use super::layout::{Layout, Tables};
 use super::payloads::Release;
 use super::shape::Node;
@@ -77,7 +78,10 @@ impl<M: Layout> Store<M> {
             self.note_request(target, overrules);
         }
         if is_external {
+            // Both records get the line and the reason.
+            let caller = self.caller;
             self.tell(Request::Reenter, outer, from);
+            self.caller = caller;
         }
         self.tell(kind, target, from);
     }
@@ -91,6 +95,19 @@ impl<M: Layout> Store<M> {
 
     #[inline]
     pub(super) fn tell(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
-        self.observe(|info| Record::Request { from: from.map(info), to: info(target), kind });
+        if !M::OBSERVED {
+            return;
+        }
+        let Some(caller) = self.caller.get() else { return };
+        let location = caller.location.0.take();
+        // A timer or a plan has no line, and a reason that no request used is not theirs.
+        let reason = location.and(caller.reason.0.take());
+        self.observe(|info| Record::Request {
+            from: from.map(info),
+            to: info(target),
+            kind,
+            location,
+            reason,
+        });
     }
 }

@@ -1,5 +1,6 @@
 //! What becomes of payloads, steps and results when requests are settled or abandoned.
 
+use super::caller::CallerSlot;
 use super::layout::Layout;
 use super::payloads::Release;
 use super::slots::Steps;
@@ -45,7 +46,7 @@ impl<M: Layout> Store<M> {
     pub(crate) fn drop_requests(&mut self) {
         self.regions.drop_requests();
         self.reports.clear_new();
-        self.caller = Words::ZERO;
+        self.caller = CallerSlot::NOBODY;
         self.end_moves();
     }
 

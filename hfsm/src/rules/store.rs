@@ -1,7 +1,9 @@
 //! The part of a machine that callbacks can change through their handles.
 
 use core::fmt;
+use core::panic::Location;
 
+use super::caller::CallerSlot;
 use super::layout::Layout;
 use super::queue::FollowUps;
 use super::regions::Regions;
@@ -44,7 +46,7 @@ impl<M: Layout> Store<M> {
             steps: Steps::EMPTY,
             queue: FollowUps::EMPTY,
             observer,
-            caller: Words::ZERO,
+            caller: CallerSlot::NOBODY,
         }
     }
 
@@ -56,9 +58,17 @@ impl<M: Layout> Store<M> {
 
     /// The state being called. Known only if there is an observer.
     #[inline]
-    #[allow(clippy::cast_possible_truncation, reason = "the word is a `u16`")]
-    pub(crate) fn caller(&self) -> Option<StateId> {
-        M::OBSERVED.then(|| StateId::new(self.caller.word(0) as u16))
+    pub(crate) fn caller(&mut self) -> Option<StateId> {
+        if M::OBSERVED { self.caller.get().map(|caller| caller.state) } else { None }
+    }
+
+    /// Notes the user's line, for the request that follows.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn locate(&mut self) {
+        if let Some(caller) = self.caller.get() {
+            caller.location.0 = Some(Location::caller());
+        }
     }
 
     /// Tells the observer, if there is one. `record` is given a way to look states up.
