@@ -1,95 +1,91 @@
 //! What typed machines and charts have in common.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use bevy_app::App;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use hfsm::{Machine, Outcome, Runs, StateId};
+use hfsm::{Machine, Outcome, Runs, StateId, Tree};
 
-use crate::{EntityContext, Me};
+use crate::me::{EntityContext, Me};
 
 /// A component that a [`MachinePlugin`](crate::MachinePlugin) can run: a machine that derives
-/// `Component` and whose context is `Me<'_, Self>`, or a `Statechart`. It is sealed.
+/// `Component` and whose context is `Me<'_, Self>`, or a `Statechart`.
 ///
-/// `M::Needs` in a signature is its [`EntityContext`]: the machine itself, or a chart's host.
+/// Its functions take no `self`, so that they never stand in the way of a machine's own methods.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot run as a Bevy component",
     note = "write `#[derive(Component)]` below `#[hfsm::machine(context = Me<'_, {Self}>)]`",
     note = "and implement `EntityContext` for `{Self}`"
 )]
-pub trait Behaviour: Drive {}
-
-impl<M: Drive> Behaviour for M {}
-
-/// An active state. A chart's names are copied, since the chart may be gone when they are read.
-pub type Named = (StateId, Cow<'static, str>);
-
-pub type ComponentsOf<M> = <<M as Drive>::Needs as EntityContext>::Components;
-pub type ResourcesOf<M> = <<M as Drive>::Needs as EntityContext>::Resources;
-
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot run as a Bevy component",
-    note = "write `#[derive(Component)]` below `#[hfsm::machine(context = Me<'_, {Self}>)]`",
-    note = "and implement `EntityContext` for `{Self}`"
-)]
-pub trait Drive: Component<Mutability = Mutable> + Sized {
+pub trait Behaviour: Component<Mutability = Mutable> + Sized {
+    /// Its [`EntityContext`]: the machine itself, or a chart's host.
     type Needs: EntityContext;
 
-    /// Whether it reports the cause of an `errored` outcome itself.
-    const REPORTS_ERRORS: bool = false;
-
-    /// Adds what this kind needs beyond the plugin's own systems.
+    /// Adds what this type needs beyond the plugin's own systems.
     fn install(_: &mut App) {}
 
-    /// Makes up for a start that could not be made at insertion.
-    fn start_if_new(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome {
-        self.start(me)
-    }
+    /// See [`Runs::enter`].
+    fn enter(this: &mut Self, me: &mut Me<'_, Self::Needs>) -> Outcome;
 
-    fn start(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome;
-    fn step(&mut self, me: &mut Me<'_, Self::Needs>) -> Outcome;
-    fn stop(&mut self, me: &mut Me<'_, Self::Needs>);
-    fn is_started(&self) -> bool;
-    fn has_state(&self, name: &str) -> bool;
-    /// The names in [`named_states`](Self::named_states), without allocating.
-    fn state_names(&self) -> impl Iterator<Item = &str>;
-    /// Outermost first.
-    fn named_states(&self) -> Vec<Named>;
+    /// See [`Runs::update`].
+    fn update(this: &mut Self, me: &mut Me<'_, Self::Needs>) -> Outcome;
+
+    /// See [`Runs::leave`].
+    fn leave(this: &mut Self, me: &mut Me<'_, Self::Needs>);
+
+    /// See [`Runs::next_due`].
+    fn sleep(this: &Self, me: &Me<'_, Self::Needs>) -> Option<Duration>;
+
+    /// Its structure and names.
+    fn tree(this: &Self) -> Tree<'_>;
+
+    /// The ids and names of the active states, outermost first. A chart's names are copies, since the
+    /// chart may be gone when they are read.
+    fn active(this: &Self) -> impl Iterator<Item = (StateId, Cow<'static, str>)>;
 }
 
-impl<M> Drive for M
+/// An active state.
+pub type Named = (StateId, Cow<'static, str>);
+
+pub type ComponentsOf<M> = <<M as Behaviour>::Needs as EntityContext>::Components;
+pub type ResourcesOf<M> = <<M as Behaviour>::Needs as EntityContext>::Resources;
+
+#[diagnostic::do_not_recommend]
+impl<M> Behaviour for M
 where
     M: Machine + Component<Mutability = Mutable> + EntityContext + for<'a> Runs<Me<'a, M>>,
 {
     type Needs = M;
 
-    fn start(&mut self, me: &mut Me<'_, M>) -> Outcome {
-        Runs::enter(self, me)
+    fn enter(this: &mut M, me: &mut Me<'_, M>) -> Outcome {
+        Runs::enter(this, me)
     }
 
     #[inline(always)]
-    fn step(&mut self, me: &mut Me<'_, M>) -> Outcome {
-        Runs::update(self, me)
+    fn update(this: &mut M, me: &mut Me<'_, M>) -> Outcome {
+        Runs::update(this, me)
     }
 
-    fn stop(&mut self, me: &mut Me<'_, M>) {
-        Runs::leave(self, me);
+    fn leave(this: &mut M, me: &mut Me<'_, M>) {
+        Runs::leave(this, me);
     }
 
-    fn is_started(&self) -> bool {
-        self.is_entered()
+    fn sleep(this: &M, me: &Me<'_, M>) -> Option<Duration> {
+        Duration::try_from_secs_f64(this.next_due(me)?.max(0.0)).ok()
     }
 
-    fn has_state(&self, name: &str) -> bool {
-        M::TREE.find(name).is_some()
+    fn tree(_: &M) -> Tree<'_> {
+        M::TREE
     }
 
-    fn state_names(&self) -> impl Iterator<Item = &str> {
-        self.active_states().map(|state| -> &str { state.name() })
+    fn active(this: &M) -> impl Iterator<Item = Named> {
+        this.active_states().map(|state| (state.id(), state.name().into()))
     }
+}
 
-    fn named_states(&self) -> Vec<Named> {
-        self.active_states().map(|state| (state.id(), state.name().into())).collect()
-    }
+/// The names in `all` that `without` lacks. A chart's reload may give a state that stays another id.
+pub fn difference<'a>(all: &'a [Named], without: &[Named]) -> impl Iterator<Item = &'a Named> {
+    all.iter().filter(move |state| !without.iter().any(|other| other.1 == state.1))
 }

@@ -1,27 +1,12 @@
-//! What other systems see of a machine's states.
+//! The entity events that tell what a machine has done.
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
-use hfsm::Has;
+use hfsm::{Has, Report};
 
-use crate::behaviour::Named;
-
-/// A marker that an entity has while the state `S` is active: `With<Active<Chasing>>`.
-///
-/// Ask for it with [`MachinePlugin::mark`](crate::MachinePlugin::mark). It comes and goes by
-/// commands, so order a system after [`MachineSystems`](crate::MachineSystems) to see this frame's.
-/// Two machines on one entity must not mark the same `S`.
-#[derive(Component)]
-#[component(storage = "SparseSet", clone_behavior = Ignore)]
-pub struct Active<S: 'static>(pub(crate) PhantomData<fn() -> S>);
-
-impl<S> fmt::Debug for Active<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(std::any::type_name::<Self>())
-    }
-}
+use crate::behaviour::{Named, difference};
 
 /// An entity event: one call of the machine `M`, or an assignment to it, has changed which states
 /// are active.
@@ -33,12 +18,18 @@ impl<S> fmt::Debug for Active<S> {
 pub struct StateChange<M: 'static> {
     /// The entity. After a despawn it is gone.
     pub entity: Entity,
-    pub(crate) left: Vec<Named>,
-    pub(crate) entered: Vec<Named>,
-    pub(crate) machine: PhantomData<fn() -> M>,
+    left: Vec<Named>,
+    entered: Vec<Named>,
+    machine: PhantomData<fn() -> M>,
 }
 
 impl<M> StateChange<M> {
+    pub(crate) fn between(entity: Entity, before: &[Named], after: &[Named]) -> Self {
+        let [left, entered] = [(before, after), (after, before)]
+            .map(|(all, without)| difference(all, without).cloned().collect());
+        Self { entity, left, entered, machine: PhantomData }
+    }
+
     /// Whether the state `S` became active.
     #[must_use]
     pub fn entered<S>(&self) -> bool
@@ -87,5 +78,28 @@ impl<M> fmt::Display for StateChange<M> {
 impl<M> fmt::Debug for StateChange<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "StateChange({self})")
+    }
+}
+
+/// An entity event: a success or a failure has passed up through the root of the machine `M`, or an SCXML chart
+/// has reached a top-level `<final>`. It needs no option.
+#[derive(EntityEvent)]
+pub struct Completion<M: 'static> {
+    /// The entity.
+    pub entity: Entity,
+    /// Success or failure.
+    pub report: Report,
+    machine: PhantomData<fn() -> M>,
+}
+
+impl<M> Completion<M> {
+    pub(crate) fn new(entity: Entity, report: Report) -> Self {
+        Self { entity, report, machine: PhantomData }
+    }
+}
+
+impl<M> fmt::Debug for Completion<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Completion").field(&self.entity).field(&self.report).finish()
     }
 }

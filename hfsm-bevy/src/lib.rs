@@ -40,34 +40,74 @@
 //! assert_eq!(app.world().get::<Fuel>(torch).unwrap().left, 8);
 //! ```
 //!
-//! With the feature `chart`, `Statechart` does the same for a chart from a file.
+//! | Feature | Adds |
+//! |---|---|
+//! | `chart` | `Statechart`, which does the same for a chart from a file |
+//! | `asset` | charts as assets: `ChartHandle` |
+//! | `script` | the ECMAScript engine for charts |
+//! | `serde` | `Saved`, a machine in a saved game |
+//! | `reflect` | machines in scenes and inspectors |
+//! | `debug` | an entity's recorded moves in the viewer |
 
 #![allow(clippy::needless_pass_by_value, reason = "systems take their parameters by value")]
 #![allow(clippy::inline_always, reason = "a step folds into the query's loop only when inlined")]
 
 mod behaviour;
+mod call;
 mod change;
 #[cfg(feature = "chart")]
 mod chart;
+mod clock;
+mod disabled;
+mod events;
+mod hooks;
+mod inbox;
+mod journal;
+mod lender;
 mod lifecycle;
+mod listener;
+mod lock;
 mod machines;
+mod marker;
 mod me;
-mod parallel;
+mod mistakes;
+mod moves;
+mod peers;
 mod plugin;
 mod problem;
 mod resources;
+mod runtime;
+#[cfg(feature = "serde")]
+mod saved;
+#[cfg(feature = "reflect")]
+mod scenes;
+mod silence;
+mod step_all;
 mod stepping;
-mod watch;
+#[cfg(feature = "reflect")]
+mod type_path;
+mod wakes;
 
 pub use behaviour::Behaviour;
-pub use change::{Active, StateChange};
+pub use change::{Completion, StateChange};
+#[cfg(feature = "asset")]
+pub use chart::{ChartAsset, ChartHandle};
 #[cfg(feature = "chart")]
-pub use chart::{ChartEvent, ChartHost, Statechart};
+pub use chart::{ChartBroadcast, ChartEvent, ChartHost, ChartSent, Statechart};
+pub use inbox::Inbox;
 pub use machines::Machines;
+pub use marker::Active;
 pub use me::{EntityContext, EntityDice, Me};
+pub use moves::{Move, MoveRequest, Moves};
+pub use peers::Peers;
 pub use plugin::{MachinePlugin, MachineSystems};
 pub use problem::{Problem, ProblemKind};
-pub use resources::{Resources, SharedResources};
+pub use resources::{Param, Resources, SharedResources};
+#[cfg(feature = "serde")]
+pub use saved::{Savable, Saved};
+#[cfg(feature = "reflect")]
+pub use scenes::{ActiveStates, InScenes, with_saved_machines};
+pub use silence::DespawnSilently;
 pub use stepping::MachineStepping;
 
 /// What a game needs beside the preludes of Bevy and `hfsm`.
@@ -77,10 +117,15 @@ pub use stepping::MachineStepping;
 pub mod prelude {
     pub use hfsm::Cadence;
 
+    #[cfg(feature = "serde")]
+    pub use crate::Saved;
     pub use crate::{
-        Active, EntityContext, EntityDice, MachinePlugin, MachineStepping, MachineSystems,
-        Machines, Me, Problem, ProblemKind, StateChange,
+        Active, Completion, DespawnSilently, EntityContext, EntityDice, Inbox, MachinePlugin,
+        MachineStepping, MachineSystems, Machines, Me, Moves, Param, Peers, Problem, ProblemKind,
+        StateChange,
     };
+    #[cfg(feature = "asset")]
+    pub use crate::{ChartAsset, ChartHandle};
     #[cfg(feature = "chart")]
-    pub use crate::{ChartEvent, ChartHost, Statechart};
+    pub use crate::{ChartBroadcast, ChartEvent, ChartHost, ChartSent, Statechart};
 }

@@ -1,96 +1,78 @@
-//! The observers that enter machines, leave them and pass events to them.
+//! Enters machines that come, and leaves those that go.
 
 use bevy_app::App;
-use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::entity::ComponentCloneCtx;
 use bevy_ecs::lifecycle::Discard;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
-use hfsm::Outcome;
+use bevy_ecs::system::{ParamBuilder, ParamSetBuilder, SystemParamBuilder};
 
-use crate::machines::Surroundings;
-use crate::watch::Settings;
-use crate::{Behaviour, MachineStepping, Machines, Me, Problem, ProblemKind};
+use crate::behaviour::Behaviour;
+use crate::disabled::unfiltered;
+use crate::journal::Origin;
+use crate::lender::{Lender, Row};
+use crate::problem::{Problem, ProblemKind};
+use crate::runtime::Runtime;
+use crate::silence::Silence;
 
-pub fn enter<M: Behaviour>(
-    inserted: On<Insert<M>>,
-    mut machines: Machines<M>,
-    mut stepping: ResMut<MachineStepping<M>>,
-) {
-    if machines.drive(inserted.entity, M::start).is_ok() {
-        // This publishes a machine that arrives already entered, such as a clone.
-        _ = machines.call(inserted.entity, |_, _| ());
-    } else {
-        // What it lacks may come with the next command. If not, the stepping system reports it.
-        stepping.note_unentered(inserted.entity);
-    }
-}
-
-/// Reports mistakes in the plugin's set-up that show only once there is a machine.
-pub fn check<M: Behaviour>(
-    inserted: On<Insert<M>>,
-    machines: Query<&M, Allow<Disabled>>,
-    surroundings: Surroundings<M>,
-    mut has_missed_time: Local<bool>,
-    mut commands: Commands,
-) {
-    let entity = inserted.entity;
-    if surroundings.time().is_none() && !std::mem::replace(&mut *has_missed_time, true) {
-        Problem::lack::<M>(entity, ProblemKind::MissingTime, "tell the time").report(&mut commands);
-    }
-    let Ok(machine) = machines.get(entity) else { return };
-    for marker in &surroundings.settings.markers {
-        if !machine.has_state(&marker.state) {
-            let what = format_args!("has no state `{}` to mark", marker.state);
-            Problem::new::<M>(entity, ProblemKind::UnknownState, what).report(&mut commands);
-        }
-    }
-}
-
-#[expect(clippy::type_complexity, reason = "a system's parameters")]
-pub fn leave<M: Behaviour>(
-    discarded: On<Discard<M>>,
-    mut machines: ParamSet<(Machines<M, Allow<Disabled>>, Query<&M, Allow<Disabled>>)>,
-    settings: Res<Settings<M>>,
-    mut stepping: ResMut<MachineStepping<M>>,
-    mut commands: Commands,
-) {
-    let entity = discarded.entity;
-    stepping.forget(entity);
-    let was_started = machines.p1().get(entity).is_ok_and(M::is_started);
-    let mut machines = machines.p0();
-    let left = machines.drive(entity, |machine, me| {
-        machine.stop(me);
-        Outcome::default()
-    });
-    if was_started && let Err(kind) = left {
-        machines.report(Problem::lack::<M>(entity, kind, "leave its states"));
-    }
-    if let Some(journal) = settings.journal() {
-        journal.note::<M>(entity, Vec::new(), &mut commands);
-    }
-}
-
-/// The call that passes the event `E` to a machine.
-pub trait Reaction<M: Behaviour, E>:
-    Fn(&E, &mut M, &mut Me<'_, M::Needs>) -> Outcome + Copy + Send + Sync + 'static
-{
-}
-
-impl<M: Behaviour, E, F> Reaction<M, E> for F where
-    F: Fn(&E, &mut M, &mut Me<'_, M::Needs>) -> Outcome + Copy + Send + Sync + 'static
-{
-}
-
-pub fn observe<M: Behaviour, E: EntityEvent>(app: &mut App, reaction: impl Reaction<M, E>) {
-    app.add_observer(
-        move |event: On<E>, mut machines: Machines<M>, mut stepping: ResMut<MachineStepping<M>>| {
-            let (event, entity) = (event.event(), event.event_target());
-            match machines.drive(entity, |machine, me| reaction(event, machine, me)) {
-                Ok(()) => stepping.note_event(entity, machines.now()),
-                // The same type of event may serve entities that have no such machine.
-                Err(ProblemKind::NoMachine) => {}
-                Err(kind) => machines.report(Problem::lack::<M>(entity, kind, "take an event")),
-            }
+pub fn install<M: Behaviour>(app: &mut App) {
+    let queries = ParamSetBuilder((unfiltered(), unfiltered()));
+    let state = (queries, ParamBuilder, ParamBuilder).build_state(app.world_mut());
+    app.add_observer(state.build_any_system(leave::<M>)).add_observer(
+        |inserted: On<Insert<M>>, rows: Query<Row<M>>, lender: Lender<M>| {
+            start(In(inserted.entity), rows, lender);
         },
     );
+}
+
+pub fn start<M: Behaviour>(In(entity): In<Entity>, mut rows: Query<Row<M>>, mut lender: Lender<M>) {
+    if !rows.get_mut(entity).is_ok_and(|row| lender.start(row).is_ok()) {
+        // What it lacks may come with the next command. If not, the stepping system reports it.
+        lender.surroundings.runtime.agenda().unstarted.insert(entity);
+    }
+}
+
+fn leave<M: Behaviour>(
+    discarded: On<Discard<M>>,
+    mut machines: ParamSet<(Query<Row<M>>, Query<&M>)>,
+    mut lender: Lender<M>,
+    silence: Option<Res<Silence>>,
+) {
+    let (entity, runtime) = (discarded.entity, Res::clone(&lender.surroundings.runtime));
+    runtime.wakes().iter_mut().for_each(|wakes| wakes.forget(entity));
+    let is_moving = {
+        let mut agenda = runtime.agenda();
+        agenda.unstarted.swap_remove(&entity);
+        agenda.moving == Some(entity)
+    };
+    let is_entered = machines.p1().get(entity).is_ok_and(|it| M::active(it).next().is_some());
+    if is_entered && !is_moving && silence.is_none() {
+        let left = match machines.p0().get_mut(entity) {
+            Ok(row) => lender.lend(row, |_, machine, me| M::leave(machine, me)),
+            Err(_) => Err(ProblemKind::MissingComponent),
+        };
+        if let Err(kind) = left {
+            lender.report(Problem::lack::<M>(entity, kind, "leave its states"));
+        }
+    }
+    if let Some(journal) = &runtime.journal {
+        let origin = Origin { is_silent: silence.is_some(), ..Origin::default() };
+        journal.note(entity, None, origin, &mut lender.commands());
+    }
+}
+
+/// Takes a machine to the target of `move_components`, with its states as they are. Bevy would clone it,
+/// and have the original leave.
+pub fn move_machine<M: Behaviour>(context: &mut ComponentCloneCtx<'_, '_>) {
+    let (source, target) = (context.source(), context.target());
+    context.queue_deferred(move |world, _| {
+        let set_moving = |world: &World, entity| {
+            world.get_resource::<Runtime<M>>().iter().for_each(|it| it.agenda().moving = entity);
+        };
+        set_moving(world, Some(source));
+        let machine = world.get_entity_mut(source).ok().and_then(|mut it| it.take::<M>());
+        set_moving(world, None);
+        if let Some((machine, mut target)) = machine.zip(world.get_entity_mut(target).ok()) {
+            target.insert(machine);
+        }
+    });
 }

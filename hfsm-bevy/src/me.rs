@@ -8,10 +8,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryData, QueryItem, ReleaseStateQueryData};
 use bevy_ecs::world::CommandQueue;
 use bevy_time::Time;
-use hfsm::{Clock, Dice};
+use hfsm::{Clock, Dice, Outcome};
 
-use crate::Resources;
-use crate::watch::Journal;
+use crate::resources::Resources;
 
 /// Says what a machine's states need from the world. Implement it for the machine.
 ///
@@ -26,7 +25,7 @@ pub trait EntityContext: Send + Sync + 'static {
     /// derives `QueryData`.
     type Components: IterQueryData + ReleaseStateQueryData + 'static;
 
-    /// The rest of the world: `Res`, `ResMut`, an `Option` of either, `Query`, or a tuple of these.
+    /// The rest of the world: a [`Param`](crate::Param) of any system parameter, or other [`Resources`].
     type Resources: Resources;
 }
 
@@ -44,46 +43,47 @@ pub struct Me<'a, C: EntityContext> {
     pub components: QueryItem<'a, 'static, C::Components>,
     /// The [resources](EntityContext::Resources).
     pub resources: <C::Resources as Resources>::Lent<'a>,
-    entity: Entity,
+    /// Unwrapped only when it is asked for, so that other steps do not load it.
+    entity: Option<Entity>,
     pub(crate) frame: &'a Frame<'a>,
     pub(crate) queue: &'a mut CommandQueue,
+    /// That of all calls of the machine with this context, whoever made them.
+    pub(crate) outcome: Outcome,
 }
 
 /// What is the same for every entity in one run of a system.
-pub(crate) struct Frame<'a> {
-    pub time: Time,
+pub struct Frame<'a> {
+    pub time: &'a Time,
     pub allocator: &'a EntityAllocator,
     pub entities: &'a Entities,
-    /// `None` if nothing watches the machines.
-    pub journal: Option<&'a Journal>,
 }
 
 impl<'a, C: EntityContext> Me<'a, C> {
     #[inline(always)]
     pub(crate) fn new<'w: 'a>(
-        entity: Entity,
+        entity: Option<Entity>,
         components: QueryItem<'w, '_, C::Components>,
         resources: <C::Resources as Resources>::Lent<'a>,
         frame: &'a Frame<'a>,
         queue: &'a mut CommandQueue,
     ) -> Self {
         let components = C::Components::shrink(C::Components::release_state(components));
-        Self { components, resources, entity, frame, queue }
+        Self { components, resources, entity, frame, queue, outcome: Outcome::NONE }
     }
 
     /// The entity that has the machine.
     #[must_use]
     #[inline]
     pub fn entity(&self) -> Entity {
-        self.entity
+        self.entity.unwrap_or(Entity::PLACEHOLDER)
     }
 
-    /// Bevy's fixed time if the machine steps in `FixedUpdate`, else its virtual time, whichever
-    /// schedule makes this call. Its delta is that of one frame or tick, even at an interval.
+    /// Bevy's virtual time, or its fixed or real time if the plugin says so, whichever schedule makes
+    /// this call. Its delta is that of one frame or tick, even at an interval.
     #[must_use]
     #[inline]
     pub fn time(&self) -> &'a Time {
-        &self.frame.time
+        self.frame.time
     }
 
     /// Commands, which apply after the system or observer that makes this call.
@@ -137,6 +137,6 @@ impl<C: EntityDice> Dice for Me<'_, C> {
 
 impl<C: EntityContext> fmt::Debug for Me<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Me").field("entity", &self.entity).finish_non_exhaustive()
+        f.debug_struct("Me").field("entity", &self.entity()).finish_non_exhaustive()
     }
 }

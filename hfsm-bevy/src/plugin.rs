@@ -3,21 +3,32 @@
 use std::any::{TypeId, type_name};
 use std::borrow::Cow;
 use std::fmt;
-use std::marker::PhantomData;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
-use bevy_app::{App, FixedUpdate, Plugin, PostUpdate, Update};
+use bevy_app::{App, First, FixedUpdate, Last, Plugin, PostUpdate, Update};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::schedule::ScheduleLabel;
-use bevy_ecs::system::SystemParamItem;
+use bevy_ecs::system::{RunSystemOnce, SystemParamItem};
+use bevy_time::TimeSystems;
 use hfsm::{Cadence, Has, Machine, Phase, Runs};
 
-use crate::behaviour::ResourcesOf;
-use crate::lifecycle::Reaction;
-use crate::stepping::{self, StepAll};
-use crate::watch::{self, Journal, Marker, Settings};
-use crate::{Behaviour, MachineStepping, Me, SharedResources, lifecycle, parallel};
+use crate::behaviour::{Behaviour, ResourcesOf};
+use crate::clock::{Clock, ClockSystems, TimeSource};
+use crate::events::{self, Reaction};
+use crate::journal::{Journal, Watch};
+use crate::marker::Marker;
+use crate::me::Me;
+use crate::resources::SharedResources;
+use crate::runtime::{Runtime, read_clock};
+#[cfg(feature = "reflect")]
+use crate::scenes::{self, ActiveStates, InScenes};
+use crate::step_all::{self, StepAll};
+use crate::stepping::{self, MachineStepping};
+use crate::wakes::Wakes;
+use crate::{lifecycle, mistakes, peers};
 
 /// The systems that step machines. Order your own around it, or give it a run condition.
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,10 +54,11 @@ struct MachineSystemsOf(&'static str, TypeId);
 #[must_use]
 pub struct MachinePlugin<M: Behaviour> {
     cadence: Cadence,
-    step_all: StepAll<M>,
-    markers: Vec<Marker>,
-    announces: bool,
-    reactions: Vec<Box<Install>>,
+    /// With no record of moves, and with one.
+    step_all: [StepAll<M>; 2],
+    is_on_real_time: bool,
+    watch: Watch,
+    extras: Vec<Box<Install>>,
 }
 
 type Install = dyn Fn(&mut App) + Send + Sync;
@@ -56,17 +68,23 @@ impl<M: Behaviour> MachinePlugin<M> {
     pub fn new() -> Self {
         Self {
             cadence: Cadence::frame(),
-            step_all: |machines| machines.step_all(),
-            markers: Vec::new(),
-            announces: false,
-            reactions: Vec::new(),
+            step_all: [step_all::serially::<M, false>, step_all::serially::<M, true>],
+            is_on_real_time: false,
+            watch: Watch::default(),
+            extras: Vec::new(),
         }
     }
 
     /// Sets when the machines step. The phases `Frame`, `Late` and `FixedTick` are `Update`,
-    /// `PostUpdate` and `FixedUpdate`. After an event, only the machine that got it steps.
+    /// `PostUpdate` and `FixedUpdate`. With a cadence that waits for events, each machine steps on its
+    /// own, after its events and at its deadlines.
     pub fn with_cadence(self, cadence: Cadence) -> Self {
         Self { cadence, ..self }
+    }
+
+    /// Gives the machines Bevy's real time, so that they go on while virtual time is paused, as a menu must.
+    pub fn on_real_time(self) -> Self {
+        Self { is_on_real_time: true, ..self }
     }
 
     /// Steps the machines on Bevy's compute threads, if Bevy has its feature `multi_threaded`.
@@ -79,7 +97,10 @@ impl<M: Behaviour> MachinePlugin<M> {
         ResourcesOf<M>: SharedResources,
         for<'w, 's> SystemParamItem<'w, 's, ResourcesOf<M>>: Sync,
     {
-        Self { step_all: parallel::step_all, ..self }
+        Self {
+            step_all: [step_all::in_parallel::<M, false>, step_all::in_parallel::<M, true>],
+            ..self
+        }
     }
 
     /// Passes the entity event `E`, which is the machine's `event`, to its target's `react`.
@@ -101,8 +122,32 @@ impl<M: Behaviour> MachinePlugin<M> {
         self.on(move |event: &E, machine, me| Runs::react(machine, &convert(event), me))
     }
 
-    fn on<E: EntityEvent>(mut self, call: impl Reaction<M, E>) -> Self {
-        self.reactions.push(Box::new(move |app| lifecycle::observe(app, call)));
+    /// Passes the global event `E`, which is the machine's `event`, to the `react` of every machine.
+    pub fn broadcast<E: Event>(self) -> Self
+    where
+        M: for<'e> Machine<Event<'e> = E> + for<'a> Runs<Me<'a, M::Needs>>,
+    {
+        self.on_global(|event: &E, machine, me| Runs::react(machine, event, me))
+    }
+
+    /// Passes a global event to every machine, as the machine's event that `convert` makes of it.
+    pub fn broadcast_with<E: Event, T: 'static>(self, convert: fn(&E) -> T) -> Self
+    where
+        M: for<'e> Machine<Event<'e> = T> + for<'a> Runs<Me<'a, M::Needs>>,
+    {
+        self.on_global(move |event: &E, machine, me| Runs::react(machine, &convert(event), me))
+    }
+
+    fn on<E: EntityEvent>(self, call: impl Reaction<M, E>) -> Self {
+        self.with(move |app| events::to_target(app, events::by_type, call))
+    }
+
+    fn on_global<E: Event>(self, call: impl Reaction<M, E>) -> Self {
+        self.with(move |app| events::to_all(app, events::by_type, call))
+    }
+
+    fn with(mut self, install: impl Fn(&mut App) + Send + Sync + 'static) -> Self {
+        self.extras.push(Box::new(install));
         self
     }
 
@@ -117,54 +162,79 @@ impl<M: Behaviour> MachinePlugin<M> {
 
     /// Like [`mark`](Self::mark), by name and with any type as `S`. This is for charts.
     pub fn mark_named<S: 'static>(mut self, state: impl Into<Cow<'static, str>>) -> Self {
-        self.markers.push(Marker::new::<S>(state.into()));
+        self.watch.markers.push(Marker::new::<S>(state.into()));
         self
     }
 
     /// Triggers a [`StateChange`](crate::StateChange) whenever a machine's active states change.
-    pub fn announce_changes(self) -> Self {
-        Self { announces: true, ..self }
+    pub fn announce_changes(mut self) -> Self {
+        self.watch.announces = true;
+        self
+    }
+
+    /// Keeps each entity's last `count` moves, with their causes, in a component [`Moves`](crate::Moves).
+    pub fn record_moves(mut self, count: usize) -> Self {
+        self.watch.moves = count;
+        self
+    }
+
+    /// Keeps the names of the active states in [`ActiveStates`], for inspectors and `bevy_remote`.
+    #[cfg(feature = "reflect")]
+    pub fn show_states(mut self) -> Self {
+        self.watch.show = Some(scenes::show::<M>);
+        self.with(|app| _ = app.register_type::<ActiveStates>())
+    }
+
+    /// Lets the machines travel in scenes that are made inside
+    /// [`with_saved_machines`](crate::with_saved_machines).
+    #[cfg(feature = "reflect")]
+    pub fn in_scenes(self) -> Self
+    where
+        M: InScenes,
+    {
+        self.with(scenes::install::<M>)
     }
 }
 
 impl<M: Behaviour> Plugin for MachinePlugin<M> {
     fn build(&self, app: &mut App) {
-        let phase = self.cadence.phase();
-        let schedule = match phase {
-            Phase::FixedTick => FixedUpdate.intern(),
-            Phase::Late => PostUpdate.intern(),
-            _ => Update.intern(),
+        let (schedule, time_source) = match self.cadence.phase() {
+            Phase::FixedTick => (FixedUpdate.intern(), TimeSource::Fixed),
+            Phase::Late => (PostUpdate.intern(), TimeSource::Virtual),
+            _ => (Update.intern(), TimeSource::Virtual),
         };
-        let settings = Settings::<M> {
-            phase,
-            markers: self.markers.clone(),
-            announces: self.announces,
-            journal: Journal::default(),
-            machine: PhantomData,
+        let runtime = Runtime::<M> {
+            clock: Clock::new(if self.is_on_real_time { TimeSource::Real } else { time_source }),
+            journal: (!self.watch.is_empty()).then(|| Journal::new(self.watch.clone())),
+            wakes: self.cadence.event_delay().map(Wakes::new).map(Mutex::new),
+            agenda: Mutex::default(),
+            restores: false.into(),
         };
-        let set = MachineSystems::of::<M>();
-        if settings.journal().is_some() {
-            let systems = (watch::catch_up::<M>, stepping::step::<M>).chain_ignore_deferred();
-            app.add_systems(schedule, systems.in_set(set));
-        } else {
-            app.add_systems(schedule, stepping::step::<M>.in_set(set));
+        let mut earlier = app.world_mut().query_filtered::<Entity, (With<M>, Allow<Disabled>)>();
+        runtime.agenda().unstarted.extend(earlier.iter(app.world()));
+        if let Some(journal) = runtime.journal.clone().filter(|_| runtime.is_recording()) {
+            app.add_systems(Last, move || _ = journal.frame.fetch_add(1, Relaxed));
+        }
+        if runtime.wakes.is_some() {
+            app.add_observer(stepping::check_ticks::<M>);
         }
 
-        let mut stepping = MachineStepping::new(self.cadence, self.step_all);
-        let mut earlier = app.world_mut().query_filtered::<Entity, (With<M>, Allow<Disabled>)>();
-        for entity in earlier.iter(app.world()) {
-            stepping.note_unentered(entity);
-        }
-        app.insert_resource(stepping)
-            .insert_resource(settings)
+        let set = MachineSystems::of::<M>();
+        let clock_schedule = runtime.clock.schedule();
+        app.add_systems(schedule, stepping::systems(&runtime).in_set(set))
             .configure_sets(schedule, set.in_set(MachineSystems))
-            .add_observer(lifecycle::check::<M>)
-            .add_observer(lifecycle::enter::<M>)
-            .add_observer(lifecycle::leave::<M>);
+            .add_systems(clock_schedule, read_clock::<M>.in_set(ClockSystems).after(TimeSystems))
+            .add_systems(First, peers::copy_states::<M>)
+            .insert_resource(MachineStepping::new(
+                self.cadence,
+                self.step_all[usize::from(runtime.is_recording())],
+            ))
+            .insert_resource(runtime);
+        _ = app.world_mut().run_system_once(read_clock::<M>);
+        lifecycle::install::<M>(app);
+        mistakes::install::<M>(app, &self.watch.markers);
         M::install(app);
-        for install in &self.reactions {
-            install(app);
-        }
+        self.extras.iter().for_each(|install| install(app));
     }
 }
 

@@ -7,17 +7,16 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use crate::Behaviour;
-use crate::behaviour::{ComponentsOf, ResourcesOf};
+use crate::behaviour::{Behaviour, ComponentsOf, ResourcesOf};
 
 /// An entity's machine could not do something.
 ///
 /// The plugin logs each as an error and triggers it as an entity event.
-/// [`Machines::call`](crate::Machines::call) returns its own instead. That of a chart has the chart's
-/// error as its [`source`](Error::source).
+/// [`Machines::call`](crate::Machines::call) returns its own instead. That of a chart or a snapshot
+/// has their error as its [`source`](Error::source).
 #[derive(EntityEvent, Clone, Debug)]
 pub struct Problem {
-    /// The entity, which may be gone by now.
+    /// The entity, which may be gone by now. It is `Entity::PLACEHOLDER` for a problem of the whole app.
     pub entity: Entity,
     kind: ProblemKind,
     text: String,
@@ -32,7 +31,7 @@ pub enum ProblemKind {
     NoMachine,
     /// The entity lacks one of its context's components.
     MissingComponent,
-    /// The world lacks one of the context's resources.
+    /// The world lacks one of the context's resources, or the entity of a `Single`.
     MissingResource,
     /// The app lacks Bevy's `TimePlugin`, so time stands still.
     MissingTime,
@@ -43,20 +42,39 @@ pub enum ProblemKind {
     MissingValue,
     /// A marker names a state that the machine does not have.
     UnknownState,
-    /// A chart cannot start, or one of its expressions or actions failed.
+    /// A chart cannot load or start, or one of its expressions or actions failed.
     Chart,
+    /// A query names an [`Active`](crate::Active) that no plugin keeps.
+    MissingMarker,
+    /// The app has a machine and no [`MachinePlugin`](crate::MachinePlugin) for it.
+    MissingPlugin,
+    /// A machine cannot be saved or restored, or is restored without something.
+    Snapshot,
+    /// An entity is cloned without its chart, since the chart's host cannot be cloned.
+    HostNotCloned,
 }
 
 impl Problem {
     pub(crate) fn new<M>(entity: Entity, kind: ProblemKind, what: impl fmt::Display) -> Self {
-        let text = format!("`{}` of entity {entity} {what}", type_name::<M>());
-        Self { entity, kind, text, source: None }
+        Self::named(type_name::<M>(), entity, kind, what)
     }
 
-    #[cfg(feature = "chart")]
-    pub(crate) fn of_chart<M>(entity: Entity, error: impl Error + Send + Sync + 'static) -> Self {
-        let problem = Self::new::<M>(entity, ProblemKind::Chart, format_args!("failed: {error}"));
-        Self { source: Some(Arc::new(error)), ..problem }
+    pub(crate) fn named(
+        machine: &str,
+        entity: Entity,
+        kind: ProblemKind,
+        what: impl fmt::Display,
+    ) -> Self {
+        Self { entity, ..Self::of_app(kind, format!("`{machine}` of entity {entity} {what}")) }
+    }
+
+    pub(crate) fn of_app(kind: ProblemKind, text: String) -> Self {
+        Self { entity: Entity::PLACEHOLDER, kind, text, source: None }
+    }
+
+    #[cfg(any(feature = "chart", feature = "serde"))]
+    pub(crate) fn caused_by(self, error: impl Error + Send + Sync + 'static) -> Self {
+        Self { text: format!("{}: {error}", self.text), source: Some(Arc::new(error)), ..self }
     }
 
     /// Says that the machine cannot do `verb`, for want of what `kind` names.
@@ -66,7 +84,7 @@ impl Problem {
                 format!("the entity lacks a component of `{}`", type_name::<ComponentsOf<M>>())
             }
             ProblemKind::MissingResource => {
-                format!("the world lacks a resource of `{}`", type_name::<ResourcesOf<M>>())
+                format!("the world lacks a part of `{}`", type_name::<ResourcesOf<M>>())
             }
             ProblemKind::MissingTime => "the app lacks Bevy's `TimePlugin`".to_owned(),
             _ => "the entity has no such machine, is disabled or does not exist".to_owned(),

@@ -12,12 +12,15 @@ use bevy_ecs::system::{SystemParam, SystemParamItem};
 /// | `Res<'static, T>` | `&T` |
 /// | `ResMut<'static, T>` | `Mut<T>` |
 /// | `Query<'static, 'static, D, F>` | `Query<D, F>` |
+/// | [`Inbox`](crate::Inbox), [`Peers`](crate::Peers) | a reference to it |
+/// | [`Param<P>`](Param) | `P`, which is any system parameter |
 /// | an `Option`, or a tuple of up to eight | the same of what those lend |
 ///
-/// Implement it for a `SystemParam` of your own to give the parts names.
+/// Implement it for a `SystemParam` of your own to lend that faster than `Param` does, or in parallel.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be lent to states",
-    note = "use `Res<'static, T>`, `ResMut<'static, T>`, `Query<'static, 'static, D>` or a tuple of them",
+    note = "wrap it: `Param<{Self}>` lends any system parameter",
+    note = "for messages that every machine is to read, use `Inbox` in place of `MessageReader`",
     note = "commands and time need no declaring: call `me.commands()` and `me.time()`"
 )]
 pub trait Resources: SystemParam + 'static {
@@ -36,6 +39,22 @@ pub trait Resources: SystemParam + 'static {
 pub trait SharedResources: Resources {
     /// Lends the parameter to one of many machines at once.
     fn share<'a>(param: &'a SystemParamItem<'_, '_, Self>) -> Self::Lent<'a>;
+}
+
+/// Lends any system parameter as it is: `type Resources = Param<Senses<'static, 'static>>`.
+///
+/// That can be `MessageWriter`, `MessageReader`, `Single`, or a struct that derives `SystemParam`, whose fields
+/// states then reach by name. All entities share it, with any `Local` in it. It is fetched anew for each call,
+/// and cannot be shared by machines that step in parallel.
+pub type Param<P> = ParamSet<'static, 'static, (P,)>;
+
+impl<P: SystemParam + 'static> Resources for Param<P> {
+    type Lent<'a> = SystemParamItem<'a, 'a, P>;
+
+    #[inline]
+    fn lend<'a>(param: &'a mut ParamSet<'_, '_, (P,)>) -> Self::Lent<'a> {
+        param.p0()
+    }
 }
 
 impl<T: Resource> Resources for Res<'static, T> {

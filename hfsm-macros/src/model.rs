@@ -1,7 +1,7 @@
 //! A declaration as plain data.
 
 use proc_macro2::Span;
-use syn::Type;
+use syn::{GenericArgument, PathArguments, Type};
 
 use crate::options::Options;
 use crate::parse::Header;
@@ -141,6 +141,22 @@ impl Machine {
     /// The nearest id above `one` that holds `other` too.
     pub fn common_head(&self, one: usize, other: usize) -> usize {
         self.ancestors(one).find(|&head| self.contains(head, other)).unwrap_or(0)
+    }
+
+    /// Whether it is declared as `hfsm-bevy` asks: it derives `Component`, and has the context `Me<'_, Itself>`.
+    pub fn is_component(&self) -> bool {
+        let Some(Type::Path(context)) = &self.options.context else { return false };
+        let me = context.path.segments.last().filter(|last| last.ident == "Me");
+        let Some(PathArguments::AngleBracketed(list)) = me.map(|me| &me.arguments) else {
+            return false;
+        };
+        let Some(GenericArgument::Type(entity)) = list.args.last() else { return false };
+        self.header.name == spell(entity) && self.header.has_derive("Component")
+    }
+
+    /// Whether anybody hears of each request, and of its line.
+    pub fn tells_requests(&self) -> bool {
+        self.options.observer.is_some() || self.is_component()
     }
 
     /// Whether `ty` spells the observer's type.

@@ -2,9 +2,10 @@
 
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, GenericArgument, Generics, Ident, PathArguments, Result, Token};
-use syn::{Path, Type, TypePath, Visibility, parse_quote};
+use syn::{Meta, Path, Type, TypePath, Visibility, parse_quote};
 
 use crate::model::{Keyword, Kind, Machine, Node, State};
 use crate::options::{Options, Payload};
@@ -27,6 +28,27 @@ pub struct Header {
     pub visibility: Visibility,
     pub name: Ident,
     pub generics: Generics,
+}
+
+impl Header {
+    fn lists(&self, attribute: &str) -> impl Iterator<Item = Meta> {
+        let named = self.attributes.iter().filter(move |it| it.path().is_ident(attribute));
+        let parser = Punctuated::<Meta, Token![,]>::parse_terminated;
+        named.filter_map(move |it| it.parse_args_with(parser).ok()).flatten()
+    }
+
+    pub fn derives(&self) -> impl Iterator<Item = Path> {
+        self.lists("derive").map(|derive| derive.path().clone())
+    }
+
+    pub fn has_derive(&self, name: &str) -> bool {
+        self.derives().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
+    }
+
+    /// Whether it has `#[attribute(option ..)]`.
+    pub fn has_option(&self, attribute: &str, option: &str) -> bool {
+        self.lists(attribute).any(|meta| meta.path().is_ident(option))
+    }
 }
 
 impl Parse for Header {

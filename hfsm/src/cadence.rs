@@ -106,6 +106,12 @@ impl Cadence {
         self.phase
     }
 
+    /// How long after an event its step is due; `None` if events do not count.
+    #[must_use]
+    pub const fn event_delay(&self) -> Option<Duration> {
+        if let Rule::AfterEvent(delay) = self.rule { Some(delay) } else { None }
+    }
+
     /// Notes that an event came at `now`. The host keeps the event itself.
     pub fn event(&mut self, now: Duration) {
         if let Rule::AfterEvent(delay) = self.rule {

@@ -78,6 +78,7 @@ mod inspect;
 mod machine;
 mod mixin;
 mod mixins;
+mod notice;
 mod observer;
 mod outcome;
 mod outline;
@@ -122,6 +123,7 @@ pub use mixin::Mixin;
 pub use mixins::{
     Continuing, GoTo, Interval, MinDuration, OnResume, Raise, Restarting, Timed, Timeout, Tracked,
 };
+pub use notice::Notice;
 #[cfg(feature = "defmt")]
 pub use observer::DefmtObserver;
 #[cfg(feature = "log")]

@@ -6,11 +6,14 @@ use crate::{Has, HasPayload, Machine, Request, StateId};
 /// Notes the user's line in `$store`, from a function that tracks its caller. As a macro it leaves
 /// nothing in a machine with no observer, even in an unoptimised build.
 macro_rules! locate {
-    ($machine:ty, $store:expr) => {
+    ($machine:ty, $store:expr) => {{
         if <$machine>::OBSERVED {
             $store.locate();
         }
-    };
+        if <$machine>::IS_COMPONENT {
+            <$machine>::notify_context($crate::Notice::Line(core::panic::Location::caller()));
+        }
+    }};
 }
 pub(crate) use locate;
 

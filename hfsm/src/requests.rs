@@ -1,7 +1,7 @@
 use crate::requester::{Requester, locate};
 use crate::rules::{CallerSlot, TOP, Words, in_composite};
 use crate::{CanForce, CanRandomize, CanUtilize, Control, Guard, Has, HasPayload, Machine};
-use crate::{Request, RequestError, StateId};
+use crate::{Notice, Request, RequestError, StateId};
 
 /// The requests beyond the core five, for a machine, a [`Control`] and a [`Guard`] alike.
 ///
@@ -11,13 +11,16 @@ pub trait Requests<M: Machine>: Requester<M> {
     /// `control.because("saw the player").change_to::<Chase>()`.
     ///
     /// A reason that no request has used is dropped before the next callback. With no observer this
-    /// does nothing.
+    /// does nothing, except for the record of moves in Bevy.
     #[inline(always)]
     fn because(&mut self, reason: &'static str) -> &mut Self {
         if M::OBSERVED {
             if let Some(caller) = Requester::store(self).caller.get() {
                 caller.reason.0 = Some(reason);
             }
+        }
+        if M::IS_COMPONENT {
+            M::notify_context(Notice::Reason(reason));
         }
         self
     }

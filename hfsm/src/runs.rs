@@ -22,7 +22,7 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
 
     /// Runs one step: `apply`, then `update` and `transition` of each active state, outermost
     /// first, then the moves that they requested.
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, context: &mut C) -> Outcome {
         engine::update(self.parts_mut(), context)
     }

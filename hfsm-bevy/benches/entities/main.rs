@@ -1,7 +1,6 @@
 //! Whole frames of 100,000 entities, as machines and as a hand-written enum component.
 //!
-//! `cargo bench -p hfsm-bevy` times them, and fails if the machines take more than [`TARGET`] times
-//! as long. With `-- instructions` it counts the serial versions under callgrind instead.
+//! `cargo bench -p hfsm-bevy` times them and their spawning, and fails if a ratio is over its target. With `-- instructions` it counts the serial versions under callgrind instead.
 
 mod by_hand;
 mod machine;
@@ -19,7 +18,8 @@ use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use world::{BEAT, Body, Rules};
 
 const ENTITIES: u32 = 100_000;
-const TARGET: f64 = 1.25;
+const FRAME_TARGET: f64 = 1.1;
+const SPAWN_TARGET: f64 = 3.0;
 /// Enough for the guards to spread over all of their states.
 const WARM_UP_FRAMES: u32 = 60;
 const COUNTED_FRAMES: u32 = 20;
@@ -29,8 +29,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => {
-            if time(false).max(time(true)) > TARGET {
-                return Err(format!("a ratio is over {TARGET}").into());
+            let (frame, spawn) = (time(false).max(time(true)), time_spawns());
+            if frame > FRAME_TARGET || spawn > SPAWN_TARGET {
+                return Err(format!("the targets are {FRAME_TARGET} and {SPAWN_TARGET}").into());
             }
         }
         ["instructions"] => count()?,
@@ -38,6 +39,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let mut app = if version == "machine" { machines(false) } else { enums(false) };
             (0..frames.parse()?).for_each(|_: u32| app.update());
         }
+        ["spawn", "machine"] => {
+            _ = spawn::<machine::Brain>(|app| machine::install(app, false), Way::World);
+        }
+        ["spawn", _] => _ = spawn::<by_hand::Guard>(|app| by_hand::install(app, false), Way::World),
         _ => return Err("the only argument is `instructions`".into()),
     }
     Ok(())
@@ -51,12 +56,17 @@ fn enums(parallel: bool) -> App {
     warm_app::<by_hand::Guard>(|app| by_hand::install(app, parallel))
 }
 
-fn warm_app<C: Component + Default>(install: impl FnOnce(&mut App)) -> App {
+fn empty_app(install: impl FnOnce(&mut App)) -> App {
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(16)))
         .insert_resource(Rules { chase_factor: 2.0 });
     install(&mut app);
+    app
+}
+
+fn warm_app<C: Component + Default>(install: impl FnOnce(&mut App)) -> App {
+    let mut app = empty_app(install);
     let mut dice = 1_u32;
     let mut fraction = || {
         dice = dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -93,6 +103,44 @@ fn time(parallel: bool) -> f64 {
         if parallel { "parallel" } else { "serial" },
     );
     ratio
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Way {
+    World,
+    Commands,
+    Batch,
+}
+
+fn spawn<C: Component + Default>(install: impl FnOnce(&mut App), way: Way) -> Duration {
+    let mut app = empty_app(install);
+    let guards =
+        (0..ENTITIES).map(|_| (C::default(), Body { position: 0.0, speed: 1.0, alarms: 0 }));
+    let (world, start) = (app.world_mut(), Instant::now());
+    match way {
+        Way::World => guards.for_each(|guard| _ = world.spawn(guard)),
+        Way::Commands => guards.for_each(|guard| _ = world.commands().spawn(guard)),
+        Way::Batch => drop(world.spawn_batch(guards)),
+    }
+    world.flush();
+    start.elapsed()
+}
+
+/// Gives the worst ratio, each of the fastest of some runs.
+fn time_spawns() -> f64 {
+    let ratio = |way| {
+        let (mut by_hand, mut machine) = (Duration::MAX, Duration::MAX);
+        for _ in 0..21 {
+            by_hand = by_hand.min(spawn::<by_hand::Guard>(|app| by_hand::install(app, false), way));
+            machine = machine.min(spawn::<machine::Brain>(|app| machine::install(app, false), way));
+        }
+        let ratio = machine.div_duration_f64(by_hand);
+        println!(
+            "spawning by {way:?}: by hand {by_hand:.2?}, machine {machine:.2?}, ratio {ratio:.2}"
+        );
+        ratio
+    };
+    [Way::World, Way::Commands, Way::Batch].map(ratio).into_iter().fold(0.0, f64::max)
 }
 
 fn count() -> Result<(), Box<dyn Error>> {

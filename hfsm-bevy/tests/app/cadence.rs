@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use bevy_app::{PostUpdate, Update};
 use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Time, Virtual};
+use bevy_time::{Fixed, Time};
 use hfsm_bevy::prelude::*;
 
 use crate::door::{self, Door, Push};
@@ -59,13 +59,4 @@ fn manual_steps_once_for_a_trigger() {
     assert_eq!(frames(&mut app), [""]);
     app.world_mut().resource_mut::<MachineStepping<Door>>().trigger();
     assert_eq!(frames(&mut app), ["a at 200", ""]);
-}
-
-#[test]
-fn pausing_virtual_time_stops_the_timers() {
-    let mut app = app(door::plugin());
-    door::spawn(&mut app, "a");
-    app.update();
-    app.world_mut().resource_mut::<Time<Virtual>>().pause();
-    assert_eq!(frames(&mut app), ["a at 100, a at 100", "a at 100"]);
 }

@@ -109,3 +109,17 @@ fn an_entry_that_was_put_off_is_made_up_for_whatever_the_cadence() {
     assert_eq!(frames(&mut app), ["disabled +Shut", ""]);
     assert_eq!(problems(&mut app), []);
 }
+
+#[test]
+fn an_entity_that_the_game_has_disabled_in_its_own_way_leaves_too() {
+    #[derive(Component)]
+    struct Asleep;
+
+    let mut app =
+        app(|app: &mut bevy_app::App| app.world_mut().register_disabling_component::<Asleep>());
+    let door = door::spawn(app.add_plugins(door::plugin()), "a");
+    app.world_mut().entity_mut(door).insert(Asleep);
+    assert_eq!(frames(&mut app), [""]);
+    app.world_mut().despawn(door);
+    assert_eq!(log(&mut app), "a -Shut");
+}

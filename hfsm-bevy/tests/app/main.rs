@@ -3,19 +3,29 @@
 #![allow(clippy::needless_pass_by_value, reason = "systems take their parameters by value")]
 
 pub mod api;
+#[cfg(feature = "asset")]
+mod assets;
 mod cadence;
 #[cfg(feature = "chart")]
 mod chart;
 #[cfg(feature = "chart")]
 mod chart_calls;
+mod cloning;
 mod context;
 mod door;
 mod lifecycle;
+mod moves;
 mod parallel;
+mod params;
 mod pausing;
 mod peers;
 mod problems;
 mod rows;
+#[cfg(all(feature = "chart", feature = "serde"))]
+mod saving;
+#[cfg(all(feature = "asset", feature = "reflect"))]
+mod scenes;
+mod waking;
 mod watching;
 
 use std::time::Duration;

@@ -33,16 +33,32 @@ fn a_disabled_entitys_timers_run_on() {
 }
 
 #[test]
-fn paused_time_stops_fixed_ticks_but_not_events() {
-    let mut app = app(door::plugin().with_cadence(Cadence::fixed_tick()));
-    app.world_mut().resource_mut::<Time<Virtual>>().pause();
-    let door = door::spawn(&mut app, "a");
-    trigger(&mut app, Push(door));
-    assert_eq!(frames(&mut app), ["a -Shut, a +Open", ""]);
+fn a_pause_of_virtual_time_stops_steps_and_timers_in_every_cadence_but_not_events() {
+    let every = Cadence::every(crate::FRAME);
+    for cadence in
+        [Cadence::frame(), Cadence::late(), Cadence::fixed_tick(), every, Cadence::on_event()]
+    {
+        let mut app = app(door::plugin().with_cadence(cadence));
+        app.insert_resource(Time::<bevy_time::Fixed>::from_duration(crate::FRAME));
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        let door = door::spawn(&mut app, "a");
+        trigger(&mut app, Push(door));
+        assert_eq!(frames(&mut app), ["a -Shut, a +Open", "", "", ""]);
+        app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        assert_eq!(frames(&mut app), ["a open for 100"]);
+    }
 }
 
 #[test]
-fn timers_and_requests_wait_for_an_event_if_steps_do() {
+fn machines_on_real_time_go_on_in_a_pause() {
+    let mut app = app(door::plugin().on_real_time());
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    door::spawn(&mut app, "a");
+    assert_eq!(frames(&mut app), ["a at 100", "a at 200"]);
+}
+
+#[test]
+fn a_stopwatch_and_the_owners_requests_wait_for_an_event_if_steps_do() {
     let mut app = app(door::plugin().with_cadence(Cadence::on_event()));
     let door = door::spawn(&mut app, "a");
     trigger(&mut app, Push(door));

@@ -1,5 +1,6 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::RunSystemOnce;
 use hfsm::prelude::*;
 use hfsm_bevy::prelude::*;
@@ -95,4 +96,54 @@ fn dropped_events_are_reported() {
     app.world_mut().spawn(Echo::default());
     app.update();
     assert_eq!(problems(&mut app), [ProblemKind::Limit]);
+}
+
+#[test]
+fn a_limit_is_reported_in_a_call_by_hand_too() {
+    let mut app = app(MachinePlugin::<Echo>::new());
+    let echo = app.world_mut().spawn(Echo::default()).id();
+    let call =
+        move |mut all: Machines<Echo>| all.call(echo, |echo, me| _ = echo.update(me)).unwrap();
+    app.world_mut().run_system_once(call).unwrap();
+    assert_eq!(problems(&mut app), [ProblemKind::Limit]);
+}
+
+fn texts(app: &App) -> Vec<String> {
+    app.world().resource::<Problems>().0.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_marker_that_no_plugin_keeps_is_reported_once_with_the_missing_line() {
+    let mut app = app(door::plugin().mark::<Shut>());
+    let system = |_: Query<(), With<Active<Shut>>>, _: Query<(), Without<Active<door::Open>>>| {};
+    frames::<3>(app.add_systems(bevy_app::Update, system));
+    assert!(
+        matches!(&texts(&app)[..], [text] if text.contains("`.mark::<Open>()`")),
+        "{:?}",
+        texts(&app)
+    );
+}
+
+#[test]
+fn a_machine_with_no_plugin_is_reported_once_with_the_missing_line() {
+    for schedule in [bevy_app::First.intern(), bevy_app::Update.intern(), bevy_app::Last.intern()] {
+        let mut app = app(|_: &mut App| {});
+        frames::<4>(
+            app.add_systems(schedule, |mut commands: Commands| _ = commands.spawn(Echo::default())),
+        );
+        let line = "`MachinePlugin::<Echo>::new()`";
+        assert!(matches!(&texts(&app)[..], [text] if text.contains(line)), "{:?}", texts(&app));
+    }
+}
+
+#[cfg(feature = "chart")]
+#[test]
+fn a_custom_action_that_no_host_knows_is_reported() {
+    let chart =
+        crate::chart::scxml(r#"<state id="A"><onentry><g:paly xmlns:g="game"/></onentry></state>"#);
+    let mut app = app(MachinePlugin::<Statechart>::new());
+    app.world_mut().spawn(Statechart::new(&chart));
+    assert!(
+        matches!(&texts(&app)[..], [text] if text.contains("test.scxml:1:") && text.contains("paly"))
+    );
 }

@@ -113,3 +113,92 @@ fn markers_and_news_catch_up_with_an_assignment() {
         assert_eq!(app.world().resource::<Changes>().0, ["[Open, Swinging] -> [Shut]"]);
     }
 }
+
+#[test]
+fn markers_and_news_go_on_after_an_observer_has_panicked() {
+    let mut app = watched();
+    app.insert_resource(bevy_ecs::error::FallbackErrorHandler(bevy_ecs::error::ignore));
+    let doors = ["a", "b"].map(|label| door::spawn(&mut app, label));
+    for door in doors {
+        trigger(&mut app, Push(door));
+    }
+    app.world_mut()
+        .entity_mut(doors[0])
+        .observe(|_: On<StateChange<Door>>| -> () { panic!("on purpose") });
+    frames::<4>(&mut app);
+    assert_eq!(doors.map(|door| marks(&app, door)), [[true, false]; 2]);
+    app.insert_resource(Changes::default());
+    trigger(&mut app, Push(doors[1]));
+    assert_eq!(
+        (marks(&app, doors[1]), app.world().resource::<Changes>().0.len()),
+        ([false, true], 1)
+    );
+}
+
+#[hfsm::machine(context = Me<'_, Errand<N>>, event = Finish, completion)]
+#[derive(Component)]
+type Errand<const N: u8> = CompositeRoot<Busy, Done>;
+
+impl<const N: u8> EntityContext for Errand<N> {
+    type Components = ();
+    type Resources = ();
+}
+
+#[derive(Event)]
+struct Finish(u8);
+#[derive(Default)]
+struct Busy;
+#[derive(Default)]
+struct Done;
+
+impl<const N: u8> hfsm::State<Errand<N>, Me<'_, Errand<N>>> for Busy {
+    fn react(
+        &mut self,
+        finish: &Finish,
+        control: &mut hfsm::Control<Errand<N>>,
+        _: &mut Me<Errand<N>>,
+    ) {
+        if finish.0 == N {
+            control.change_to::<Done>();
+        }
+    }
+}
+
+impl<const N: u8> hfsm::State<Errand<N>, Me<'_, Errand<N>>> for Done {
+    fn transition(&mut self, control: &mut hfsm::Control<Errand<N>>, _: &mut Me<Errand<N>>) {
+        if N == 0 { control.succeed() } else { control.fail() }
+    }
+}
+
+fn errands() -> (App, [Entity; 2]) {
+    let mut app = app(MachinePlugin::<Errand<0>>::new().mark::<Busy>().broadcast::<Finish>());
+    app.add_plugins(
+        MachinePlugin::<Errand<1>>::new().mark::<Busy>().broadcast_with(|it: &Finish| Finish(it.0)),
+    );
+    let both = [(); 2]
+        .map(|()| app.world_mut().spawn((Errand::<0>::default(), Errand::<1>::default())).id());
+    (app, both)
+}
+
+#[test]
+fn a_marker_stays_while_any_machine_of_the_entity_is_in_its_state() {
+    let (mut app, entities) = errands();
+    let busy = [0, 1].map(|number| {
+        trigger(&mut app, Finish(number));
+        entities.map(|entity| app.world().entity(entity).contains::<Active<Busy>>())
+    });
+    assert_eq!(busy, [[true; 2], [false; 2]]);
+}
+
+#[test]
+fn a_root_that_succeeds_or_fails_is_an_event() {
+    fn note<const N: u8>(done: On<Completion<Errand<N>>>, mut log: ResMut<Log>) {
+        log.0.push(format!("{N} {:?}", done.report));
+    }
+    let (mut app, [_, other]) = errands();
+    app.add_observer(note::<0>).add_observer(note::<1>).world_mut().despawn(other);
+    trigger(&mut app, Finish(0));
+    assert_eq!(frames(&mut app), ["0 Success"]);
+    trigger(&mut app, Finish(1));
+    assert!(frames::<1>(&mut app)[0].contains("1 Failure"));
+}

@@ -26,7 +26,7 @@ impl Expansion<'_> {
         let max_follow_ups = (options.max_follow_ups)
             .map(|(_, most)| quote!(const MAX_FOLLOW_UPS: ::core::primitive::u32 = #most;));
         let (chooses, scores) = (machine.chooses(), machine.scores());
-        let plans = self.plan_layout();
+        let (plans, component) = (self.plan_layout(), self.component_layout());
         let notify = options.observer.as_ref().map(|_| {
             quote! {
                 #[inline]
@@ -54,6 +54,7 @@ impl Expansion<'_> {
             #plans
             #opened
             #notify
+            #component
         }
     }
 

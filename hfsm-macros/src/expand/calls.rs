@@ -233,7 +233,7 @@ impl Expansion<'_> {
     fn pattern(&self, id: usize) -> TokenStream {
         let place = &self.layout.places[id];
         let child = number(place.child);
-        let takes_zero = place.child == 1 && !(self.is_flat() && self.layout.widest() == 3);
+        let takes_zero = place.child == 1 && !(self.is_one_region() && self.layout.widest() == 3);
         if takes_zero { quote!(0 | 1) } else { quote!(#child) }
     }
 

@@ -27,7 +27,7 @@ pub(super) fn applies(machine: &Machine) -> bool {
     let options = &machine.options;
     let has_timers =
         machine.rows.iter().any(|placed| matches!(placed.row.trigger, Trigger::After(_)));
-    let has_options = options.observer.is_some()
+    let has_options = machine.tells_requests()
         || options.defer.is_some()
         || options.activities.is_some()
         || options.max_substitutions == Some(0)

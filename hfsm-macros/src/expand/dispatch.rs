@@ -34,7 +34,9 @@ impl Expansion<'_> {
             }
         });
         let (by_region, select) = (self.by_region(), self.select());
-        let (hint, timers) = (self.turn_hint(), self.timers());
+        let (hint, timers, component) =
+            (self.turn_hint(), self.timers(), self.component_dispatch());
+        let update_hint = self.update_hint();
         let (settle, region_walks) = (self.settle(), [self.walks(), self.climbs()]);
         let rows = [self.row_functions(), self.timer_functions(), self.direct_functions()];
         let (actions, graph, restore) = (self.actions(), self.graph(), self.open_and_close());
@@ -42,7 +44,7 @@ impl Expansion<'_> {
         let react = if self.is_direct { quote!(react_directly) } else { quote!(react_turn) };
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
-                #hint
+                #update_hint
                 fn take_update(m: &mut __hfsm::Parts<Self>, context: &mut (#context)) -> __api::Outcome {
                     __hfsm::update_turn(m, #no_cause, context, #walks::step_root, #walks::settle)
                 }
@@ -60,6 +62,7 @@ impl Expansion<'_> {
                     #walks::settle(m, #no_cause, context).outcome
                 }
 
+                #component
                 #timers
                 #graph
                 #restore

@@ -19,7 +19,20 @@ impl Expansion<'_> {
 
     /// Whether a whole step is compiled as one function, in which a request folds to its move.
     pub(super) fn is_flat(&self) -> bool {
+        self.is_one_region() || self.is_in_loop()
+    }
+
+    pub(super) fn is_one_region(&self) -> bool {
         self.layout.regions.len() == 1 && self.machine.nodes.len() <= FLAT
+    }
+
+    /// Whether the step is small, and is made by the loop of a Bevy query, which then holds all of it.
+    fn is_in_loop(&self) -> bool {
+        self.is_tiny() && self.machine.is_component()
+    }
+
+    pub(super) fn update_hint(&self) -> Option<TokenStream> {
+        if self.is_in_loop() { Some(quote!(#[inline(always)])) } else { self.turn_hint() }
     }
 
     /// A step is large, so its callers share one copy.
@@ -50,7 +63,7 @@ impl Expansion<'_> {
     /// Where a step is little more than one table of jumps, naming every value under a mask spares that the
     /// test of its range.
     pub(super) fn child_mask(&self) -> Option<usize> {
-        (self.is_flat() && self.is_direct)
+        (self.is_one_region() && self.is_direct)
             .then(|| (self.layout.widest() + 1).next_power_of_two() - 1)
     }
 

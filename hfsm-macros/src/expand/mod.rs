@@ -4,6 +4,7 @@ mod abilities;
 mod actions;
 mod after;
 mod calls;
+mod component;
 mod constructor;
 mod direct;
 mod dispatch;
@@ -38,6 +39,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
     let crate::parse::Header { attributes, visibility, name, generics } = &machine.header;
     let bounds = &generics.where_clause;
     let library = machine.options.library();
+    let component = expansion.component_attributes();
     let items = [
         expansion.states_struct(),
         expansion.scope_enums(),
@@ -55,6 +57,7 @@ pub fn machine(machine: &Machine) -> TokenStream {
     ];
     quote! {
         #(#attributes)*
+        #component
         #visibility struct #name #generics #bounds {
             parts: #library::__private::Parts<Self>,
         }

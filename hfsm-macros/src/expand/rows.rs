@@ -182,8 +182,7 @@ impl Expansion<'_> {
         };
         let (source, target) = (self.state(placed.source), &to.target);
         // A call that the macro owns would tell the observer the line of the attribute.
-        let is_observed = self.machine.options.observer.is_some();
-        let span = if is_observed { target.span() } else { at(target) };
+        let span = if self.machine.tells_requests() { target.span() } else { at(target) };
         let call = |method: &str, states: TokenStream, value: TokenStream| {
             let method = Ident::new(method, span);
             let call = quote_spanned!(span=> #method::<#states>(#value));

@@ -2,8 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::punctuated::Punctuated;
-use syn::{Path, Token};
+use syn::Path;
 
 use super::{Expansion, at, state_id};
 use crate::model::State;
@@ -50,13 +49,7 @@ impl Expansion<'_> {
             let last = path.segments.last();
             last.is_some_and(|last| STANDARD_DERIVES.iter().any(|name| last.ident == name))
         };
-        (self.machine.header.attributes.iter())
-            .filter(|attribute| attribute.path().is_ident("derive"))
-            .filter_map(|derive| {
-                derive.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok()
-            })
-            .flatten()
-            .filter(is_standard)
+        self.machine.header.derives().filter(is_standard)
     }
 
     pub(super) fn has_impls(&self) -> TokenStream {

@@ -10,30 +10,44 @@ use crate::rules::{CallerSlot, FollowUps, Journey, Layout, Parts, TOP, Words};
 use crate::timer_poll::Pass;
 use crate::{Call, Outcome, Record};
 
+/// The outcome of an owner's call, of which a component's context hears. As a macro it leaves nothing in
+/// other machines, even in an unoptimised build.
+macro_rules! returned {
+    ($outcome:expr, $context:expr) => {{
+        let outcome = $outcome;
+        if M::IS_COMPONENT {
+            M::tell_outcome($context, outcome);
+        }
+        outcome
+    }};
+}
+
 #[inline]
 pub fn enter<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    observed(parts, Call::Enter, |parts| {
+    let outcome = observed(parts, Call::Enter, |parts| {
         if parts.store.regions.is_entered() { Outcome::NONE } else { get_ready(parts, context) }
-    })
+    });
+    returned!(outcome, context)
 }
 
 #[inline]
 pub fn apply<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
-    observed(parts, Call::Apply, |parts| make_ready(parts, context))
+    returned!(observed(parts, Call::Apply, |parts| make_ready(parts, context)), context)
 }
 
 /// The body of `update`.
 #[inline(always)]
 pub fn update<M: Dispatch<C>, C: ?Sized>(parts: &mut Parts<M>, context: &mut C) -> Outcome {
     if const { is_plain::<M, C>() } {
-        return M::take_update(parts, context);
+        return returned!(M::take_update(parts, context), context);
     }
-    observed(parts, Call::Update, |parts| {
+    let outcome = observed(parts, Call::Update, |parts| {
         parts.store.reports.refused.0 = Words::ZERO;
         let outcome =
             if M::POLLS { update_timed(parts, context) } else { M::take_update(parts, context) };
         outcome | follow_up(parts, context) | tell_again(parts, context)
-    })
+    });
+    returned!(outcome, context)
 }
 
 /// The body of `react`.
@@ -44,9 +58,9 @@ pub fn react<M: Dispatch<C>, C: ?Sized>(
     context: &mut C,
 ) -> Outcome {
     if const { is_plain::<M, C>() } {
-        return M::take_event(parts, event, context);
+        return returned!(M::take_event(parts, event, context), context);
     }
-    observed(parts, Call::React, |parts| {
+    let outcome = observed(parts, Call::React, |parts| {
         let overdue = match (M::POLLS, M::Queue::DEFERS) {
             (true, _) => catch_up(parts, context),
             (false, true) => make_ready(parts, context) | follow_up(parts, context),
@@ -57,7 +71,8 @@ pub fn react<M: Dispatch<C>, C: ?Sized>(
         let outcome = M::take_event(parts, event, context);
         let outcome = overdue | M::defer_event(parts, event, outcome) | follow_up(parts, context);
         outcome | tell_again(parts, context)
-    })
+    });
+    returned!(outcome, context)
 }
 
 /// Whether a call is one turn and nothing else.

@@ -24,6 +24,9 @@ pub trait Dispatch<C: ?Sized>: Machine {
     where
         Self: 'e;
 
+    /// Gives the context the outcome of an owner's call. Called only if `IS_COMPONENT`.
+    fn tell_outcome(context: &mut C, outcome: Outcome) {}
+
     /// Calls `settle` with the generated walks.
     fn settle_requests(parts: &mut Parts<Self>, context: &mut C) -> Outcome;
 

@@ -143,8 +143,8 @@ impl<I: Instant, R: OnResume> Timed<I, R> {
         *stage = new;
     }
 
-    // All timers share this. A copy for each would be a tenth of a small firmware's machine.
-    #[inline(never)]
+    // On bare metal all timers share this. A copy for each would be a tenth of a small firmware's machine.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn elapsed_at(&self, now: I) -> I::Duration {
         self.start().map_or(self.carried, |start| I::sum(self.carried, now.since(start)))
     }

@@ -59,7 +59,7 @@ impl<M: Stored> Store<M> {
         if M::COMPLETES {
             self.note_request(StateId::new(target), false);
         }
-        if M::OBSERVED {
+        if const { M::OBSERVED || M::IS_COMPONENT } {
             let from = self.caller();
             self.tell(const { Request::from_number(KIND) }, StateId::new(target), from);
         }

@@ -9,7 +9,7 @@ use super::queue::FollowUps;
 use super::shape::{Child, FIRST, Node, Region, Strategy, TOP};
 use super::slots::{Payloads, Steps};
 use super::words::Words;
-use crate::{Record, StateId, Tree};
+use crate::{Notice, Record, StateId, Tree};
 
 /// The storage and tables of one machine type. What belongs to an unused option has no size.
 pub trait Layout: Sized {
@@ -89,6 +89,9 @@ pub trait Layout: Sized {
     /// Whether any region can choose by score.
     const SCORES: bool = false;
 
+    /// Whether it is a Bevy component, whose context type hears of its requests and outcomes.
+    const IS_COMPONENT: bool = false;
+
     /// Whether there is an observer.
     const OBSERVED: bool = Self::Caller::EXISTS;
     /// Whether states can report success and failure.
@@ -98,6 +101,9 @@ pub trait Layout: Sized {
 
     /// Gives `record` to the observer. Called only if `OBSERVED`.
     fn notify_watcher(_: &mut Self::Watcher, _: &Record<'_>) {}
+
+    /// Gives `notice` to the context's type. Called only if `IS_COMPONENT`.
+    fn notify_context(_: Notice) {}
 }
 
 /// Reads the tables. It is a trait of its own so that a bound on `Machine` does not bring these names in.

@@ -5,7 +5,7 @@ use super::layout::{Layout, Tables};
 use super::payloads::Release;
 use super::shape::Node;
 use super::store::Store;
-use crate::{Record, Request, StateId};
+use crate::{Notice, Record, Request, StateId};
 
 impl<M: Layout> Store<M> {
     /// Requests a move by the tables. `from` is who asks, for the observer.
@@ -95,6 +95,9 @@ impl<M: Layout> Store<M> {
 
     #[inline]
     pub(super) fn tell(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
+        if M::IS_COMPONENT {
+            M::notify_context(Notice::Request(M::NAMED_TREE.at(target).name(), kind));
+        }
         if !M::OBSERVED {
             return;
         }

@@ -11,7 +11,12 @@ use super::words::Words;
 
 impl<M: Layout> Regions<M> {
     /// Only a head reads the mark, and without it the redirects of a flat machine fold.
-    const UNNAMED: u32 = if M::IS_FLAT && M::NAMED_TREE.root().is_headless() { 0 } else { UNNAMED };
+    const UNNAMED: u32 =
+        if M::IS_FLAT && M::REGIONS.len() == 1 && M::NAMED_TREE.root().is_headless() {
+            0
+        } else {
+            UNNAMED
+        };
 
     /// Names the sub-state of each region that asking has passed on its way down to `last`, so that the
     /// `schedule` or `resume` of a guard cannot change what guards have been asked about.

@@ -75,6 +75,7 @@ impl<'a> Writer<'a> {
 
     #[cfg(feature = "serde")]
     #[inline]
+    #[cfg_attr(not(feature = "crowd"), allow(clippy::unused_self))]
     pub(crate) fn is_hashing(&self) -> bool {
         #[cfg(feature = "crowd")]
         if let Buffer::Hashing(_) = self.buffer {

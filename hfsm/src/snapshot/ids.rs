@@ -15,7 +15,8 @@ impl Ids {
 
     /// Notes `number` if the type that is saved as it is the id's, or a reference, box or cell round that.
     pub fn note(&mut self, type_name: &str, number: u64) -> bool {
-        let inner = type_name.trim_end_matches('>').strip_suffix(self.type_name.trim_end_matches('>'));
+        let inner =
+            type_name.trim_end_matches('>').strip_suffix(self.type_name.trim_end_matches('>'));
         let is_id = inner.is_some_and(|outer| outer.is_empty() || outer.ends_with(['&', '<', ' ']));
         self.found.extend(is_id.then_some(number));
         is_id

@@ -189,7 +189,8 @@ fn restore<M: SavedData<C>, C: ?Sized>(
     let (version, room, mut links) = (envelope::version(bytes), &mut [""; MACHINE_NAMES], M::LINKS);
     let dictionary = Dictionary::read_last(&mut body, version, room)?;
     let mapping = read_mapping::<M, C>(saved_tree, &mut body, links.as_mut())?;
-    let input = &mut Input { dictionary, new_id, ..Input::new(version, mend.map(|mend| mend as _)) };
+    let input =
+        &mut Input { dictionary, new_id, ..Input::new(version, mend.map(|mend| mend as _)) };
     restore_body(machine, (body, &mapping), how, input, context)
 }
 

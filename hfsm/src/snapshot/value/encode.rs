@@ -107,7 +107,10 @@ impl<'a, 'w> Encoder<'a, 'w> {
     }
 
     #[inline]
-    #[cfg_attr(not(feature = "std"), allow(clippy::unused_self, clippy::extra_unused_type_parameters))]
+    #[cfg_attr(
+        not(feature = "std"),
+        allow(clippy::unused_self, clippy::extra_unused_type_parameters)
+    )]
     pub(super) fn begin<T: ?Sized>(&mut self) {
         #[cfg(feature = "std")]
         {
