@@ -13,8 +13,8 @@ use std::process::ExitCode;
 use std::{fs, io};
 
 use clap::Parser;
-use hfsm::Machine;
 use hfsm::debug::{Diagram, Recorder};
+use hfsm::{Machine, Runs};
 use states::{Input, Runner};
 use terminal::Game;
 use world::{TILE, World};
@@ -59,7 +59,7 @@ impl EndlessRun {
         self.fsm
             .observer()
             .iter()
-            .fold(Diagram::new(Runner::TREE), Diagram::with_recording)
+            .fold(Diagram::of(Runner::graph()), Diagram::with_recording)
             .to_html()
     }
 }
@@ -92,9 +92,6 @@ impl Game for EndlessRun {
             'r' => Input::Restart,
             _ => return,
         };
-        if let Some(recorder) = self.fsm.observer_mut() {
-            recorder.note(format_args!("input {input:?}"));
-        }
         self.fsm.react(&input, &mut self.world);
     }
 

@@ -17,13 +17,14 @@ impl Chart {
                 diagram = diagram.with_final(id);
             }
         }
-        for transition in self.transitions() {
+        for (index, transition) in self.transitions().enumerate() {
             let (from, label) = (transition.source().id(), label(transition));
             if transition.targets().next().is_none() {
-                diagram = diagram.with_transition(from, from, format!("{label} (stays)").trim());
+                let label = format!("{label} (stays)");
+                diagram = diagram.with_indexed_transition(index, from, from, label.trim());
             }
             for to in transition.targets() {
-                diagram = diagram.with_transition(from, to.id(), &label);
+                diagram = diagram.with_indexed_transition(index, from, to.id(), &label);
             }
         }
         diagram

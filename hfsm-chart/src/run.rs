@@ -1,14 +1,16 @@
 //! What both engines have in hand during a call, and how they tell the host.
 
 use hfsm::__private::records;
-use hfsm::{Call, Callback, Outcome, Record, Request};
+use hfsm::{Call, Callback, Detail, Observer, Outcome, Record, Request};
 
+use crate::bits::Bits;
 use crate::chart::Chart;
 use crate::control::ChartControl;
 use crate::errors::ExecutionError;
 use crate::host::{Action, Host};
 use crate::memory::Memory;
 use crate::tables::{ROOT, Tables};
+use crate::value::Quoted;
 
 pub(crate) struct Run<'a, H: ?Sized> {
     pub chart: &'a Chart,
@@ -28,6 +30,9 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
 
     #[inline]
     pub fn end(mut self) -> Outcome {
+        if self.wants_details() {
+            self.explain_the_end();
+        }
         let outcome = self.outcome;
         self.record(|_| records::end(outcome));
         outcome
@@ -36,6 +41,37 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn is_observed(&mut self) -> bool {
         self.host.observer().is_some()
+    }
+
+    #[inline]
+    pub fn wants_details(&mut self) -> bool {
+        listener(self.host).is_some()
+    }
+
+    #[cold]
+    fn explain_the_end(&mut self) {
+        let (tables, Some(observer)) = (self.tables, listener(self.host)) else { return };
+        for state in self.memory.bits.members(tables.all()) {
+            observer.explain(&Detail::Active(tables.info(state)));
+        }
+        for (property, name) in self.chart.properties() {
+            let value = self.memory.get(tables, property);
+            observer.explain(&Detail::Data { name, value: format_args!("{}", Quoted(&value)) });
+        }
+        // Being watched must not bring the next call nearer to its limit.
+        if let Some(script) = self.memory.script() {
+            script.take_work();
+        }
+    }
+
+    /// Tells that the transition `index` has tried its condition.
+    #[inline]
+    pub fn explain_condition(&mut self, index: usize, holds: bool) {
+        let (tables, Some(observer)) = (self.tables, listener(self.host)) else { return };
+        let transition = &tables.transitions[index];
+        let (from, condition) = (tables.info(transition.source), &*transition.condition_text);
+        observer.explain(&Detail::Condition { from, condition, holds });
+        observer.explain(&Detail::Place { file: &tables.file, line: transition.line });
     }
 
     /// Whether anyone hears of actions.
@@ -76,6 +112,9 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         let Some(from) = tables.try_info(transition.source) else { return };
         let (event, condition) = (&*transition.event_text, &*transition.condition_text);
         observer.observe(&records::transition(from, index, event, condition));
+        if observer.wants_details() {
+            observer.explain(&Detail::Place { file: &tables.file, line: transition.line });
+        }
         for &target in &transition.targets {
             let kind = match tables.nodes.get(target).map(|node| node.kind) {
                 Some(hfsm::Kind::DeepHistory) => Request::Resume,
@@ -93,7 +132,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     pub fn report_limit(&mut self, outcome: Outcome, reason: String) {
         if self.outcome | outcome != self.outcome {
             self.outcome |= outcome;
-            self.host.error(&self.tables.error_at(ROOT, reason));
+            self.tell_error(&self.tables.error_at(ROOT, reason));
         }
     }
 
@@ -106,6 +145,13 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[cold]
     pub fn report(&mut self, error: &ExecutionError) {
         self.outcome |= Outcome::ERRORED;
+        self.tell_error(error);
+    }
+
+    fn tell_error(&mut self, error: &ExecutionError) {
+        if let Some(observer) = listener(self.host) {
+            observer.explain(&Detail::Error(format_args!("{error}")));
+        }
         self.host.error(error);
     }
 
@@ -117,4 +163,10 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             host.act(action, &mut control);
         }
     }
+}
+
+/// The host's observer, if that wants details.
+#[inline]
+fn listener<H: Host + ?Sized>(host: &mut H) -> Option<&mut dyn Observer> {
+    host.observer().filter(|observer| observer.wants_details())
 }

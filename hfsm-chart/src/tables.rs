@@ -50,6 +50,7 @@ pub(crate) struct Transition {
     pub is_internal: bool,
     pub body: Block,
     pub key: TransitionKey,
+    pub line: u32,
     pub event_text: Box<str>,
     pub condition_text: Box<str>,
 }

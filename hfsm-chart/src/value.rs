@@ -160,6 +160,15 @@ impl fmt::Display for Value {
     }
 }
 
+/// Displays a value with its text in quotes, so that `"1"` differs from `1`.
+pub(crate) struct Quoted<'a>(pub &'a Value);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.write_nested(f)
+    }
+}
+
 /// Writes a number as ECMAScript does.
 fn write_number(number: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match number.abs() {

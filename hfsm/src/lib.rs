@@ -128,7 +128,7 @@ pub use observer::DefmtObserver;
 pub use observer::LogObserver;
 #[cfg(feature = "tracing")]
 pub use observer::TracingObserver;
-pub use observer::{Call, Callback, Observer, Recent, Record, Switch};
+pub use observer::{Call, Callback, Detail, Observer, Recent, Record, Switch};
 pub use outcome::Outcome;
 pub use plan::{Plan, PlanFull, PlanStep};
 pub use report::Report;
@@ -195,6 +195,7 @@ pub mod __private {
     /// The traits of those checks. A glob import of them is used whichever one a lookup finds.
     pub mod lookup {
         pub use crate::Requests as _;
+        pub use crate::engine::exports::NoDebug as _;
         pub use crate::graph::NoTarget as _;
         #[cfg(feature = "serde")]
         pub use crate::mixins::NoClock as _;

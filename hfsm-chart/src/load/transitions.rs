@@ -49,6 +49,7 @@ impl<'a> Loader<'a> {
             body: if self.is_scxml() { self.block(element) } else { Box::default() },
             key: self
                 .transition_key([self.tables.id(source), text(&event), text(&target)].join("\0")),
+            line: place.line,
             event_text: text(&event).into(),
             condition_text: text(&cond).into(),
         };

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use hfsm::__private::records;
-use hfsm::Outcome;
+use hfsm::{Detail, Outcome};
 
 use super::interpreter::Interpreter;
 use super::select::Matcher;
 use crate::event::{Event, Origin};
 use crate::host::Host;
 use crate::limits;
-use crate::value::Value;
+use crate::value::{Quoted, Value};
 
 /// The most objects of past events to keep.
 const SPARE_OBJECTS: usize = 64;
@@ -106,6 +106,9 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
         self.count_microstep();
         if let Some(observer) = self.run.host.observer() {
             observer.observe(&records::event(self.tables.name_of(&event.name)));
+            if observer.wants_details() && !matches!(event.data, Value::Undefined) {
+                observer.explain(&Detail::EventData(format_args!("{}", Quoted(&event.data))));
+            }
         }
         let key = event.key();
         let session = self.session();

@@ -84,7 +84,11 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
             for index in tables.nodes[state].transitions.clone() {
                 let transition = &tables.transitions[index];
                 if is_triggered(tables, &transition.trigger, event)
-                    && transition.condition.as_ref().is_none_or(|condition| self.holds(condition))
+                    && transition.condition.as_ref().is_none_or(|condition| {
+                        let holds = self.holds(condition);
+                        self.run.explain_condition(index, holds);
+                        holds
+                    })
                 {
                     return Ok(index);
                 }

@@ -10,7 +10,7 @@ use crate::errors::ExecutionError;
 use crate::eval::Evaluator;
 use crate::memory::Memory;
 use crate::routes::Waypoint;
-use crate::tables::{ROOT, Tables};
+use crate::tables::{ROOT, Tables, Trigger};
 
 pub(super) struct Planner<'a> {
     pub tables: &'a Tables,
@@ -34,6 +34,8 @@ pub(super) struct Findings {
     pub has_given_up: bool,
     /// The first condition that failed.
     pub error: Option<Box<ExecutionError>>,
+    /// If an observer asks: each transition whose condition was tried, and whether it held.
+    pub tried: Option<Vec<(usize, bool)>>,
 }
 
 impl<'a> Planner<'a> {
@@ -56,7 +58,18 @@ impl<'a> Planner<'a> {
     pub fn holds(&mut self, transition: usize) -> bool {
         let mut evaluator =
             Evaluator { tables: self.tables, memory: self.memory, work: &mut self.work };
-        holds(&mut evaluator, transition, &mut self.findings.error)
+        let holds = holds(&mut evaluator, transition, &mut self.findings.error);
+        if let Some(tried) = &mut self.findings.tried {
+            let (tables, row) = (self.tables, &self.tables.transitions[transition]);
+            let is_triggered = match &row.trigger {
+                Trigger::Events(events) => self.memory.bits.has(tables.event_bit(events[0])),
+                _ => true,
+            };
+            if is_triggered && !row.condition_text.is_empty() {
+                tried.push((transition, holds));
+            }
+        }
+        holds
     }
 
     /// Completes the states in `entering`, and the root, to a legal configuration.

@@ -18,7 +18,7 @@ use crate::tables::{ROOT, Tables};
 #[inline(never)]
 pub(crate) fn start<H: Host + ?Sized>(run: &mut Run<'_, H>) -> Result<(), usize> {
     Scratch::lend(run.tables, |scratch| {
-        let mut planner = Planner::new(run.tables, run.memory, scratch);
+        let mut planner = planner(run, scratch);
         let is_legal = planner.plan_entry(false);
         let Planner { stuck_at, findings, .. } = planner;
         report(run, findings);
@@ -35,8 +35,8 @@ pub(crate) fn start<H: Host + ?Sized>(run: &mut Run<'_, H>) -> Result<(), usize>
 /// Enters those of `wanted` that are not active, and whatever else they need.
 pub(crate) fn complete<H: Host + ?Sized>(run: &mut Run<'_, H>, wanted: &[u64]) {
     Scratch::lend(run.tables, |scratch| {
-        let mut planner = Planner::new(run.tables, run.memory, scratch);
-        planner.scratch.entering.add_from(wanted, run.tables.all());
+        let mut planner = planner(run, scratch);
+        planner.scratch.entering.add_from(wanted, planner.tables.all());
         planner.plan_entry(true);
         let findings = planner.findings;
         report(run, findings);
@@ -90,6 +90,10 @@ fn refuse_data<H: Host + ?Sized>(run: &mut Run<'_, H>, event: usize) {
 #[inline]
 fn step<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
     record_events(run);
+    // The plans that were made at load skip conditions.
+    if run.wants_details() {
+        return plan_and_step(run);
+    }
     let Some(basic) = run.tables.routes.lone_basic_state(&run.memory.bits) else {
         return step_regions(run);
     };
@@ -118,13 +122,21 @@ fn step_regions<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
 #[inline(never)]
 fn plan_and_step<H: Host + ?Sized>(run: &mut Run<'_, H>) -> bool {
     Scratch::lend(run.tables, |scratch| {
-        let mut planner = Planner::new(run.tables, run.memory, scratch);
+        let mut planner = planner(run, scratch);
         planner.plan_step();
         let findings = planner.findings;
         report(run, findings);
         drop_events(run);
         finish(run, scratch, true)
     })
+}
+
+#[inline]
+fn planner<'a, H: Host + ?Sized>(run: &'a mut Run<'_, H>, scratch: &'a mut Scratch) -> Planner<'a> {
+    let tried = run.wants_details().then(Vec::new);
+    let mut planner = Planner::new(run.tables, run.memory, scratch);
+    planner.findings.tried = tried;
+    planner
 }
 
 fn finish<H: Host + ?Sized>(run: &mut Run<'_, H>, scratch: &mut Scratch, is_step: bool) -> bool {
@@ -134,6 +146,9 @@ fn finish<H: Host + ?Sized>(run: &mut Run<'_, H>, scratch: &mut Scratch, is_step
 
 #[inline]
 fn report<H: Host + ?Sized>(run: &mut Run<'_, H>, findings: Findings) {
+    for &(transition, holds) in findings.tried.iter().flatten() {
+        run.explain_condition(transition, holds);
+    }
     if findings.has_given_up {
         let (depth, work) = (limits::RESOLUTION_DEPTH, limits::WORK);
         let reason = format!(

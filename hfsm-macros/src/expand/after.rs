@@ -82,11 +82,7 @@ impl Expansion<'_> {
     }
 
     fn holds(&self, placed: &PlacedRow) -> TokenStream {
-        placed
-            .row
-            .condition
-            .as_ref()
-            .map_or_else(|| quote!({ true }), |condition| self.users(placed, condition))
+        self.condition(placed).unwrap_or_else(|| quote!({ true }))
     }
 
     /// The row's part in its state's `transition`, which gives whether it has requested a move.

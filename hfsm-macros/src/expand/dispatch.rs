@@ -40,6 +40,12 @@ impl Expansion<'_> {
         let (actions, graph, restore) = (self.actions(), self.graph(), self.open_and_close());
         let (cause, no_cause) = (self.cause(true), self.cause(false));
         let react = if self.is_direct { quote!(react_directly) } else { quote!(react_turn) };
+        let explain = machine.options.observer.as_ref().map(|_| {
+            quote!({
+                use __hfsm::lookup::*;
+                __hfsm::Shown(event).__explain(&mut m.store);
+            })
+        });
         quote! {
             impl #parameters __hfsm::Dispatch<#context> for #ty #bounds {
                 #hint
@@ -53,6 +59,7 @@ impl Expansion<'_> {
                     event: &Self::Event<'__e>,
                     context: &mut (#context),
                 ) -> __api::Outcome where Self: '__e {
+                    #explain
                     __hfsm::#react(m, event, #cause, context, #walks::react_root, #walks::settle)
                 }
 

@@ -55,8 +55,7 @@ impl Expansion<'_> {
         let rows = Some(self.rows_in(Callback::React, id)).filter(|rows| !rows.is_empty())?;
         let arms = rows.into_iter().map(|(index, placed)| {
             let (pattern, used) = (placed.row.pattern(), uses_bindings(placed.row.pattern()));
-            let condition = (placed.row.condition.as_ref()).map(|condition| self.users(placed, condition));
-            let condition = condition.map(|condition| quote!(if #condition));
+            let condition = self.condition(placed).map(|condition| quote!(if #condition));
             let (in_place, apply) = (self.move_in_place(index), self.apply_row(index));
             quote!(#pattern #condition => { #used #in_place #apply __hfsm::moved(&mut __said); true })
         });
@@ -91,8 +90,7 @@ impl Expansion<'_> {
         let polled = polled.into_iter().map(|(index, placed)| {
             let waits = placed.target.map(|(target, _)| state_id(target));
             let waits = waits.map(|target| quote!(!__m.store.regions.holds(const { __hfsm::in_composite::<#ty>(#target) })));
-            let condition = placed.row.condition.as_ref().map(|condition| self.users(placed, condition));
-            let tests: Vec<_> = waits.into_iter().chain(condition).collect();
+            let tests: Vec<_> = waits.into_iter().chain(self.condition(placed)).collect();
             let tests = if tests.is_empty() { vec![quote!(true)] } else { tests };
             let moved = placed.target.map(|_| quote!(__hfsm::moved(&mut __said);));
             let apply = self.apply_row(index);
@@ -120,6 +118,19 @@ impl Expansion<'_> {
                 #end
             }
         })
+    }
+
+    /// A block that tests a row's condition, if it has one. An observer is told the result.
+    pub(super) fn condition(&self, placed: &PlacedRow) -> Option<TokenStream> {
+        let condition = placed.row.condition.as_ref()?;
+        let test = self.users(placed, condition);
+        if self.machine.options.observer.is_none() {
+            return Some(test);
+        }
+        let (from, text) = (state_id(placed.source), label::of(condition));
+        let arguments = quote!(#test, &mut __m.store, #from, #text);
+        let call = quote_spanned!(condition.span()=> __hfsm::tried(#arguments));
+        Some(quote!({ #call }))
     }
 
     /// What comes before the rows, which gives what the mixins have said, and what comes after them.

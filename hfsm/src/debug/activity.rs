@@ -35,7 +35,7 @@ impl Activity {
         mem::take(&mut self.flipped).into_iter().collect()
     }
 
-    fn activate(&mut self, state: StateInfo<'_>) {
+    pub fn activate(&mut self, state: StateInfo<'_>) {
         if self.active.contains(&state.id()) {
             return;
         }

@@ -4,17 +4,19 @@ use std::prelude::rust_2024::*;
 use std::{format, iter};
 
 use super::Recorder;
+use super::arrows::{Arrow, Arrows};
 use super::dot::Dot;
+use super::drawing::Drawing;
 use super::mermaid::Mermaid;
-use super::page::Page;
+use super::page;
 use crate::{Graph, Kind, StateId, StateInfo, Tree};
 
-/// The characters of one name or label that Mermaid and Graphviz text shows.
+/// The characters of one name or label that a diagram shows.
 const LABEL_CHARACTERS: usize = 200;
 
-/// A picture of a machine, as Mermaid text, Graphviz text or an HTML page.
+/// A picture of a machine, as SVG, Mermaid text, Graphviz text or an HTML page.
 ///
-/// Names and labels stay text, whatever they hold. In the two text formats, each is cut after 200
+/// Names and labels stay text, whatever they hold. In a drawing, each is cut after 200
 /// characters, and control characters but the line break show as symbols. An id that is not in the
 /// tree is left out.
 #[derive(Clone, Debug)]
@@ -27,15 +29,10 @@ pub struct Diagram<'a> {
     /// Each region, and a state at which it starts.
     initials: BTreeSet<(StateId, StateId)>,
     declared: Vec<Arrow<'a>>,
+    /// The arrows are a graph's, which may lack some.
+    is_graph: bool,
     /// The labels of the rows that have no target, which stand under their state's name.
     internal: BTreeMap<StateId, Vec<String>>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Arrow<'a> {
-    pub from: StateInfo<'a>,
-    pub to: StateInfo<'a>,
-    pub label: String,
 }
 
 impl<'a> Diagram<'a> {
@@ -48,17 +45,20 @@ impl<'a> Diagram<'a> {
             finals: BTreeSet::new(),
             initials: BTreeSet::new(),
             declared: Vec::new(),
+            is_graph: false,
             internal: BTreeMap::new(),
         }
     }
 
     /// A typed machine with its arrows and initial states: `Diagram::of(Door::graph())`.
     pub fn of(graph: Graph) -> Self {
-        let mut diagram = Self::new(graph.tree());
+        let mut diagram = Self { is_graph: true, ..Self::new(graph.tree()) };
         let regions = graph.tree().iter().map(StateInfo::id);
         diagram.initials.extend(regions.filter_map(|id| Some((id, graph.initial(id)?.id()))));
         graph.for_each_arrow(|arrow| match (arrow.from, arrow.to, arrow.to_string()) {
-            (from, Some(to), label) => diagram.declared.push(Arrow { from, to, label }),
+            (from, Some(to), label) => {
+                diagram.declared.push(Arrow { from, to, label, index: None })
+            }
             (from, None, label) => diagram.internal.entry(from.id()).or_default().push(label),
         });
         diagram
@@ -71,8 +71,8 @@ impl<'a> Diagram<'a> {
     }
 
     /// Marks the states that are active at the end of a recording of this tree's machine, and gives
-    /// the page its timeline. Unless transitions are [declared](Self::with_transition), the arrows
-    /// are the switches in the recording, with their counts.
+    /// the page its timeline. Each switch for which a [graph](Self::of) has no arrow gets one, with its
+    /// count. So does every switch, if no transition is [declared](Self::with_transition).
     ///
     /// A recording of another tree is left out, and the page says so.
     pub fn with_recording(mut self, recording: &'a Recorder) -> Self {
@@ -88,7 +88,21 @@ impl<'a> Diagram<'a> {
 
     /// Declares a transition.
     pub fn with_transition(mut self, from: StateId, to: StateId, label: impl Into<String>) -> Self {
-        self.declared.extend(self.arrow(from, to, label.into()));
+        self.declared.extend(Arrow::new(self.tree, from, to, label.into()));
+        self
+    }
+
+    /// Declares a transition that the page lights for each [`Record::Transition`](crate::Record::Transition)
+    /// with this `index`. One with several targets is declared once for each.
+    pub fn with_indexed_transition(
+        mut self,
+        index: usize,
+        from: StateId,
+        to: StateId,
+        label: impl Into<String>,
+    ) -> Self {
+        let (arrow, index) = (Arrow::new(self.tree, from, to, label.into()), index.try_into().ok());
+        self.declared.extend(arrow.map(|arrow| Arrow { index, ..arrow }));
         self
     }
 
@@ -116,20 +130,38 @@ impl<'a> Diagram<'a> {
         Dot(self).to_string()
     }
 
-    /// One HTML page that needs no other file and no network.
+    /// A statechart as an SVG image, with a legend. It follows the reader's light or dark theme.
+    ///
+    /// A box shows 6 lines of each name and label, and its tooltip the rest. Arrows are laid out up to
+    /// 30,000 crossings of a row of boxes or labels, and 1,000 joined states in one region. Past either,
+    /// it draws the boxes alone at once, and says so in the outermost.
     #[must_use]
-    pub fn to_html(&self) -> String {
-        Page(self).to_string()
+    pub fn to_svg(&self) -> String {
+        Drawing::of(self, &self.arrows().all).to_svg()
     }
 
-    pub(super) fn arrows(&self) -> Cow<'_, [Arrow<'a>]> {
-        match &self.recording {
-            Some(recording) if self.declared.is_empty() => {
-                let counted = |((from, to), count)| self.arrow(from, to, format!("{count}×"));
-                recording.switches().into_iter().filter_map(counted).collect()
-            }
-            _ => Cow::Borrowed(&self.declared),
+    /// One HTML page that needs no other file and no network. It has the drawing of
+    /// [`to_svg`](Self::to_svg), with the same limits.
+    #[must_use]
+    pub fn to_html(&self) -> String {
+        page::html(self)
+    }
+
+    /// The data of the page, with which `hfsm-chart serve` brings an open one up to date.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn to_page_data(&self) -> String {
+        page::data(self, &self.arrows())
+    }
+
+    pub(super) fn arrows(&self) -> Arrows<'a> {
+        let mut arrows = Arrows::new(self.tree, self.declared.clone());
+        if let Some(recording) = &self.recording
+            && (self.is_graph || self.declared.is_empty())
+        {
+            arrows.add_switches(recording);
         }
+        arrows
     }
 
     pub(super) fn initials(&self, region: StateInfo<'a>) -> impl Iterator<Item = StateInfo<'a>> {
@@ -148,10 +180,6 @@ impl<'a> Diagram<'a> {
         let root = self.tree.root();
         let is_touched = |arrow: &Arrow<'_>| [arrow.from.id(), arrow.to.id()].contains(&root.id());
         root.is_headless() && root.kind() == Kind::Composite && !arrows.iter().any(is_touched)
-    }
-
-    fn arrow(&self, from: StateId, to: StateId, label: String) -> Option<Arrow<'a>> {
-        Some(Arrow { from: self.tree.get(from)?, to: self.tree.get(to)?, label })
     }
 }
 
@@ -175,7 +203,7 @@ pub(super) fn is_branch(state: StateInfo<'_>) -> bool {
     state.parent().is_some_and(|parent| parent.kind() == Kind::Orthogonal)
 }
 
-/// The characters of a label that both tools can show.
+/// The characters of a label that every format can show.
 pub(super) fn printable(text: &str) -> impl Iterator<Item = char> {
     let symbol = |character| match character {
         '\n' => '\n',

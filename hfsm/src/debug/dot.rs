@@ -5,7 +5,8 @@ use std::fmt::{self, Write};
 use std::prelude::rust_2024::*;
 use std::slice;
 
-use super::diagram::{Arrow, Diagram, is_branch, printable};
+use super::arrows::Arrow;
+use super::diagram::{Diagram, is_branch, printable};
 use crate::{StateId, StateInfo};
 
 const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", labeljust=l, nodesep=0.4];
@@ -16,7 +17,7 @@ pub struct Dot<'d, 'a>(pub &'d Diagram<'a>);
 
 impl fmt::Display for Dot<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (root, arrows) = (self.0.tree.root(), self.0.arrows());
+        let (root, arrows) = (self.0.tree.root(), self.0.arrows().all);
         // Graphviz cannot end an arrow at a cluster's border from inside, so those need a visible node.
         let ends = arrows.iter().flat_map(|arrow| [(arrow.from, arrow.to), (arrow.to, arrow.from)]);
         let named = ends.filter(|(end, other)| end.contains(other.id())).map(|(end, _)| end.id());
@@ -101,7 +102,10 @@ fn is_cluster(state: StateInfo<'_>) -> bool {
     state.children().next().is_some()
 }
 
-fn transition(f: &mut fmt::Formatter<'_>, Arrow { from, to, label }: &Arrow<'_>) -> fmt::Result {
+fn transition(
+    f: &mut fmt::Formatter<'_>,
+    Arrow { from, to, label, .. }: &Arrow<'_>,
+) -> fmt::Result {
     write!(f, "  s{} -> s{} [", from.id().index(), to.id().index())?;
     let mut is_clipped = false;
     for (attribute, end, other) in [("ltail", from, to), ("lhead", to, from)] {

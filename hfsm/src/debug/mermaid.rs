@@ -3,19 +3,20 @@
 use std::fmt::{self, Write};
 use std::prelude::rust_2024::*;
 
-use super::diagram::{Arrow, Diagram, is_branch, printable};
+use super::arrows::Arrow;
+use super::diagram::{Diagram, is_branch, printable};
 use crate::{Kind, StateInfo};
 
 pub struct Mermaid<'d, 'a>(pub &'d Diagram<'a>);
 
 impl fmt::Display for Mermaid<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (root, arrows) = (self.0.tree.root(), self.0.arrows());
+        let (root, arrows) = (self.0.tree.root(), self.0.arrows().all);
         let is_bare = self.0.has_bare_root(&arrows);
         writeln!(f, "stateDiagram-v2")?;
         if is_bare { self.contents(f, root, 1) } else { self.state(f, root, 1) }?;
 
-        for Arrow { from, to, label } in arrows.iter() {
+        for Arrow { from, to, label, .. } in &arrows {
             write!(f, "  s{} --> s{}", from.id().index(), to.id().index())?;
             if !label.is_empty() {
                 write!(f, ": {}", escape(label))?;

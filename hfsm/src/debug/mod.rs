@@ -1,5 +1,5 @@
 //! See what a machine does: diagrams, a recording to scrub through, and checks for tests. It needs
-//! the feature `debug`, which needs `std`.
+//! the feature `debug`, which needs `std` and Rust 1.88.
 //!
 //! All of it works from a [`Tree`](crate::Tree) and an [`Observer`](crate::Observer), so it serves
 //! typed machines and charts alike.
@@ -26,9 +26,11 @@
 //! ```
 
 mod activity;
+mod arrows;
 mod coverage;
 mod diagram;
 mod dot;
+mod drawing;
 mod mermaid;
 mod page;
 mod recorder;

@@ -3,9 +3,9 @@ use std::prelude::rust_2024::*;
 use std::{fmt, mem};
 
 use super::activity::Activity;
-use super::step::{Entry, Step};
+use super::step::{Entry, Step, append_clipped};
 use crate::snapshot::exports::fingerprint;
-use crate::{Observer, Record, StateId, StateInfo, Tree};
+use crate::{Detail, Observer, Record, StateId, StateInfo, Tree};
 
 /// An observer that keeps a machine's latest steps, for [`Diagram::with_recording`].
 ///
@@ -27,6 +27,9 @@ pub struct Recorder {
     open: Step,
     is_in_call: bool,
     activity: Activity,
+    /// Each item of data as it now is, and as it was before the oldest step that is kept.
+    data: BTreeMap<String, String>,
+    data_at_start: BTreeMap<String, String>,
     /// The fingerprint of the tree whose ids it holds.
     tree: Option<u32>,
     /// A fingerprint visits every state, so it is taken once a step.
@@ -40,11 +43,11 @@ impl Recorder {
         Self::with_limit(64 << 20)
     }
 
-    /// A recorder that keeps `bytes` of steps, and at least 4 KiB. A record takes 8 bytes and a step
-    /// about 200 more.
+    /// A recorder that keeps `bytes` of steps, and at least 4 KiB. A record takes 8 bytes, a text 64
+    /// more than its length as JSON, and a step about 200. The steps take no more than that in a page.
     ///
     /// One step may take an eighth of the limit; its further records are only counted. The step
-    /// in progress and the set of active states come on top of the limit.
+    /// in progress, the set of active states and two copies of a chart's data come on top of the limit.
     #[must_use]
     pub const fn with_limit(bytes: usize) -> Self {
         Self {
@@ -55,16 +58,18 @@ impl Recorder {
             open: Step::new(),
             is_in_call: false,
             activity: Activity::new(),
+            data: BTreeMap::new(),
+            data_at_start: BTreeMap::new(),
             tree: None,
             is_tree_checked: false,
         }
     }
 
-    /// Adds a line to the next step, such as the event that a typed machine is about to get. Text
+    /// Adds a line to the next step, such as the number of the frame. Text
     /// past 4 KiB is cut.
     pub fn note(&mut self, text: impl fmt::Display) {
         self.close_cut_call();
-        self.add(|step| step.push_note(&text));
+        self.add(|step| step.push_text(Entry::Note, text));
     }
 
     /// The number of finished steps that it holds.
@@ -87,6 +92,10 @@ impl Recorder {
         &self.activity.active
     }
 
+    pub(super) fn data_at_start(&self) -> &BTreeMap<String, String> {
+        &self.data_at_start
+    }
+
     pub(super) fn runs(&self) -> impl Iterator<Item = (&Step, u64)> {
         self.runs.iter().map(|(step, count)| (step, *count))
     }
@@ -98,17 +107,9 @@ impl Recorder {
         Some(step)
     }
 
-    /// How often each state gave way to another.
-    pub(super) fn switches(&self) -> BTreeMap<(StateId, StateId), u64> {
-        let mut counts = BTreeMap::new();
-        for (step, count) in self.runs().chain([(&self.open, 1)]) {
-            for (entry, _) in step.entries() {
-                if let Entry::Switch(Some(from), Some(to)) = entry {
-                    *counts.entry((from, to)).or_default() += count;
-                }
-            }
-        }
-        counts
+    /// Each step, finished or not, and how many times in a row it was made.
+    pub(super) fn all_runs(&self) -> impl Iterator<Item = (&Step, u64)> {
+        self.runs().chain([(&self.open, 1)])
     }
 
     /// Drops what it holds of any other tree, whose ids would name the wrong states.
@@ -121,11 +122,28 @@ impl Recorder {
             self.dropped += self.kept_steps();
             self.runs.clear();
             (self.used, self.activity) = (0, Activity::new());
+            self.data.clear();
+            self.data_at_start.clear();
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.open.bytes() < self.limit / 8
+    }
+
+    /// Keeps an item of data if it has changed. With no room, the next step finds the change.
+    fn watch(&mut self, name: &str, value: fmt::Arguments<'_>) {
+        let mut text = String::new();
+        append_clipped(&mut text, value);
+        if self.has_room() && self.data.get(name) != Some(&text) {
+            self.open.push_text(Entry::Data, name);
+            self.open.push_text(Entry::Value, &text);
+            self.data.insert(name.to_owned(), text);
         }
     }
 
     fn add(&mut self, push: impl FnOnce(&mut Step)) {
-        if self.open.bytes() < self.limit / 8 {
+        if self.has_room() {
             push(&mut self.open);
         } else {
             self.open.omitted += 1;
@@ -143,7 +161,7 @@ impl Recorder {
         (self.is_in_call, self.is_tree_checked) = (false, false);
         self.open.flipped = self.activity.take_flipped();
         match self.runs.back_mut() {
-            Some((last, count)) if last.flipped.is_empty() && *last == self.open => *count += 1,
+            Some((last, count)) if *last == self.open && is_idle(last) => *count += 1,
             _ => {
                 self.used += cost(&self.open);
                 self.runs.push_back((self.open.clone(), 1));
@@ -154,6 +172,9 @@ impl Recorder {
             let Some((step, count)) = self.runs.pop_front() else { break };
             self.used -= cost(&step);
             self.dropped += count;
+            for line in step.lines().filter(|line| matches!(line.entry, Entry::Data(_))) {
+                self.data_at_start.insert(line.text.to_owned(), line.value.to_owned());
+            }
         }
     }
 }
@@ -169,6 +190,12 @@ fn tree_of<'a>(record: &Record<'a>) -> Option<Tree<'a>> {
         Record::Switch { from, to } => from.or(to).map(StateInfo::tree),
         Record::Begin { .. } | Record::FollowUp | Record::Event { .. } | Record::End { .. } => None,
     }
+}
+
+/// A state that leaves and enters again ends as it began, but has moved.
+fn is_idle(step: &Step) -> bool {
+    let moves = |entry: &Entry| matches!(entry, Entry::Switch(..) | Entry::Transition(..));
+    step.flipped.is_empty() && !step.entries().iter().any(moves)
 }
 
 /// The queue may hold twice the slots that it uses.
@@ -200,6 +227,37 @@ impl Observer for Recorder {
                 }
                 self.activity.follow(record);
                 self.add(|step| step.push(record));
+            }
+        }
+    }
+
+    fn wants_details(&self) -> bool {
+        true
+    }
+
+    fn explain(&mut self, detail: &Detail<'_>) {
+        match *detail {
+            Detail::Event(event) => {
+                self.add(|step| step.push_text(Entry::Event, format_args!("event {event}")));
+            }
+            Detail::Condition { from, condition, holds } => {
+                self.adopt(from.tree());
+                let entry = |length| Entry::Condition(length, from.id(), holds);
+                self.add(|step| {
+                    step.push_text(entry, format_args!("{from}: {condition} is {holds}"))
+                });
+            }
+            Detail::Error(error) => self.add(|step| step.push_text(Entry::Error, error)),
+            Detail::Data { name, value } => self.watch(name, value),
+            Detail::Active(state) => {
+                self.adopt(state.tree());
+                self.activity.activate(state);
+            }
+            // With no room, what these add to may be missing.
+            Detail::EventData(_) | Detail::Place { .. } if !self.has_room() => {}
+            Detail::EventData(data) => self.open.push_text(Entry::Value, data),
+            Detail::Place { file, line } => {
+                self.open.push_text(Entry::Place, format_args!("{file}:{line}"));
             }
         }
     }

@@ -4,7 +4,7 @@
 //! the same for every tree, and the rare walks, which read the tables instead. Each module imports
 //! only from those listed before it:
 //!
-//! 1. `asking`, `deferring`, `handles`, `rows`, `hooks` and `dispatch`: how one callback is run, and what the macro implements.
+//! 1. `asking`, `deferring`, `explain`, `handles`, `rows`, `hooks` and `dispatch`: how one callback is run, and what the macro implements.
 //! 2. `choose`, `complete` and `late`: the rare walks.
 //! 3. `unwind`, `timers`, `settle`, `turn` and `calls`: from one settling up to a whole call.
 //! 4. `direct`, `read` and `restore`.
@@ -16,6 +16,7 @@ mod complete;
 mod deferring;
 mod direct;
 mod dispatch;
+mod explain;
 mod handles;
 mod hooks;
 mod late;
@@ -44,6 +45,7 @@ pub mod exports {
         InPlace, end_in_place, is_clear, journey_of, no_answers, react_directly, switching,
     };
     pub use super::dispatch::{Dispatch, notify};
+    pub use super::explain::{NoDebug, Shown, tried};
     pub use super::handles::{announce, control, guard, moving, scope, stops};
     pub use super::hooks::{Hook, PostLeave, PreEnter, PreLeaveGuard, PreReact};
     pub use super::hooks::{PollTimers, PreSubstitute, PreTransition, PreUpdate, Visit};

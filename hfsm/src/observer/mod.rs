@@ -2,6 +2,7 @@
 
 #[cfg(feature = "defmt")]
 mod defmt;
+mod detail;
 #[cfg(any(feature = "defmt", feature = "log", feature = "tracing"))]
 mod level;
 #[cfg(feature = "log")]
@@ -14,6 +15,7 @@ mod tracing;
 
 #[cfg(feature = "defmt")]
 pub use defmt::DefmtObserver;
+pub use detail::Detail;
 #[cfg(feature = "log")]
 pub use log::LogObserver;
 pub use recent::{Recent, Switch};
@@ -33,6 +35,18 @@ pub use tracing::TracingObserver;
 pub trait Observer {
     /// Takes note of one thing, as it happens.
     fn observe(&mut self, record: &Record<'_>);
+
+    /// Whether [`explain`](Self::explain) is to be called. By default it is not, and costs nothing.
+    #[inline]
+    fn wants_details(&self) -> bool {
+        false
+    }
+
+    /// Takes note of an event's data, a condition, an error or a chart's data.
+    #[inline]
+    fn explain(&mut self, detail: &Detail<'_>) {
+        _ = detail;
+    }
 }
 
 impl Observer for () {
@@ -46,6 +60,21 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         self.0.observe(record);
         self.1.observe(record);
     }
+
+    #[inline]
+    fn wants_details(&self) -> bool {
+        self.0.wants_details() || self.1.wants_details()
+    }
+
+    #[inline]
+    fn explain(&mut self, detail: &Detail<'_>) {
+        if self.0.wants_details() {
+            self.0.explain(detail);
+        }
+        if self.1.wants_details() {
+            self.1.explain(detail);
+        }
+    }
 }
 
 impl<O: Observer> Observer for Option<O> {
@@ -55,11 +84,33 @@ impl<O: Observer> Observer for Option<O> {
             observer.observe(record);
         }
     }
+
+    #[inline]
+    fn wants_details(&self) -> bool {
+        self.as_ref().is_some_and(O::wants_details)
+    }
+
+    #[inline]
+    fn explain(&mut self, detail: &Detail<'_>) {
+        if let Some(observer) = self {
+            observer.explain(detail);
+        }
+    }
 }
 
 impl<O: Observer + ?Sized> Observer for &mut O {
     #[inline]
     fn observe(&mut self, record: &Record<'_>) {
         (**self).observe(record);
+    }
+
+    #[inline]
+    fn wants_details(&self) -> bool {
+        (**self).wants_details()
+    }
+
+    #[inline]
+    fn explain(&mut self, detail: &Detail<'_>) {
+        (**self).explain(detail);
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use hfsm_chart::{Chart, limits};
+use hfsm_chart::{Chart, LoadError, limits};
 
 /// How a subcommand ends.
 pub type Exit = Result<ExitCode, Box<dyn Error>>;
@@ -18,11 +18,15 @@ pub fn note(text: impl std::fmt::Display) {
 /// Loads a chart, and writes its warnings and errors to standard error.
 pub fn load(path: &Path, is_strict: bool) -> Option<Chart> {
     let loaded = Chart::load(path).and_then(if is_strict { Chart::strict } else { Ok });
-    let diagnostics = loaded.as_ref().map_or_else(|error| error.diagnostics(), Chart::warnings);
-    for diagnostic in diagnostics {
+    list_diagnostics(loaded.as_ref());
+    loaded.ok()
+}
+
+/// Writes the warnings of a chart, or the errors of one that has not loaded, to standard error.
+pub fn list_diagnostics(loaded: Result<&Chart, &LoadError>) {
+    for diagnostic in loaded.map_or_else(LoadError::diagnostics, Chart::warnings) {
         note(format_args!("{diagnostic}\n"));
     }
-    loaded.ok()
 }
 
 /// The next line of standard input, without its ending.

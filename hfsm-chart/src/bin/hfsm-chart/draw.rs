@@ -22,6 +22,7 @@ enum Format {
     #[default]
     Mermaid,
     Dot,
+    Svg,
     Html,
 }
 
@@ -43,6 +44,7 @@ pub fn main(options: &Options) -> Exit {
     let text = match options.format {
         Format::Mermaid => diagram.to_mermaid(),
         Format::Dot => diagram.to_dot(),
+        Format::Svg => diagram.to_svg(),
         Format::Html => diagram.to_html(),
     };
     io::stdout().write_all(text.as_bytes())?;

@@ -3,7 +3,10 @@
 mod check;
 mod console;
 mod draw;
+mod input;
+mod player;
 mod run;
+mod serve;
 
 use std::io;
 use std::process::ExitCode;
@@ -21,6 +24,8 @@ enum Command {
     Draw(draw::Options),
     /// Start the chart, and show its tree at a prompt
     Run(run::Options),
+    /// Start the chart, and show it in a page that follows the file's edits
+    Serve(serve::Options),
 }
 
 fn main() -> ExitCode {
@@ -28,6 +33,7 @@ fn main() -> ExitCode {
         Command::Check(options) => Ok(check::main(&options)),
         Command::Draw(options) => draw::main(&options),
         Command::Run(options) => run::main(options),
+        Command::Serve(options) => serve::main(options),
     };
     exit.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)

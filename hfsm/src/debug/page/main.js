@@ -1,44 +1,98 @@
 // Joins the views to the controls.
 
-const recording = new Recording(JSON.parse(byId("data").textContent ?? ""));
-const boxes = new Boxes(recording, goToEntry);
-const timeline = new Timeline(recording, goTo);
+let recording = new Recording(JSON.parse(byId("data").textContent ?? ""));
+/** @type {Part} */
+let selected = {};
+
+document.body.classList.toggle("unrecorded", recording.length === 0);
+/** @type {Controls} */
+const controls = { goTo, select, visit, point: (part) => chart.point(part) };
+// The timeline comes first, since the chart gets the room that it leaves.
+const timeline = new Timeline(recording, controls);
+const chart = new Chart(recording, controls);
+const details = new Details(controls);
+const facts = new Facts(controls);
 
 /** @param {number | undefined} wanted */
 function goTo(wanted) {
-  if (wanted === undefined || Number.isNaN(wanted) || recording.length === 0) return;
+  if (wanted === undefined || Number.isNaN(wanted)) return;
   const at = clamp(Math.round(wanted), 0, recording.length - 1);
-  const [step, number] = [recording.step(at), recording.number(at)];
-  byId("step-title").textContent = `Step ${grouped(number)}`;
-  input("step").value = byId("scroller").ariaValueNow = String(number);
+  input("step").value = byId("scroller").ariaValueNow = String(recording.number(at));
   timeline.show(at);
-  boxes.show(at, step.lines);
-  showDetails(step, boxes);
+  chart.show(at);
+  details.show(recording, at);
+  writeAddress(recording, at, selected);
 }
 
-/** @param {number[]} steps */
-const before = (steps) => steps[countUpTo(steps, timeline.at - 1) - 1];
+/** @param {Part} part */
+function mark(part) {
+  selected = part;
+  facts.show(recording, part);
+  chart.select(part);
+  timeline.select(part);
+  writeAddress(recording, timeline.at, part);
+}
 
-/** @param {number[]} steps */
-const after = (steps) => steps[countUpTo(steps, timeline.at)];
+/** @param {Part} part */
+function select(part) {
+  mark(part);
+  chart.reveal(part);
+}
 
 /**
- * Goes back to where the state was entered. From its first entry, wraps round to its last.
- * @param {number} id
+ * Goes to where the state was last entered or the arrow last taken. If it is selected already, goes on to
+ * the next time, and from the last round to the first.
+ * @param {Part} part
  */
-function goToEntry(id) {
-  const entries = recording.runsWith(({ kind, state }) => state === id && (kind === "enter" || kind === "switch"));
-  goTo(before(entries) ?? entries.at(-1));
+function visit(part) {
+  const { state, arrow } = part;
+  const isAgain = state === selected.state && arrow === selected.arrow;
+  const steps = arrow !== undefined ? recording.takings[arrow] : state !== undefined ? recording.entries[state] : [];
+  const past = countUpTo(steps, timeline.at);
+  if (!isAgain) mark(part);
+  // What was clicked is in view, and has to stay under the pointer for the next click.
+  chart.camera.hold(() => goTo(steps[isAgain ? past : past - 1] ?? steps[0]));
 }
 
-/** @type {{button?: string, keys: string[], act: () => void}[]} */
+function followAddress() {
+  const { at, part } = readAddress(recording);
+  goTo(at ?? 0);
+  select(part);
+}
+
+function describe() {
+  const { name, dropped } = recording.data;
+  const parts = [recording.length > 0 && counted(recording.length, "step"), dropped > 0 && `${counted(dropped, "older step")} dropped`];
+  document.title = byId("name").textContent = name;
+  byId("summary").textContent = parts.filter(Boolean).join(" · ");
+  input("step").min = byId("scroller").ariaValueMin = String(recording.number(0));
+  input("step").max = byId("scroller").ariaValueMax = String(recording.number(recording.length - 1));
+}
+
+/**
+ * Shows the end of a later recording of the same chart.
+ * @param {Data} data
+ */
+function update(data) {
+  chart.recording = recording = new Recording(data);
+  document.body.classList.toggle("unrecorded", recording.length === 0);
+  timeline.load(recording);
+  describe();
+  mark(selected);
+  goTo(Infinity);
+}
+
+/** @type {(marks: "changes" | "refusals", direction: -1 | 1) => () => void} */
+const seek = (marks, direction) => () => goTo(recording.nearest(recording[marks], timeline.at, direction));
+
+/** @type {{button?: string, keys?: string[], act: () => void}[]} */
 const COMMANDS = [
   { button: "step-back", keys: ["ArrowLeft"], act: () => goTo(timeline.at - 1) },
   { button: "step-on", keys: ["ArrowRight"], act: () => goTo(timeline.at + 1) },
-  { button: "change-back", keys: ["Shift ArrowLeft"], act: () => goTo(before(recording.changes)) },
-  { button: "change-on", keys: ["Shift ArrowRight"], act: () => goTo(after(recording.changes)) },
-  { button: "refusal-back", keys: ["R"], act: () => goTo(before(recording.refusals)) },
-  { button: "refusal-on", keys: ["r"], act: () => goTo(after(recording.refusals)) },
+  { button: "change-back", keys: ["Shift ArrowLeft"], act: seek("changes", -1) },
+  { button: "change-on", keys: ["Shift ArrowRight"], act: seek("changes", 1) },
+  { button: "refusal-back", keys: ["R"], act: seek("refusals", -1) },
+  { button: "refusal-on", keys: ["r"], act: seek("refusals", 1) },
   { button: "zoom-out", keys: ["-"], act: () => timeline.zoom(2) },
   { button: "zoom-in", keys: ["+", "="], act: () => timeline.zoom(0.5) },
   { keys: ["0"], act: () => timeline.zoom(Infinity) },
@@ -46,49 +100,32 @@ const COMMANDS = [
   { keys: ["PageDown"], act: () => goTo(timeline.at + Math.ceil(timeline.span / 10)) },
   { keys: ["Home"], act: () => goTo(0) },
   { keys: ["End"], act: () => goTo(Infinity) },
+  { keys: ["/"], act: () => input("search").select() },
+  { keys: ["Escape"], act: () => mark({}) },
+  { button: "chart-out", act: () => chart.camera.zoom(0.8) },
+  { button: "chart-in", act: () => chart.camera.zoom(1.25) },
+  { button: "fit", act: () => chart.camera.fit() },
 ];
 
 function listen() {
   for (const { button, act } of COMMANDS) if (button) byId(button).onclick = act;
-  document.onkeydown = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target === input("step")) return;
-    const key = event.shiftKey && event.key.length > 1 ? `Shift ${event.key}` : event.key;
-    const command = COMMANDS.find(({ keys }) => keys.includes(key));
-    if (!command) return;
-    event.preventDefault();
-    command.act();
-  };
-  input("step").min = byId("scroller").ariaValueMin = String(recording.number(0));
-  input("step").max = byId("scroller").ariaValueMax = String(recording.number(recording.length - 1));
-  input("step").onchange = () => goTo(input("step").valueAsNumber - recording.number(0));
-  input("fold-calls").onchange = () => goTo(timeline.at);
-}
-
-function start() {
-  const { name, states, dropped } = recording.data;
-  document.title = byId("name").textContent = name;
-  const facts = [];
-  if (recording.length > 0) facts.push(counted(recording.length, "step"));
-  if (dropped > 0) facts.push(`${counted(dropped, "older step")} dropped`);
-  byId("summary").textContent = facts.join(" · ");
-
-  const applyOptions = () => {
-    document.body.classList.toggle("folded", input("fold").checked);
-    document.body.classList.toggle("no-arrows", !input("show-arrows").checked);
-  };
-  input("fold").onchange = input("show-arrows").onchange = applyOptions;
-  // A large machine only fits the window folded.
-  input("fold").checked = recording.length > 1 && states.length > 100;
-  input("show-arrows").checked = !input("fold").checked;
-  applyOptions();
-
-  if (recording.length === 0) {
-    document.body.classList.add("unrecorded");
-    boxes.show(0, []);
-    return;
+  onKeys(document.documentElement, Object.fromEntries(COMMANDS.flatMap(({ keys = [], act }) => keys.map((key) => [key, act]))));
+  for (const id of ["follow", "fold", "fold-calls"]) {
+    byId(id).onclick = () => {
+      byId(id).ariaPressed = String(!isPressed(id));
+      if (id === "fold") chart.folds.clear();
+      goTo(timeline.at);
+    };
   }
-  listen();
-  goTo(0);
+  for (const toolbar of document.querySelectorAll("[role=toolbar]")) rove(/** @type {HTMLElement} */ (toolbar));
+  listenToSearch(recording.data.states, controls);
+  input("step").onchange = () => goTo(input("step").valueAsNumber - recording.number(0));
+  onhashchange = followAddress;
 }
 
-start();
+describe();
+listen();
+followAddress();
+
+// What `hfsm-chart serve` builds on.
+Object.assign(window, { viewer: { update, append, byId, input, rove } });

@@ -1,19 +1,23 @@
 // The recording, and the questions that the views ask of it. Steps are counted from 0 here.
 
 /** @typedef {{name: string, kind: string, parent?: number}} State */
-/** @typedef {{kind: string, text: string, state?: number}} Line */
-/** @typedef {{lines: number[], flipped: number[], omitted: number}} Step */
+/** @typedef {{from: number, to: number, label: string}} Arrow */
+/** @typedef {{kind: string, text: string, value?: string, place?: string, state?: number, arrow?: number}} Line */
+/** @typedef {{lines: number[], flipped: number[], taken: number[], omitted: number}} Step */
 /**
- * @typedef {object} Data What `mod.rs` writes. A state is named by its index.
+ * @typedef {object} Data What `data.rs` writes. A state, an arrow, a line or a step is named by its index.
  * @property {string} name
  * @property {State[]} states Parents come before their children.
- * @property {{from: number, to: number, label: string}[]} arrows
- * @property {Line[]} lines Each distinct line.
+ * @property {Arrow[]} arrows
+ * @property {Line[]} lines Each distinct line. One of the kind `data` has a name and its new value.
  * @property {Step[]} steps Each distinct step. `flipped` became active or inactive in it.
- * @property {[step: number, count: number][]} runs The steps in order, with their repeats.
+ * @property {[step: number, count: number][]} runs The steps in order. Only one that moves nothing repeats.
  * @property {number[]} activeAtStart
+ * @property {Record<string, string>} dataAtStart
  * @property {number} dropped The steps before the first that is here.
  */
+/** @typedef {{state: number, start: number, end: number}} Stay The state is active after each step from `start` until before `end`. */
+/** @typedef {{state?: number, arrow?: number}} Part Something in the chart: one of the two, or neither. */
 
 /**
  * How many of the sorted `values` are at most `limit`.
@@ -37,21 +41,51 @@ class Recording {
     this.length = 0;
     /** @type {number[]} The first step of each run. */
     this.starts = [];
-    /** @type {number[][]} For each state, the steps at which it became active, inactive, and so on. */
-    this.flips = data.states.map(() => []);
+    /** @type {number[][]} For each state, the steps at which its stays start. -1 is before the first step. */
+    this.entries = data.states.map(() => []);
+    /** @type {number[][]} And those at which they end. */
+    this.exits = data.states.map(() => []);
+    /** @type {number[][]} For each arrow, the steps that take it. */
+    this.takings = data.arrows.map(() => []);
+    /** @type {Map<string, {steps: number[], values: string[]}>} Each change of each item of data. */
+    this.values = new Map(Object.entries(data.dataAtStart).map(([name, value]) => [name, { steps: [-1], values: [value] }]));
     /** @type {number[][]} */
     this.children = data.states.map(() => []);
 
     data.states.forEach(({ parent }, id) => parent === undefined || this.children[parent].push(id));
-    for (const id of data.activeAtStart) this.flips[id].push(-1);
+    for (const id of data.activeAtStart) this.entries[id].push(-1);
     for (const [step, count] of data.runs) {
+      this.follow(data.steps[step], this.length);
       this.starts.push(this.length);
-      for (const id of data.steps[step].flipped) this.flips[id].push(this.length);
       this.length += count;
     }
-    this.changes = this.runsWith((line) => line.kind === "switch");
-    this.refusals = this.runsWith((line) => line.kind === "refusal" || line.kind === "warning");
-    this.events = this.runsWith((line) => line.kind === "event" || line.kind === "note");
+    this.changes = this.runsWith(["switch"]);
+    this.refusals = this.runsWith(["refusal", "warning", "error"]);
+    this.events = this.runsWith(["event", "note"]);
+  }
+
+  /**
+   * @param {Step} step
+   * @param {number} at
+   */
+  follow({ lines, flipped, taken }, at) {
+    const touched = new Set(flipped);
+    for (const line of lines) {
+      const { kind, text, value = "", state } = this.data.lines[line];
+      if (state !== undefined && (kind === "enter" || kind === "switch")) touched.add(state);
+      if (kind !== "data") continue;
+      const changes = this.values.get(text) ?? { steps: [], values: [] };
+      this.values.set(text, changes);
+      changes.steps.push(at);
+      changes.values.push(value);
+    }
+    for (const id of touched) {
+      // One that has not flipped has left and come back, or has come and gone.
+      const [wasActive, hasFlipped] = [this.entries[id].length > this.exits[id].length, flipped.includes(id)];
+      if (wasActive || !hasFlipped) this.exits[id].push(at);
+      if (!wasActive || !hasFlipped) this.entries[id].push(at);
+    }
+    for (const arrow of taken) this.takings[arrow].push(at);
   }
 
   /**
@@ -60,13 +94,32 @@ class Recording {
    * @param {number} at
    */
   isActive(id, at) {
-    return countUpTo(this.flips[id], at) % 2 === 1;
+    return countUpTo(this.entries[id], at) > countUpTo(this.exits[id], at);
+  }
+
+  /**
+   * Whether `inner` is `outer` or lies below it.
+   * @param {number} outer
+   * @param {number | undefined} inner
+   */
+  contains(outer, inner) {
+    while (inner !== undefined && inner > outer) inner = this.data.states[inner].parent;
+    return inner === outer;
+  }
+
+  /**
+   * @param {number} state
+   * @returns {Stay[]}
+   */
+  stays(state) {
+    return this.entries[state].map((start, nth) => ({ state, start: Math.max(0, start), end: this.exits[state][nth] ?? this.length }));
   }
 
   /** @param {number} at */
   step(at) {
-    const { lines, omitted } = this.data.steps[this.data.runs[countUpTo(this.starts, at) - 1][0]];
-    return { lines: lines.map((line) => this.data.lines[line]), omitted };
+    const [step] = this.data.runs[countUpTo(this.starts, at) - 1] ?? [];
+    const { lines = [], taken = [], omitted = 0 } = this.data.steps[step] ?? {};
+    return { lines: lines.map((line) => this.data.lines[line]), taken, omitted };
   }
 
   /**
@@ -78,6 +131,19 @@ class Recording {
   }
 
   /**
+   * The nearest step before or after `at` that lies in one of `runs`.
+   * @param {number[]} runs
+   * @param {number} at
+   * @param {-1 | 1} direction
+   * @returns {number | undefined}
+   */
+  nearest(runs, at, direction) {
+    const earlier = countUpTo(runs, at + direction);
+    const last = earlier > 0 ? Math.min(at + direction, this.endOfRun(runs[earlier - 1]) - 1) : undefined;
+    return direction < 0 || last === at + 1 ? last : runs[earlier];
+  }
+
+  /**
    * The step's number as the user counts: from 1, with the dropped steps.
    * @param {number} at
    */
@@ -86,13 +152,43 @@ class Recording {
   }
 
   /**
-   * The first step of each run that has such a line.
-   * @param {(line: Line) => boolean} test
+   * The first step of each run that has a line of one of these kinds.
+   * @param {string[]} kinds
    */
-  runsWith(test) {
-    const lines = this.data.lines.map(test);
+  runsWith(kinds) {
+    const lines = this.data.lines.map(({ kind }) => kinds.includes(kind));
     const steps = this.data.steps.map((step) => step.lines.some((line) => lines[line]));
     return this.starts.filter((_, run) => steps[this.data.runs[run][0]]);
   }
+
+  /** @param {Stay} stay */
+  describeStay({ start, end }) {
+    const [first, last] = [start, end - 1].map((at) => grouped(this.number(at)));
+    if (end === start) return `step ${first}: passed through`;
+    const steps = end === start + 1 ? `step ${first}` : `steps ${first} – ${last}`;
+    return `${steps}: ${counted(end - start, "step")}${end === this.length ? " so far" : ""}`;
+  }
+
+  /** @param {number} arrow */
+  describeArrow(arrow) {
+    const { from, to, label } = this.data.arrows[arrow];
+    return `${this.data.states[from].name} → ${this.data.states[to].name}${label ? `: ${label}` : ""}`;
+  }
+
+  /** @param {number} arrow */
+  describeTakings(arrow) {
+    const steps = this.takings[arrow];
+    const first = steps.slice(0, 5).map((at) => grouped(this.number(at)));
+    if (steps.length === 0) return "never taken";
+    return `taken in ${counted(steps.length, "step")}: ${first.join("; ")}${steps.length > 5 ? "; …" : ""}`;
+  }
 }
+
+/**
+ * @typedef {object} Controls What a view can ask of the page.
+ * @property {(at: number | undefined) => void} goTo
+ * @property {(part: Part) => void} select Selects it and brings it into view.
+ * @property {(part: Part) => void} visit Selects it and goes to its stay or its step; to the next if it was selected.
+ * @property {(part: Part) => void} point Outlines it in the chart.
+ */
 

@@ -4,7 +4,6 @@
 /** The fewest steps that zooming in leaves in view. */
 const CLOSEST = 10;
 
-/** @typedef {{start: number, end: number, state: number, hue: number}} Stay */
 /** @typedef {{region: number, row: HTMLElement, canvas: HTMLCanvasElement, stays: Stay[], ends: number[]}} Lane */
 
 /** @param {string} name */
@@ -27,11 +26,15 @@ function prepare(canvas) {
 class Timeline {
   /**
    * @param {Recording} recording
-   * @param {(at: number) => void} onScrub
+   * @param {Controls} controls
    */
-  constructor(recording, onScrub) {
+  constructor(recording, controls) {
     this.recording = recording;
     this.at = 0;
+    /** @type {number | undefined} */
+    this.selected = undefined;
+    /** The lanes keep their order while the pointer works among them. */
+    this.isPointed = false;
     /** The first step in view, and how many are. */
     this.first = 0;
     this.span = recording.length;
@@ -43,8 +46,9 @@ class Timeline {
     const ruler = append(byId("lanes"), "div", "lane ruler");
     this.range = append(ruler, "span");
     this.ruler = append(ruler, "canvas");
-    this.ruler.title = "Green: a change. Amber: an event or note. Red: a refusal or warning.";
+    this.ruler.title = "Green: a change. Amber: an event or note. Red: a refusal, error or warning.";
     this.addLanes(0, 0);
+    this.load(recording);
 
     const watcher = new IntersectionObserver((entries) => {
       for (const { target, isIntersecting } of entries) {
@@ -57,7 +61,7 @@ class Timeline {
     for (const row of this.lanes.keys()) watcher.observe(row);
     new ResizeObserver(() => this.paint()).observe(this.ruler);
     matchMedia("(prefers-color-scheme: dark)").onchange = () => this.paint();
-    this.listen(onScrub);
+    this.listen(controls);
   }
 
   /**
@@ -65,56 +69,118 @@ class Timeline {
    * @param {number} depth
    */
   addLanes(region, depth) {
-    const { data, children, flips, length } = this.recording;
+    const { data, children } = this.recording;
     if (children[region].length === 0 && depth > 0) return;
-    /** @type {Stay[]} */
-    const stays = [];
-    // All the branches of an orthogonal region are active with it, so its lane shows itself.
-    const shown = data.states[region].kind === "composite" ? children[region] : [region];
-    shown.forEach((state, place) => {
-      for (let flip = 0; flip < flips[state].length; flip += 2) {
-        const [start, end = length] = [Math.max(0, flips[state][flip]), flips[state][flip + 1]];
-        stays.push({ start, end, state, hue: 210 + 137.5 * place + 25 * depth });
-      }
-    });
-    stays.sort((a, b) => a.start - b.start || a.end - b.end);
-
     const row = append(byId("lanes"), "div", "lane");
     const label = append(row, "span", "", data.states[region].name);
     label.title = data.states[region].name;
     label.style.paddingLeft = `${Math.min(depth, 8) * 8}px`;
-    this.lanes.set(row, { region, row, canvas: append(row, "canvas"), stays, ends: stays.map((stay) => stay.end) });
+    this.lanes.set(row, { region, row, canvas: append(row, "canvas"), stays: [], ends: [] });
     for (const child of children[region]) this.addLanes(child, depth + 1);
   }
 
-  /** @param {(at: number) => void} onScrub */
-  listen(onScrub) {
+  /**
+   * Takes a recording of the same states. A view of all the steps stays one.
+   * @param {Recording} recording
+   */
+  load(recording) {
+    const span = this.span === this.recording.length ? recording.length : Math.min(this.span, recording.length);
+    this.recording = recording;
+    for (const lane of this.lanes.values()) {
+      // All the branches of an orthogonal region are active with it, so its lane shows itself.
+      const shown = recording.data.states[lane.region].kind === "composite" ? recording.children[lane.region] : [lane.region];
+      lane.stays = shown.flatMap((state) => recording.stays(state)).sort((a, b) => a.start - b.start || a.end - b.end);
+      lane.ends = lane.stays.map((stay) => stay.end);
+    }
+    this.view(this.first, span);
+  }
+
+  /**
+   * @param {Lane | undefined} lane
+   * @param {number} at
+   */
+  stayIn(lane, at) {
+    const stay = lane?.stays[countUpTo(lane.ends, at)];
+    return stay && stay.start <= at ? stay : undefined;
+  }
+
+  /** @param {Controls} controls */
+  listen(controls) {
     const lanes = byId("lanes");
     /** @param {MouseEvent} event */
     const under = ({ clientX }) => {
       const { left, width } = this.ruler.getBoundingClientRect();
       return this.first + clamp(Math.floor(((clientX - left) / width) * this.span), 0, this.span - 1);
     };
+    /** @param {MouseEvent} event */
+    const barUnder = (event) =>
+      event.target instanceof HTMLCanvasElement ? this.stayIn(this.lanes.get(event.target.parentElement ?? lanes), under(event)) : undefined;
     lanes.onpointerdown = (event) => {
       if (event.button !== 0 || !(event.target instanceof HTMLCanvasElement)) return;
+      const bar = barUnder(event);
+      this.isPointed = true;
       lanes.setPointerCapture(event.pointerId);
-      onScrub(under(event));
+      controls.goTo(under(event));
+      if (bar) controls.select({ state: bar.state });
     };
-    lanes.onpointermove = (event) => lanes.hasPointerCapture(event.pointerId) && onScrub(under(event));
+    lanes.onpointermove = (event) => {
+      if (lanes.hasPointerCapture(event.pointerId)) controls.goTo(under(event));
+      const bar = barUnder(event);
+      showTip(event, bar && `${this.recording.data.states[bar.state].name}\n${this.recording.describeStay(bar)}`);
+      controls.point({ state: bar?.state });
+    };
+    lanes.onpointerup = () => (this.isPointed = false);
+    lanes.onpointerleave = (event) => {
+      showTip(event);
+      controls.point({});
+    };
     lanes.addEventListener("wheel", (event) => {
       if (event.ctrlKey || event.metaKey) this.zoom(event.deltaY < 0 ? 0.8 : 1.25, under(event));
       else if (Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
       else this.view(this.first + Math.sign(event.deltaX) * Math.ceil(this.span / 20), this.span);
       event.preventDefault();
     }, { passive: false });
+
+    /** @param {-1 | 1} by */
+    const walk = (by) => () => {
+      const bars = new Set([...this.lanes.values()].flatMap((lane) => this.stayIn(lane, this.at)?.state ?? []));
+      const state = [...bars][[...bars].indexOf(this.selected ?? -1) + by];
+      if (state !== undefined) controls.select({ state });
+    };
+    onKeys(byId("scroller"), { ArrowUp: walk(-1), ArrowDown: walk(1) });
   }
 
   /** @param {number} at */
   show(at) {
     this.at = at;
     if (at < this.first || at >= this.first + this.span) this.view(at - this.span / 2, this.span);
-    for (const { region, row } of this.lanes.values()) row.classList.toggle("active", this.recording.isActive(region, at));
+    const [scroller, lanes] = [byId("scroller"), [...this.lanes.values()]];
+    const active = lanes.filter(({ region, row }) => row.classList.toggle("active", this.recording.isActive(region, at)));
     this.placeCursor();
+    if (this.selected !== undefined) this.paint();
+    if (this.isPointed) return;
+    // Where the lanes do not all fit, the active ones go to the top.
+    const raised = new Set(isPressed("follow") && scroller.scrollHeight > scroller.clientHeight ? active : []);
+    for (const lane of lanes) lane.row.classList.toggle("raised", raised.has(lane));
+    if (raised.size === 0) return;
+    const last = active[active.length - 1].row;
+    const changed = active.filter((lane) => this.stayIn(lane, at)?.start === at);
+    scroller.scrollTop = Math.min(scroller.scrollTop, last.offsetTop + last.offsetHeight - scroller.clientHeight);
+    for (const lane of changed.reverse()) this.revealLane(lane);
+  }
+
+  /** @param {Lane} lane */
+  revealLane({ row }) {
+    scrollToShow(byId("scroller"), row, this.ruler.offsetHeight + 2);
+  }
+
+  /** @param {Part} part */
+  select({ state }) {
+    this.selected = state;
+    const parent = state === undefined ? undefined : this.recording.data.states[state].parent;
+    const lane = [...this.lanes.values()].find(({ region }) => region === parent);
+    if (lane && !this.isPointed) this.revealLane(lane);
+    this.paint();
   }
 
   /** @param {number} factor How many times as many steps to show. */
@@ -141,6 +207,7 @@ class Timeline {
   }
 
   paint() {
+    if (this.span === 0) return;
     const [from, to] = [this.first, this.first + this.span - 1].map((at) => grouped(this.recording.number(at)));
     this.range.textContent = `${from} – ${to}`;
     this.paintRuler();
@@ -180,20 +247,28 @@ class Timeline {
   paintLane({ canvas, stays, ends }) {
     const { pen, width, height } = prepare(canvas);
     const [scale, lightness, ink] = [width / this.span, themed("--bar-lightness"), themed("--text")];
+    const picked = themed("--picked");
     for (let x = 0; x < width; ) {
       const stay = stays[countUpTo(ends, this.first + (x + 0.001) / scale)];
       if (!stay) break;
       const left = Math.max(x, Math.floor((stay.start - this.first) * scale));
       x = Math.max(left + 1, Math.min(width, Math.ceil((stay.end - this.first) * scale)));
-      pen.fillStyle = `hsl(${stay.hue} 55% ${lightness})`;
+      pen.fillStyle = `hsl(${70 + 137.5 * stay.state} 50% ${lightness})`;
       pen.fillRect(left, 0, x - left - (x - left > 4 ? 1 : 0), height);
+      if (stay.state === this.selected) {
+        // Each of its stays is underlined, and the present one framed.
+        pen.fillStyle = pen.strokeStyle = picked;
+        pen.lineWidth = 2;
+        pen.fillRect(left, height - 2, x - left, 2);
+        if (stay.start <= this.at && this.at < stay.end) pen.strokeRect(left + 1, 1, x - left - 2, height - 2);
+      }
       if (x - left < 24) continue;
       pen.save();
       pen.beginPath();
       pen.rect(left, 0, x - left - 3, height);
       pen.clip();
       pen.fillStyle = ink;
-      pen.fillText(this.recording.data.states[stay.state].name, left + 4, 13.5);
+      pen.fillText(this.recording.data.states[stay.state].name, left + 4, 12.5);
       pen.restore();
     }
   }

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use hfsm_chart::{Chart, Dialect, Value};
 
-use super::player::{Input, Player};
 use crate::console::{Exit, note, read_line};
+use crate::input::Input;
+use crate::player::Player;
 
 const HELP: &str = "\
   EVENT...           send these events, and step
@@ -18,7 +19,7 @@ const HELP: &str = "\
   events             list the events
   help, quit";
 
-pub fn serve(player: &mut Player<'_>) -> Exit {
+pub fn serve(player: &mut Player) -> Exit {
     let mut out = io::stdout();
     if let Err(error) = player.start() {
         note(format_args!("warning: {error}; `set` one to try again"));
@@ -47,7 +48,7 @@ pub fn serve(player: &mut Player<'_>) -> Exit {
     Ok(if player.instance.is_entered() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn show(Player { instance, host }: &mut Player<'_>) -> io::Result<()> {
+fn show(Player { instance, host }: &mut Player) -> io::Result<()> {
     let mut out = io::stdout().lock();
     host.take_sent().iter().try_for_each(|event| writeln!(out, "sent: {event}"))?;
     writeln!(out, "{instance}")?;

@@ -9,7 +9,6 @@ use hfsm_chart::Chart;
 
 pub struct Recording {
     path: PathBuf,
-    pub recorder: Recorder,
 }
 
 impl Recording {
@@ -21,11 +20,11 @@ impl Recording {
         }
         let opened = File::options().append(true).create(true).open(&path);
         opened.map_err(|error| cannot_write(&path, &error))?;
-        Ok(Self { path, recorder: Recorder::new() })
+        Ok(Self { path })
     }
 
-    pub fn save(&self, chart: &Chart) -> Result<(), String> {
-        let page = chart.diagram().with_recording(&self.recorder).to_html();
+    pub fn save(&self, chart: &Chart, recorder: &Recorder) -> Result<(), String> {
+        let page = chart.diagram().with_recording(recorder).to_html();
         fs::write(&self.path, page).map_err(|error| cannot_write(&self.path, &error))
     }
 }

@@ -1,32 +1,43 @@
-//! Steps an instance, for the prompt and the JSON protocol alike.
+//! Steps an instance, for the prompt, the JSON protocol and the server alike.
 
 use std::fmt::Write;
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use hfsm::Observer;
 use hfsm::debug::Recorder;
 use hfsm_chart::{
-    ActionError, ChartControl, CustomAction, Dialect, EnterError, ExecutionError, Host, Instance,
-    Outcome, PropertyKey, SentEvent, Value, limits,
+    ActionError, Chart, ChartControl, CustomAction, Dialect, EnterError, ExecutionError, Host,
+    Instance, Outcome, SentEvent, Value, limits,
 };
 
 use crate::console::note;
+use crate::input::Input;
 
-/// One line of input. Its parts apply in this order.
-#[derive(Default)]
-pub struct Input {
-    pub set: Vec<(PropertyKey, Value)>,
-    pub advance: Duration,
-    /// Each with its data.
-    pub events: Vec<(String, Value)>,
+/// How a chart is run.
+#[derive(clap::Args)]
+pub struct Settings {
+    /// The most steps in a synchronous superstep
+    #[arg(long, value_name = "N", default_value_t = NonZeroU32::MIN)]
+    step_limit: NonZeroU32,
+    /// The seed of `Math.random`
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
 }
 
-pub struct Player<'a> {
+pub struct Player {
     pub instance: Instance,
-    pub host: Console<'a>,
+    pub host: Console,
 }
 
-impl Player<'_> {
+impl Player {
+    pub fn new(chart: &Chart, settings: &Settings, recorder: Option<Recorder>) -> Self {
+        let instance = Instance::new(chart)
+            .with_step_limit(settings.step_limit.get())
+            .with_seed(settings.seed);
+        Self { instance, host: Console { sent: Vec::new(), sent_bytes: 0, recorder } }
+    }
+
     pub fn start(&mut self) -> Result<Outcome, EnterError> {
         self.instance.enter(&mut self.host)
     }
@@ -40,7 +51,8 @@ impl Player<'_> {
         let mut outcome = Outcome::default();
         for (name, data) in input.events {
             // SCXML finishes with all that came before; a synchronous step takes the whole set.
-            if instance.chart().dialect() == Dialect::Scxml && instance.is_entered() {
+            let is_due = instance.is_entered() && instance.next_due() == Some(Duration::ZERO);
+            if instance.chart().dialect() == Dialect::Scxml && is_due {
                 outcome |= instance.update(host);
             }
             instance.send_named_with(&name, data);
@@ -51,17 +63,13 @@ impl Player<'_> {
 }
 
 /// Writes what a chart says to standard error.
-pub struct Console<'a> {
+pub struct Console {
     sent: Vec<String>,
     sent_bytes: usize,
-    recorder: Option<&'a mut Recorder>,
+    pub recorder: Option<Recorder>,
 }
 
-impl<'a> Console<'a> {
-    pub fn new(recorder: Option<&'a mut Recorder>) -> Self {
-        Self { sent: Vec::new(), sent_bytes: 0, recorder }
-    }
-
+impl Console {
     /// What the chart has sent since the last call, each as JSON.
     pub fn take_sent(&mut self) -> Vec<String> {
         self.sent_bytes = 0;
@@ -69,7 +77,7 @@ impl<'a> Console<'a> {
     }
 }
 
-impl Host for Console<'_> {
+impl Host for Console {
     fn observer(&mut self) -> Option<&mut dyn Observer> {
         Some(self.recorder.as_mut()?)
     }

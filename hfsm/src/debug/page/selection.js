@@ -1,0 +1,69 @@
+// What there is to say of the selected state or arrow.
+
+/**
+ * @param {string} title
+ * @param {Item[]} items
+ * @returns {Item[]}
+ */
+const headed = (title, items) => [{ kind: "heading", text: `${title} (${grouped(items.length)})` }, ...items];
+
+class Facts {
+  /** @param {Controls} controls */
+  constructor(controls) {
+    this.controls = controls;
+    this.list = new List(byId("facts"), controls);
+  }
+
+  /**
+   * @param {Recording} recording
+   * @param {Part} part
+   */
+  show(recording, { state, arrow }) {
+    byId("selection").hidden = state === undefined && arrow === undefined;
+    if (arrow !== undefined) {
+      byId("selection-title").textContent = recording.describeArrow(arrow);
+      this.list.show(this.ofArrow(recording, arrow));
+    } else if (state !== undefined) {
+      byId("selection-title").textContent = recording.data.states[state].name;
+      this.list.show(this.ofState(recording, state));
+    }
+  }
+
+  /**
+   * @param {Recording} recording
+   * @param {number} arrow
+   */
+  ofArrow(recording, arrow) {
+    const { states, arrows } = recording.data;
+    /** @type {(word: string, state: number) => Item} */
+    const end = (word, state) => ({ text: `${word} ${states[state].name}`, part: { state }, act: () => this.controls.select({ state }) });
+    const steps = recording.takings[arrow].map((at) => ({ kind: "taking", text: `step ${grouped(recording.number(at))}`, act: () => this.controls.goTo(at) }));
+    return [end("from", arrows[arrow].from), end("to", arrows[arrow].to), ...(recording.length > 0 ? headed("Taken", steps) : [])];
+  }
+
+  /**
+   * The ways out include those of the regions round the state, which take it along.
+   * @param {Recording} recording
+   * @param {number} state
+   */
+  ofState(recording, state) {
+    /** @type {(kind: string, test: (arrow: Arrow) => boolean) => Item[]} */
+    const ways = (kind, test) =>
+      recording.data.arrows.flatMap((it, arrow) => {
+        if (!test(it)) return [];
+        const small = recording.length > 0 ? recording.describeTakings(arrow) : undefined;
+        return [{ kind, text: recording.describeArrow(arrow), small, part: { arrow }, act: () => this.controls.select({ arrow }) }];
+      });
+    /** @param {number} id */
+    const isInside = (id) => recording.contains(state, id);
+    /** @type {(arrow: Arrow) => boolean} */
+    const isInherited = ({ from, to }) => from !== to && recording.contains(from, state) && !isInside(to);
+    const stays = recording.stays(state).map((stay) => ({ kind: "stay", text: recording.describeStay(stay), act: () => this.controls.goTo(stay.start) }));
+    return [
+      ...headed("Ways in", ways("way-in", (it) => isInside(it.to) && (!isInside(it.from) || (it.from === state && it.to === state)))),
+      ...headed("Ways out", ways("way-out", (it) => isInherited(it) || (isInside(it.from) && (!isInside(it.to) || (it.from === state && it.to === state))))),
+      ...(recording.length > 0 ? headed("Stays", stays) : []),
+    ];
+  }
+}
+
