@@ -41,6 +41,12 @@ pub trait Behaviour: Component<Mutability = Mutable> + Sized {
     /// Its structure and names.
     fn tree(this: &Self) -> Tree<'_>;
 
+    /// Its states and arrows.
+    #[cfg(feature = "debug")]
+    fn diagram(this: &Self) -> hfsm::debug::Diagram<'_> {
+        hfsm::debug::Diagram::new(Self::tree(this))
+    }
+
     /// The ids and names of the active states, outermost first. A chart's names are copies, since the
     /// chart may be gone when they are read.
     fn active(this: &Self) -> impl Iterator<Item = (StateId, Cow<'static, str>)>;
@@ -78,6 +84,11 @@ where
 
     fn tree(_: &M) -> Tree<'_> {
         M::TREE
+    }
+
+    #[cfg(feature = "debug")]
+    fn diagram(_: &M) -> hfsm::debug::Diagram<'_> {
+        hfsm::debug::Diagram::of(<M as Runs<Me<'_, M>>>::graph())
     }
 
     fn active(this: &M) -> impl Iterator<Item = Named> {

@@ -86,6 +86,8 @@ mod step_all;
 mod stepping;
 #[cfg(feature = "reflect")]
 mod type_path;
+#[cfg(feature = "debug")]
+mod viewer;
 mod wakes;
 
 pub use behaviour::Behaviour;

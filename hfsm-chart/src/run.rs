@@ -1,6 +1,6 @@
 //! What both engines have in hand during a call, and how they tell the host.
 
-use hfsm::__private::records;
+use hfsm::Record;
 use hfsm::{Call, Callback, Detail, Observer, Outcome, Record, Request};
 
 use crate::bits::Bits;
@@ -24,7 +24,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn begin(call: Call, chart: &'a Chart, memory: &'a mut Memory, host: &'a mut H) -> Self {
         let mut run = Self { chart, tables: chart.tables(), memory, host, outcome: Outcome::NONE };
-        run.record(|_| records::begin(call));
+        run.record(|_| Record::begin(call));
         run
     }
 
@@ -34,7 +34,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             self.explain_the_end();
         }
         let outcome = self.outcome;
-        self.record(|_| records::end(outcome));
+        self.record(|_| Record::end(outcome));
         outcome
     }
 
@@ -92,7 +92,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline]
     pub fn record_callback(&mut self, state: usize, callback: Callback) {
         if let Some(state) = self.tables.try_info(state) {
-            self.record(|_| records::callback(state, callback));
+            self.record(|_| Record::callback(state, callback));
         }
     }
 
@@ -100,7 +100,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     pub fn record_switch(&mut self, from: Option<usize>, to: Option<usize>) {
         self.record(|tables| {
             let info = |node| tables.try_info(node);
-            records::switch(from.and_then(info), to.and_then(info))
+            Record::switch(from.and_then(info), to.and_then(info))
         });
     }
 
@@ -111,7 +111,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         let Some(transition) = tables.transitions.get(index) else { return };
         let Some(from) = tables.try_info(transition.source) else { return };
         let (event, condition) = (&*transition.event_text, &*transition.condition_text);
-        observer.observe(&records::transition(from, index, event, condition));
+        observer.observe(&Record::transition(from, index, event, condition));
         if observer.wants_details() {
             observer.explain(&Detail::Place { file: &tables.file, line: transition.line });
         }
@@ -122,7 +122,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
                 _ => Request::ChangeTo,
             };
             if let Some(to) = tables.try_info(target) {
-                observer.observe(&records::request(Some(from), to, kind));
+                observer.observe(&Record::request(Some(from), to, kind));
             }
         }
     }

@@ -42,6 +42,12 @@ impl<'a> TransitionInfo<'a> {
         &self.row.condition_text
     }
 
+    /// Its line in the file, from 1.
+    #[must_use]
+    pub fn line(self) -> u32 {
+        self.row.line
+    }
+
     /// Whether it has SCXML's `type="internal"`.
     #[must_use]
     pub fn is_internal(self) -> bool {

@@ -179,7 +179,6 @@ pub mod __private {
         AddTheQueryOptionToTheMachine, NameTheContextAsSecondParameterOfState,
     };
     pub use crate::mixin::{Mixed, NoMixins};
-    pub use crate::observer::records;
     pub use crate::owner::*;
     pub use crate::rules::{
         Caller, Cells, NOWHERE, Regions, Step, Stored, Strategy, TOP, in_composite, passed_up,

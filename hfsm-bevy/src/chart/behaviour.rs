@@ -76,6 +76,11 @@ impl<H: ChartHost> Behaviour for Statechart<H> {
         this.chart().tree()
     }
 
+    #[cfg(feature = "debug")]
+    fn diagram(this: &Self) -> hfsm::debug::Diagram<'_> {
+        this.chart().diagram()
+    }
+
     fn active(this: &Self) -> impl Iterator<Item = Named> {
         this.active_states().map(|state| (state.id(), state.name().to_owned().into()))
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::error::Error;
 
 use bevy_ecs::entity::ComponentCloneCtx;
-use hfsm::{Observer, Record, Request};
+use hfsm::{Detail, Observer, Record, Request};
 use hfsm_chart::{
     Action, ActionError, Chart, ChartControl, CustomAction, ExecutionError, Host, Instance,
     SentEvent, Service, Value,
@@ -140,28 +140,44 @@ fn name<H>() -> String {
 
 /// A host with its context, for the length of one call.
 pub struct Bound<'a, 'm, H: ChartHost> {
-    pub host: &'a mut H,
-    pub me: &'a mut Me<'m, H>,
-    /// The chart, while its moves are recorded.
-    pub recorded: Option<Chart>,
+    host: &'a mut H,
+    me: &'a mut Me<'m, H>,
+    /// The chart while its moves are recorded, and whether the host's own observer wants details.
+    recorded: Option<(Chart, bool)>,
+}
+
+impl<'a, 'm, H: ChartHost> Bound<'a, 'm, H> {
+    pub fn new(chart: &Chart, host: &'a mut H, me: &'a mut Me<'m, H>) -> Self {
+        let recorded = listener::is_listening()
+            .then(|| (chart.clone(), host.observer().is_some_and(|it| it.wants_details())));
+        Self { host, me, recorded }
+    }
 }
 
 impl<H: ChartHost> Observer for Bound<'_, '_, H> {
     fn observe(&mut self, record: &Record<'_>) {
         self.host.observer().into_iter().for_each(|observer| observer.observe(record));
-        if let (Some(chart), &Record::Transition { index, .. }) = (&self.recorded, record)
+        if let (Some((chart, _)), &Record::Transition { index, .. }) = (&self.recorded, record)
             && let Some(transition) = chart.transitions().nth(index)
         {
             for target in transition.targets() {
                 listener::add(MoveRequest {
                     target: target.name().to_owned().into(),
                     kind: Request::ChangeTo,
-                    place: Some((chart.file().to_owned().into(), 0)),
+                    place: Some((chart.file().to_owned().into(), transition.line())),
                     reason: Some(transition.condition().to_owned().into())
                         .filter(|it: &Cow<str>| !it.is_empty()),
                 });
             }
         }
+    }
+
+    fn wants_details(&self) -> bool {
+        matches!(self.recorded, Some((_, true)))
+    }
+
+    fn explain(&mut self, detail: &Detail<'_>) {
+        self.host.observer().into_iter().for_each(|observer| observer.explain(detail));
     }
 }
 

@@ -13,7 +13,7 @@ use hfsm_chart::{Chart, Dialect, EnterError, EventKey, Instance, PropertyKey, Va
 use super::events::ChartEvent;
 use super::host::{self, Bound, ChartHost};
 use crate::me::Me;
-use crate::{lifecycle, listener, mistakes};
+use crate::{lifecycle, mistakes};
 
 /// A running chart as a component, whose clock follows Bevy's.
 ///
@@ -178,8 +178,8 @@ impl<H: ChartHost> Statechart<H> {
     ) -> T {
         self.advance_to(me.time().elapsed());
         self.host.prepare(&mut self.instance, me);
-        let recorded = listener::is_listening().then(|| self.chart().clone());
-        call(&mut self.instance, &mut Bound { host: &mut self.host, me, recorded })
+        let host = &mut Bound::new(self.instance.chart(), &mut self.host, me);
+        call(&mut self.instance, host)
     }
 
     pub(super) fn advance_to(&mut self, now: Duration) {

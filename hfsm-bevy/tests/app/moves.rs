@@ -85,3 +85,35 @@ fn not_recording_costs_no_byte() {
     assert_eq!(app.world().entity(rock).archetype().component_count(), 1);
     assert_eq!(size_of::<Rock>(), size_of::<Plain>());
 }
+
+#[cfg(feature = "debug")]
+#[test]
+fn a_record_opens_in_the_viewer() {
+    let mut app = app(MachinePlugin::<Cat>::new().react_to::<Mouse>().record_moves(2));
+    let cat = app.world_mut().spawn(Cat::default()).id();
+    trigger(&mut app, Mouse(cat));
+    app.update();
+    let (moves, cat) = app.world().entity(cat).components::<(&Moves<Cat>, &Cat)>();
+    let recorder = moves.to_recorder(cat);
+    assert_eq!(recorder.kept_steps(), 3);
+    let drawn = hfsm::debug::Diagram::new(Cat::TREE).with_recording(&recorder).to_mermaid();
+    assert!(drawn.contains("s1 --> s2: 1×") && drawn.contains("s2 --> s3: 1×"), "{drawn}");
+    let page = moves.to_html(cat);
+    assert!(
+        page.contains("event Mouse")
+            && page.contains(&format!("moves.rs:{} (caught it)", STATE + 3))
+    );
+}
+
+#[cfg(feature = "chart")]
+#[test]
+fn a_charts_move_has_the_line_and_the_condition_of_its_transition() {
+    let chart = crate::chart::scxml(
+        "<state id=\"A\">\n<transition event=\"go\" cond=\"1 == 1\" target=\"B\"/></state><state id=\"B\"/>",
+    );
+    let mut app = app(MachinePlugin::<Statechart>::new().record_moves(1));
+    let entity = app.world_mut().spawn(Statechart::new(&chart)).id();
+    trigger(&mut app, ChartEvent::new(entity, "go"));
+    let moves = app.world().get::<Moves<Statechart>>(entity).unwrap().to_string();
+    assert_eq!(moves, "frame 1, on go: [A] -> [B], asked at test.scxml:2 (1 == 1)\n");
+}

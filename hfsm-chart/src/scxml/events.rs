@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hfsm::__private::records;
+use hfsm::Record;
 use hfsm::{Detail, Outcome};
 
 use super::interpreter::Interpreter;
@@ -105,7 +105,7 @@ impl<H: Host + ?Sized> Interpreter<'_, '_, H> {
     fn handle(&mut self, event: Event, is_external: bool) {
         self.count_microstep();
         if let Some(observer) = self.run.host.observer() {
-            observer.observe(&records::event(self.tables.name_of(&event.name)));
+            observer.observe(&Record::event(self.tables.name_of(&event.name)));
             if observer.wants_details() && !matches!(event.data, Value::Undefined) {
                 observer.explain(&Detail::EventData(format_args!("{}", Quoted(&event.data))));
             }

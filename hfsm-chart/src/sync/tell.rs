@@ -2,8 +2,8 @@
 //!
 //! The loops go by words and cannot panic, so that the optimiser can drop those that nobody hears.
 
-use hfsm::__private::records;
 use hfsm::Callback;
+use hfsm::Record;
 
 use crate::bits::words_for;
 use crate::host::{Action, Host};
@@ -98,7 +98,7 @@ pub(super) fn record_events<H: Host + ?Sized>(run: &mut Run<'_, H>) {
         // The properties that follow the events have no name among them.
         for event in members_of(word, pending) {
             if let Some(name) = tables.events.get(event) {
-                run.record(|_| records::event(name));
+                run.record(|_| Record::event(name));
             }
         }
     }

@@ -4,7 +4,6 @@ use std::fmt::{self, Write};
 use std::iter;
 use std::prelude::rust_2024::*;
 
-use crate::observer::records;
 use crate::{Call, Callback, Outcome, Record, Report, Request, StateId, StateInfo, Tree};
 
 /// The bytes kept of one note, event, value or other text.
@@ -60,7 +59,7 @@ impl Entry {
         Some(match self {
             Self::Begin(call) => Record::Begin { call },
             Self::Callback(state, callback) => Record::Callback { state: info(state)?, callback },
-            Self::Request(from, to, kind) => records::request(optional(from)?, info(to)?, kind),
+            Self::Request(from, to, kind) => Record::request(optional(from)?, info(to)?, kind),
             Self::Refusal(by, guard, cancelled) => {
                 Record::Refusal { by: info(by)?, guard, cancelled }
             }

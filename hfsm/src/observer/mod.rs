@@ -9,7 +9,6 @@ mod level;
 mod log;
 mod recent;
 mod record;
-pub mod records;
 #[cfg(feature = "tracing")]
 mod tracing;
 

@@ -101,6 +101,56 @@ pub enum Record<'a> {
     },
 }
 
+/// The records that another kind of machine tells, as `hfsm-chart` does. Each is the variant of its name.
+impl<'a> Record<'a> {
+    /// [`Begin`](Self::Begin).
+    #[must_use]
+    pub const fn begin(call: Call) -> Self {
+        Self::Begin { call }
+    }
+
+    /// [`Callback`](Self::Callback).
+    #[must_use]
+    pub const fn callback(state: StateInfo<'a>, callback: Callback) -> Self {
+        Self::Callback { state, callback }
+    }
+
+    /// [`Request`](Self::Request), with no line of Rust and no reason.
+    #[must_use]
+    pub const fn request(from: Option<StateInfo<'a>>, to: StateInfo<'a>, kind: Request) -> Self {
+        Self::Request { from, to, kind, location: None, reason: None }
+    }
+
+    /// [`Switch`](Self::Switch).
+    #[must_use]
+    pub const fn switch(from: Option<StateInfo<'a>>, to: Option<StateInfo<'a>>) -> Self {
+        Self::Switch { from, to }
+    }
+
+    /// [`Event`](Self::Event).
+    #[must_use]
+    pub const fn event(name: &'a str) -> Self {
+        Self::Event { name }
+    }
+
+    /// [`Transition`](Self::Transition).
+    #[must_use]
+    pub const fn transition(
+        from: StateInfo<'a>,
+        index: usize,
+        event: &'a str,
+        condition: &'a str,
+    ) -> Self {
+        Self::Transition { from, index, event, condition }
+    }
+
+    /// [`End`](Self::End).
+    #[must_use]
+    pub const fn end(outcome: Outcome) -> Self {
+        Self::End { outcome }
+    }
+}
+
 /// A call that an owner makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
