@@ -1,6 +1,5 @@
 //! What both engines have in hand during a call, and how they tell the host.
 
-use hfsm::Record;
 use hfsm::{Call, Callback, Detail, Observer, Outcome, Record, Request};
 
 use crate::bits::Bits;
