@@ -29,6 +29,8 @@ macro_rules! by_type_name {
 
 pub(crate) use by_type_name;
 
+/// Without this crate's private modules, or a default parameter that compilers may or may not print.
 pub fn name_of<T>() -> String {
-    std::any::type_name::<T>().replace("hfsm_bevy::chart::statechart::", "hfsm_bevy::")
+    let name = std::any::type_name::<T>().replace("hfsm_bevy::chart::statechart::", "hfsm_bevy::");
+    name.replace("hfsm_bevy::Statechart<()>", "hfsm_bevy::Statechart")
 }

@@ -110,7 +110,7 @@ fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key
     names.sort_by_key(|&(_, name)| name);
     let spellings: HashSet<_> = names.iter().map(|(_, name)| constant_name(name)).collect();
     let mut taken = HashSet::new();
-    for (Name { index, family, .. }, name) in
+    for (Name { index, digest, family }, name) in
         names.into_iter().map(|(key, name)| (key.name(), name))
     {
         let plain = constant_name(name);
@@ -129,7 +129,7 @@ fn write_keys(code: &mut String, module: &str, key: &str, names: &Names<impl Key
         writeln!(code, "    #[doc = {:?}]", format!("`` {} ``", name.escape_debug()))?;
         writeln!(
             code,
-            "    pub const {constant}: {key} = {key}::at({index}, {name:?}, {family});"
+            "    pub const {constant}: {key} = {key}::at({index}, {digest}, {family});"
         )?;
         // A use, since an `allow(dead_code)` would be an error in a crate that forbids that lint.
         writeln!(code, "    const _: {key} = {constant};")?;

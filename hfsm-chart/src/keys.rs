@@ -18,7 +18,7 @@ pub(crate) struct Name {
 
 impl Name {
     #[expect(clippy::cast_possible_truncation, reason = "the file size bounds the count")]
-    pub const fn new(index: usize, name: &str, family: u32) -> Self {
+    pub fn new(index: usize, name: &str, family: u32) -> Self {
         Self { digest: Digest::of(name).0, index: index as u32, family }
     }
 }
@@ -91,8 +91,8 @@ macro_rules! keys {
             /// For generated constants. Not part of the API.
             #[doc(hidden)]
             #[must_use]
-            pub const fn at(index: usize, name: &str, family: u32) -> Self {
-                Self(Name::new(index, name, family))
+            pub const fn at(index: u32, digest: u64, family: u32) -> Self {
+                Self(Name { digest, index, family })
             }
 
             /// A small number that no other key of its kind in the chart has, for indexing a table.

@@ -102,7 +102,7 @@ pub(crate) struct Tables {
     pub nodes: Vec<Node>,
     pub transitions: Vec<Transition>,
     pub layout: Layout,
-    pub tree_rows: Vec<hfsm::__private::TreeNode>,
+    pub tree_rows: Vec<hfsm::TreeRow>,
     pub tree_text: String,
 
     pub states: Names<StateKey>,
@@ -142,7 +142,7 @@ pub(crate) struct Tables {
 impl Tables {
     #[inline]
     pub fn tree(&self) -> Tree<'_> {
-        hfsm::__private::tree(&self.name, &self.tree_text, &self.tree_rows)
+        Tree::new(&self.name, &self.tree_text, &self.tree_rows)
     }
 
     pub fn info(&self, node: usize) -> StateInfo<'_> {

@@ -5,6 +5,7 @@
 
 mod expand;
 mod fallback;
+mod header;
 mod label;
 mod layout;
 mod library;
@@ -53,8 +54,20 @@ pub fn splice(work: TokenStream) -> TokenStream {
     build(&syn::parse_macro_input!(work)).into()
 }
 
+fn read(work: &Work) -> Result<model::Machine, Halt> {
+    let mut options: options::Options = syn::parse2(work.options.clone())?;
+    let (header, mut tree) = parse::alias(work.item.clone())?;
+    if let Some(library) = &options.library {
+        parse::shorten_regions(&mut tree, library);
+    }
+    for subtree in work.complete(&mut tree, &options.library())? {
+        options.extend(subtree);
+    }
+    Ok(parse::machine(header, options, &tree)?)
+}
+
 fn build(work: &Work) -> proc_macro2::TokenStream {
-    let built = parse::machine(work).and_then(|mut machine| {
+    let built = read(work).and_then(|mut machine| {
         let (rows, errors) = rows::place(&machine, machine.options.transitions());
         machine.rows = rows;
         validate::machine(&machine, errors)?;

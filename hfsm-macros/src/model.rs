@@ -3,8 +3,8 @@
 use proc_macro2::Span;
 use syn::{GenericArgument, PathArguments, Type};
 
+use crate::header::Header;
 use crate::options::Options;
-use crate::parse::Header;
 use crate::table::Row;
 use crate::types::spell;
 

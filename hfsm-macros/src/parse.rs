@@ -1,15 +1,14 @@
 //! Reads a declaration into the model.
 
 use proc_macro2::TokenStream;
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::punctuated::Punctuated;
+use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Error, GenericArgument, Generics, Ident, PathArguments, Result, Token};
-use syn::{Meta, Path, Type, TypePath, Visibility, parse_quote};
+use syn::{Error, GenericArgument, PathArguments, Result, Token};
+use syn::{Path, Type, TypePath, parse_quote};
 
+use crate::header::Header;
 use crate::model::{Keyword, Kind, Machine, Node, State};
 use crate::options::{Options, Payload};
-use crate::splice::{Halt, Work};
 use crate::types;
 
 /// The most regions that may lie one inside another.
@@ -22,60 +21,10 @@ const MAX_IDS: usize = 10_000;
 const KEYWORDS: [&str; 6] =
     ["Composite", "Orthogonal", "Resumable", "Selectable", "Utilitarian", "Random"];
 
-/// All of a type alias that comes before its `=`.
-pub struct Header {
-    pub attributes: Vec<Attribute>,
-    pub visibility: Visibility,
-    pub name: Ident,
-    pub generics: Generics,
-}
-
-impl Header {
-    fn lists(&self, attribute: &str) -> impl Iterator<Item = Meta> {
-        let named = self.attributes.iter().filter(move |it| it.path().is_ident(attribute));
-        let parser = Punctuated::<Meta, Token![,]>::parse_terminated;
-        named.filter_map(move |it| it.parse_args_with(parser).ok()).flatten()
-    }
-
-    pub fn derives(&self) -> impl Iterator<Item = Path> {
-        self.lists("derive").map(|derive| derive.path().clone())
-    }
-
-    pub fn has_derive(&self, name: &str) -> bool {
-        self.derives().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
-    }
-
-    /// Whether it has `#[attribute(option ..)]`.
-    pub fn has_option(&self, attribute: &str, option: &str) -> bool {
-        self.lists(attribute).any(|meta| meta.path().is_ident(option))
-    }
-}
-
-impl Parse for Header {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let attributes = input.call(Attribute::parse_outer)?;
-        let visibility = input.parse()?;
-        if input.parse::<Option<Token![type]>>()?.is_none() {
-            return Err(input.error("expected a type alias: `type Name = CompositeRoot<A, B>;`"));
-        }
-        let name = input.parse()?;
-        let mut generics: Generics = input.parse()?;
-        generics.where_clause = input.parse()?;
-        Ok(Self { attributes, visibility, name, generics })
-    }
-}
-
-pub fn machine(work: &Work) -> std::result::Result<Machine, Halt> {
-    let mut options: Options = syn::parse2(work.options.clone())?;
-    let (header, mut tree) = alias(work.item.clone())?;
-    if let Some(library) = &options.library {
-        shorten_regions(&mut tree, library);
-    }
-    for subtree in work.complete(&mut tree, &options.library())? {
-        options.extend(subtree);
-    }
+/// The model of a declaration whose sub-trees have been spliced in.
+pub fn machine(header: Header, options: Options, tree: &Type) -> Result<Machine> {
     let mut nodes = Vec::new();
-    add_node(&mut nodes, &tree, None, 1)?;
+    add_node(&mut nodes, tree, None, 1)?;
     let mut machine = Machine { header, options, nodes, rows: Vec::new() };
     apply_options(&mut machine);
     Ok(machine)

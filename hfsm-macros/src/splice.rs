@@ -12,8 +12,9 @@ use syn::punctuated::Punctuated;
 use syn::{Error, GenericArgument, GenericParam, Ident, LitStr, Macro, PathArguments};
 use syn::{Path, Token, Type};
 
+use crate::header::Header;
 use crate::options::Options;
-use crate::parse::{self, Header};
+use crate::parse;
 use crate::types;
 
 /// A fetch takes two of the 128 levels of macro expansion that the compiler allows.

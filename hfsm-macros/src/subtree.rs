@@ -9,8 +9,9 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{Error, Result, Type, Visibility};
 
+use crate::header::Header;
 use crate::options::Options;
-use crate::parse::{self, Header};
+use crate::parse;
 use crate::types;
 
 pub fn declare(options: TokenStream, item: TokenStream) -> Result<TokenStream> {

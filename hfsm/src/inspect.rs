@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::graph::Notes;
-use crate::{Deadlines, Has, Machine, Mixin, State};
+use crate::{Deadlines, Machine, Mixin};
 
 /// What is done with whichever state that `match` picks.
 pub enum Inspector<'a, 'n, M: Machine, C: ?Sized> {
@@ -13,32 +13,10 @@ pub enum Inspector<'a, 'n, M: Machine, C: ?Sized> {
     Arrows(&'a mut Notes<'n>),
 }
 
-impl<M: Machine, C: ?Sized> Inspector<'_, '_, M, C> {
-    /// `ARROWS` tells the variant, so that a program which asks for one does not link the other.
-    #[inline]
-    pub(crate) fn state<S: State<M, C>, const ARROWS: bool>(&mut self, mixins: &Hooks<S, C>)
-    where
-        M: Has<S>,
-    {
-        match self {
-            Self::Due(states, deadlines, context) if !ARROWS => {
-                let Some(state) = M::__value(states) else { return };
-                (mixins.deadlines)(state, deadlines, context);
-                state.deadlines(deadlines, context);
-            }
-            Self::Arrows(notes) if ARROWS => {
-                (mixins.arrows)(notes);
-                S::__arrows(notes);
-            }
-            _ => {}
-        }
-    }
-}
-
 /// The hooks of a state's mixins that only read.
 pub struct Hooks<S, C: ?Sized> {
-    deadlines: fn(&S, &mut Deadlines<C>, &C),
-    arrows: fn(&mut Notes<'_>),
+    pub(crate) deadlines: fn(&S, &mut Deadlines<C>, &C),
+    pub(crate) arrows: fn(&mut Notes<'_>),
 }
 
 /// Finds them. For a state that is no mixin the constant is that of `NoHooks`.

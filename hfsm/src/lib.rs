@@ -45,10 +45,10 @@
 //!
 //! # Later versions
 //!
-//! A program that uses what this reference shows compiles unchanged with every later version. Types
-//! marked non-exhaustive may gain fields or variants, and traits may gain methods that have defaults.
-//! Hidden items, the members of supertraits that have no page here, and the exact text of messages are
-//! not part of the API. Nor is a hand-written `impl` of a trait that only the macro implements.
+//! The changelog lists each change that breaks a program, with its upgrade step. Types marked non-exhaustive
+//! may gain fields or variants, and traits may gain methods that have defaults. Hidden items, the members of
+//! supertraits that have no page here, and the exact text of messages are not part of the API. Nor is a
+//! hand-written `impl` of a trait that only the macro implements.
 
 #![no_std]
 #![allow(
@@ -149,17 +149,22 @@ pub use snapshot::{
 pub use state::State;
 pub use time::{Clock, Instant, Span};
 pub use timer_poll::TimerPoll;
-pub use tree::{Kind, StateId, StateInfo, Tree};
+pub use tree::{Kind, StateId, StateInfo, Tree, TreeRow};
+
+/// The bytes of a snapshot, for another kind of machine to write its own, as `hfsm-chart` does.
+pub mod format {
+    pub use crate::snapshot::envelope::version;
+    pub use crate::snapshot::{Malformed, Reader, Writer, fingerprint};
+}
 
 /// What a module that declares a machine or writes states needs.
-///
-/// It will gain no names, since a new one could clash with another glob import.
 pub mod prelude {
     #[cfg(feature = "serde")]
     pub use crate::Snapshots;
     pub use crate::{
-        Choice, Clock, Continuing, Control, Dice, Guard, Has, Machine, MinDuration, Mixin, Mixins,
-        Outcome, Request, Requests, Restore, Runs, Scope, Select, State, Timed, Timeout, Tracked,
+        Choice, Clock, Continuing, Control, Deadlines, Dice, Guard, Has, Machine, MinDuration,
+        Mixin, Mixins, Outcome, Request, Requests, Restore, Runs, Scope, Select, State, Timed,
+        Timeout, Tracked,
     };
 }
 
@@ -187,10 +192,10 @@ pub mod __private {
     pub use crate::scoped::{
         Fresh, borrow_value, give_back, put_value, supply, take_value, unaided, waits,
     };
+    #[cfg(feature = "serde")]
     pub use crate::snapshot::exports::*;
     pub use crate::state::DefaultState;
     pub use crate::timer_poll::Round;
-    pub use crate::tree::{Node as TreeNode, node, tree};
     pub use crate::unmarked::{Argument, Field, can_hold, unmarked};
 
     /// The traits of those checks. A glob import of them is used whichever one a lookup finds.

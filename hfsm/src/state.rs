@@ -109,6 +109,7 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
         guard.has_called(<Self as State<M, C>>::leave_guard as *const ());
     }
 
+    /// `ARROWS` tells the variant, so that a program which asks for one does not link the other.
     #[doc(hidden)]
     #[inline]
     fn __inspect<const ARROWS: bool>(
@@ -118,7 +119,18 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
         Self: Sized,
         M: Has<Self>,
     {
-        inspector.state::<Self, ARROWS>(&mixins);
+        match inspector {
+            Inspector::Due(states, deadlines, context) if !ARROWS => {
+                let Some(state) = M::__value(states) else { return };
+                (mixins.deadlines)(state, deadlines, context);
+                <Self as State<M, C>>::deadlines(state, deadlines, context);
+            }
+            Inspector::Arrows(notes) if ARROWS => {
+                (mixins.arrows)(notes);
+                Self::__arrows(notes);
+            }
+            _ => {}
+        }
     }
 
     /// Only `#[hfsm::states]` sees into the callbacks.

@@ -57,27 +57,22 @@ impl Kind {
     }
 }
 
-/// One row of a tree, in declaration order.
+/// One state of a [`Tree`], for [`Tree::new`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node {
+pub struct TreeRow {
     kind: Kind,
     parent: u16,
-    /// The id after the last one below this node.
     end: u16,
-    /// Where this name ends in the tree's text. It starts where the one before it ends.
     name_end: u32,
 }
 
-/// Builds a row. The root's `parent` is ignored.
-#[must_use]
-pub const fn node(kind: Kind, parent: u16, end: u16, name_end: u32) -> Node {
-    Node { kind, parent, end, name_end }
-}
-
-/// Builds a tree from rows and the text that holds their names, one after another.
-#[must_use]
-pub const fn tree<'a>(name: &'a str, names: &'a str, nodes: &'a [Node]) -> Tree<'a> {
-    Tree { name, names, nodes }
+impl TreeRow {
+    /// A state below the id `parent`, which is ignored for the root. `end` is the id after the last one below
+    /// it. Its name ends at the byte `name_end` of the tree's text, and starts where the one before it ends.
+    #[must_use]
+    pub const fn new(kind: Kind, parent: u16, end: u16, name_end: u32) -> Self {
+        Self { kind, parent, end, name_end }
+    }
 }
 
 /// The structure and names of a machine. See [`Machine::TREE`](crate::Machine::TREE).
@@ -85,10 +80,19 @@ pub const fn tree<'a>(name: &'a str, names: &'a str, nodes: &'a [Node]) -> Tree<
 pub struct Tree<'a> {
     name: &'a str,
     names: &'a str,
-    nodes: &'a [Node],
+    nodes: &'a [TreeRow],
 }
 
 impl<'a> Tree<'a> {
+    /// The tree of another kind of machine, as `hfsm-chart` has. It has a row for each state, the root first and
+    /// each before those below it. `names` holds their names one after another; a region with no head has none.
+    ///
+    /// Nothing is checked. With rows that describe no tree, or more than 65,535, its methods may panic or not end.
+    #[must_use]
+    pub const fn new(name: &'a str, names: &'a str, rows: &'a [TreeRow]) -> Self {
+        Self { name, names, nodes: rows }
+    }
+
     /// The machine's name.
     #[must_use]
     pub const fn name(self) -> &'a str {
@@ -217,7 +221,7 @@ impl<'a> StateInfo<'a> {
         iter::successors(child(self.id.0 + 1), move |previous| child(previous.node().end))
     }
 
-    const fn node(self) -> Node {
+    const fn node(self) -> TreeRow {
         self.tree.nodes[self.id.index()]
     }
 

@@ -102,6 +102,8 @@ fn a_chart_travels_with_its_handle() {
     old.wait(|it| it.state(door).is_some());
     let scene = with_saved_machines(old.app.world_mut(), |world| extract(world, door)).unwrap();
 
+    assert!(scene[0].starts_with(r#"{"hfsm_bevy::ChartHandle<()>":"#), "{scene:?}");
+    assert!(scene[1].starts_with(r#"{"hfsm_bevy::Saved<hfsm_bevy::Statechart>":"#), "{scene:?}");
     let door = spawn(&mut new.app, &scene, &mut EntityHashMap::new());
     new.wait(|it| it.state(door).is_some());
     assert_eq!(new.state(door), Some("Open"));

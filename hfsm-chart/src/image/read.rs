@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hfsm::__private::{Malformed, Reader, version};
+use hfsm::format::{Malformed, Reader, version};
 use hfsm::{SnapshotError, SnapshotKind};
 
 use super::model::{

@@ -1,4 +1,4 @@
-use hfsm::__private::{Writer, fingerprint};
+use hfsm::format::{Writer, fingerprint};
 use hfsm::{Call, Callback, Outcome, Restore, SnapshotError, SnapshotKind};
 
 use super::capture::capture;

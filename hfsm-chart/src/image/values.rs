@@ -1,6 +1,6 @@
 //! A value as bytes. Saved games hold them, so the form is fixed.
 
-use hfsm::__private::{Malformed, Reader, Writer};
+use hfsm::format::{Malformed, Reader, Writer};
 use hfsm::{SnapshotError, StateNames};
 
 use crate::limits;

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use hfsm::__private::Writer;
+use hfsm::format::Writer;
 
 use super::model::{Details, Image, InvocationImage, InvokedImage, ORIGINS, SessionImage, Text};
 use super::values::{DEPTH, Written, write_value};

@@ -106,7 +106,7 @@ fn describe_tree(tables: &mut Tables) {
     let mut text = String::new();
     let rows = tables.nodes.iter().enumerate().map(|(index, node)| {
         text.push_str(tables.id(index));
-        hfsm::__private::node(node.kind, node.parent as u16, node.end as u16, text.len() as u32)
+        hfsm::TreeRow::new(node.kind, node.parent as u16, node.end as u16, text.len() as u32)
     });
     tables.tree_rows = rows.collect();
     tables.tree_text = text;

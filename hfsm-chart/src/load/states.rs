@@ -40,7 +40,7 @@ impl<'a> Loader<'a> {
             transitions: 0..0,
             initial: Box::default(),
             history: None,
-            key: StateKey::at(0, "", 0),
+            key: StateKey::at(0, 0, 0),
             place: self.place(element, "state"),
             enter_event: None,
             exit_event: None,

@@ -36,7 +36,7 @@ use crate::types;
 
 pub fn machine(machine: &Machine) -> TokenStream {
     let expansion = Expansion::new(machine);
-    let crate::parse::Header { attributes, visibility, name, generics } = &machine.header;
+    let crate::header::Header { attributes, visibility, name, generics } = &machine.header;
     let bounds = &generics.where_clause;
     let library = machine.options.library();
     let component = expansion.component_attributes();

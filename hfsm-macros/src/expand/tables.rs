@@ -95,10 +95,10 @@ impl Expansion<'_> {
                 names.extend(node.state.as_ref().map(|state| state.label.as_str()));
                 let numbers = [node.parent.unwrap_or(0), node.end, names.len()].map(number);
                 let kind = kind(node.kind);
-                quote!(__hfsm::node(#kind, #(#numbers),*))
+                quote!(__api::TreeRow::new(#kind, #(#numbers),*))
             })
             .collect();
-        quote!(__hfsm::tree(#name, #names, &[#(#nodes),*]))
+        quote!(__api::Tree::new(#name, #names, &[#(#nodes),*]))
     }
 
     fn tables(&self) -> TokenStream {

@@ -8,7 +8,8 @@ use syn::{
     parse_quote,
 };
 
-use super::{Options, notes};
+use super::Options;
+use super::notes::{self, Names};
 use crate::types;
 
 /// What a callback is given.
@@ -70,13 +71,6 @@ pub fn no_guards() -> TokenStream {
             false
         }
     )
-}
-
-/// The names under which a callback has its handle and its event.
-#[derive(Default)]
-pub struct Names {
-    pub handle: Option<Ident>,
-    pub event: Option<Ident>,
 }
 
 /// A `let` for each parameter that is written. Each is known by its type, so they can come in any order.

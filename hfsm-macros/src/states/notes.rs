@@ -8,7 +8,6 @@ use syn::{
     Path, Type,
 };
 
-use super::callbacks::Names;
 use crate::label;
 
 /// Each request, and what its arrow says of it.
@@ -31,6 +30,13 @@ const REQUESTS: [(&str, &str); 14] = [
 
 /// The methods that move by an id or a plan, or hand the handle back, so that no target can be read off.
 const UNREADABLE: [&str; 3] = ["request", "plan", "because"];
+
+/// The names under which a callback has its handle and its event.
+#[derive(Default)]
+pub struct Names {
+    pub handle: Option<Ident>,
+    pub event: Option<Ident>,
+}
 
 /// What has been noted of one `impl State`.
 #[derive(Default)]

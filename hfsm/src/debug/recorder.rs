@@ -4,7 +4,7 @@ use std::{fmt, mem};
 
 use super::activity::Activity;
 use super::step::{Entry, Step, append_clipped};
-use crate::snapshot::exports::fingerprint;
+use crate::snapshot::fingerprint;
 use crate::{Detail, Observer, Record, StateId, StateInfo, Tree};
 
 /// An observer that keeps a machine's latest steps, for [`Diagram::with_recording`].

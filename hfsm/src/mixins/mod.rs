@@ -4,6 +4,8 @@ mod action;
 mod countdown;
 mod interval;
 mod min_duration;
+#[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only full snapshots save timers"))]
+mod readings;
 mod row_timer;
 #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only full snapshots save timers"))]
 mod saved;
@@ -19,7 +21,7 @@ pub use countdown::Countdown;
 pub use interval::Interval;
 pub use min_duration::MinDuration;
 #[cfg(feature = "serde")]
-pub use saved::{ClockOf, ContextClock, NoClock, SavedRow};
+pub use readings::{ClockOf, ContextClock, NoClock, SavedRow};
 pub use stage::Stage;
 pub use timed::{Continuing, OnResume, Restarting, Timed};
 pub use timeout::Timeout;

@@ -28,7 +28,7 @@ enum Buffer<'a> {
     Growing(&'a mut Vec<u8>),
     /// Keeps only a 64-bit FNV-1a of the bytes.
     #[cfg(all(feature = "serde", feature = "crowd"))]
-    Hashing(&'a mut u64),
+    Hashing(&'a mut fnv::FnvHasher),
 }
 
 impl<'a> Writer<'a> {
@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
 
     /// Adds the bytes to `hash`, and keeps none.
     #[cfg(all(feature = "serde", feature = "crowd"))]
-    pub(crate) fn hashing(hash: &'a mut u64) -> Self {
+    pub(crate) fn hashing(hash: &'a mut fnv::FnvHasher) -> Self {
         Self::of(Buffer::Hashing(hash))
     }
 
@@ -107,11 +107,7 @@ impl<'a> Writer<'a> {
             #[cfg(feature = "alloc")]
             Buffer::Growing(buffer) => buffer.extend_from_slice(bytes),
             #[cfg(all(feature = "serde", feature = "crowd"))]
-            Buffer::Hashing(hash) => {
-                **hash = bytes.iter().fold(**hash, |hash, &byte| {
-                    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-                });
-            }
+            Buffer::Hashing(hash) => core::hash::Hasher::write(*hash, bytes),
         }
     }
 
@@ -242,7 +238,6 @@ impl Malformed {
     }
 }
 
-#[doc(hidden)]
 impl From<Malformed> for SnapshotError {
     fn from(_: Malformed) -> Self {
         Self::Malformed

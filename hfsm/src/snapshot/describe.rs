@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write as _};
 
-use super::dictionary::{Dictionary, MOST_NAMES};
+use super::dictionary::MOST_NAMES;
 use super::format::crowd::{Crowd, Legend, SavedKind};
 use super::format::records::{Body, Mark, Record, TimerNote};
 use super::format::set::Set;
@@ -28,7 +28,7 @@ pub fn describe_snapshot(bytes: &[u8]) -> Result<String, SnapshotError> {
         opened => (SnapshotKind::Machine, opened?.1),
     };
     let (version, room) = (envelope::version(bytes), &mut [""; MOST_NAMES]);
-    let dictionary = Dictionary::read_last(&mut body, version, room)?;
+    let dictionary = body.dictionary(version, room)?;
     let mut page = Page { text: String::new(), version, dictionary, indent: "" };
     if kind == SnapshotKind::Machine {
         page.line(format_args!("machine, format version {version}"));

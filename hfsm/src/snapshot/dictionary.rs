@@ -1,7 +1,5 @@
 //! The names of fields and variants, which a snapshot holds once. Each use is one of CBOR's simple values.
 
-use super::{Malformed, Reader, Writer};
-
 /// CBOR gives these simple values a meaning of its own.
 const TAKEN: core::ops::Range<u8> = 20..32;
 
@@ -49,33 +47,6 @@ impl<'s, 'a> Dictionary<'s, 'a> {
             self.count += 1;
             Some(self.count - 1)
         })
-    }
-
-    /// Appends that of `writer`. It is complete only at the end, so its length follows it.
-    pub(crate) fn write_last(writer: &mut Writer<'_>) {
-        let (dictionary, start) = (writer.dictionary.take(), writer.position());
-        dictionary.iter().flat_map(Dictionary::names).for_each(|name| writer.text(name));
-        writer.bytes(&u32::try_from(writer.position() - start).unwrap_or(u32::MAX).to_le_bytes());
-    }
-
-    /// Takes one from the end of `reader`, if this `version` has any, and gives its names.
-    pub(crate) fn read_last(
-        reader: &mut Reader<'a>,
-        version: u8,
-        room: &'s mut [&'a str],
-    ) -> Result<&'s [&'a str], Malformed> {
-        if version == 1 {
-            return Ok(&[]);
-        }
-        let (rest, &length) = reader.rest().split_last_chunk().ok_or(Malformed)?;
-        let start = rest.len().checked_sub(u32::from_le_bytes(length) as usize).ok_or(Malformed)?;
-        let (mut count, mut block) = (0, Reader::new(&rest[start..]));
-        *reader = Reader::new(&rest[..start]);
-        while !block.is_empty() {
-            *room.get_mut(count).ok_or(Malformed)? = block.text()?;
-            count += 1;
-        }
-        Ok(&room[..count])
     }
 }
 

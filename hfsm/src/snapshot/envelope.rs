@@ -1,9 +1,7 @@
 //! The header and checksum around every snapshot but a compact one.
 
-use core::fmt;
-
 use super::checksum::crc32;
-use super::{Reader, SnapshotError, Writer};
+use super::{Reader, SnapshotError, SnapshotKind, Writer};
 
 pub const MAGIC: [u8; 4] = *b"HFSM";
 
@@ -18,45 +16,6 @@ const LENGTH_AT: usize = 10;
 const BODY_AT: usize = 14;
 
 const CHECKSUM_LENGTH: usize = 4;
-
-/// What a snapshot holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SnapshotKind {
-    /// A [`CompactSnapshot`](crate::CompactSnapshot).
-    Compact = 0,
-    /// All of one machine.
-    Machine = 1,
-    /// The world of a crowd.
-    Crowd = 2,
-    /// A running statechart.
-    Chart = 3,
-}
-
-impl SnapshotKind {
-    /// The version of the format that this release writes. It reads all from 1 up to that.
-    pub(crate) const fn version(self) -> u8 {
-        match self {
-            Self::Compact => 1,
-            Self::Machine | Self::Crowd | Self::Chart => 2,
-        }
-    }
-
-    pub(super) fn in_header(code: u8) -> Option<Self> {
-        [Self::Machine, Self::Crowd, Self::Chart].into_iter().find(|&kind| kind as u8 == code)
-    }
-}
-
-impl fmt::Display for SnapshotKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Compact => "a compact one",
-            Self::Machine => "a full one of a machine",
-            Self::Crowd => "one of a crowd",
-            Self::Chart => "one of a chart",
-        })
-    }
-}
 
 impl Writer<'_> {
     /// Appends a whole snapshot around what `body` writes. To nest it, put it in a
@@ -87,10 +46,10 @@ impl Writer<'_> {
     }
 }
 
-/// The version of a snapshot that [`Reader::open`] has accepted.
+/// The version of a snapshot that [`Reader::open`] has accepted. It is 0 for bytes that are too short.
 #[must_use]
 pub fn version(bytes: &[u8]) -> u8 {
-    bytes[VERSION_AT]
+    bytes.get(VERSION_AT).copied().unwrap_or(0)
 }
 
 impl<'a> Reader<'a> {
@@ -132,5 +91,40 @@ impl<'a> Reader<'a> {
             Some(found) => Err(SnapshotError::WrongKind(found)),
             None => Err(SnapshotError::Malformed),
         }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Writer<'_> {
+    /// Appends its dictionary. That is complete only at the end, so its length follows it.
+    pub(crate) fn dictionary(&mut self) {
+        let (dictionary, start) = (self.dictionary.take(), self.position());
+        dictionary.iter().flat_map(|it| it.names()).for_each(|name| self.text(name));
+        self.bytes(&u32::try_from(self.position() - start).unwrap_or(u32::MAX).to_le_bytes());
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'a> Reader<'a> {
+    /// Takes a dictionary from the end, if this `version` has any, and gives its names.
+    pub(crate) fn dictionary<'s>(
+        &mut self,
+        version: u8,
+        room: &'s mut [&'a str],
+    ) -> Result<&'s [&'a str], super::Malformed> {
+        use super::Malformed;
+
+        if version == 1 {
+            return Ok(&[]);
+        }
+        let (rest, &length) = self.rest().split_last_chunk().ok_or(Malformed)?;
+        let start = rest.len().checked_sub(u32::from_le_bytes(length) as usize).ok_or(Malformed)?;
+        let (mut count, mut block) = (0, Self::new(&rest[start..]));
+        *self = Self::new(&rest[..start]);
+        while !block.is_empty() {
+            *room.get_mut(count).ok_or(Malformed)? = block.text()?;
+            count += 1;
+        }
+        Ok(&room[..count])
     }
 }

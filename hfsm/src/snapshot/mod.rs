@@ -2,7 +2,7 @@
 //!
 //! In layers, from the bottom up:
 //!
-//! 1. `names`, `change`, `error`, `bytes`, `dictionary`, `ids`, `checksum` and `envelope`: what every kind of snapshot is built from.
+//! 1. `names`, `change`, `kind`, `error`, `dictionary`, `ids`, `bytes`, `checksum` and `envelope`: what every kind of snapshot is built from.
 //! 2. `reading` and `timers`: timers as plain numbers, and the hooks that reach them.
 //! 3. `value` and `input`: users' data, and what a restore does about a loss.
 //! 4. `format`: the layout of machines and crowds, in both versions.
@@ -25,6 +25,7 @@ pub mod format;
 mod ids;
 #[cfg(feature = "serde")]
 pub mod input;
+mod kind;
 #[cfg(feature = "serde")]
 pub mod machine;
 mod names;
@@ -37,11 +38,12 @@ pub mod value;
 
 pub use bytes::{Malformed, Reader, Writer};
 pub use change::{Change, ChangeKind};
+pub use checksum::fingerprint;
 pub use compact::CompactSnapshot;
 #[cfg(all(feature = "serde", feature = "alloc"))]
 pub use describe::describe_snapshot;
-pub use envelope::SnapshotKind;
 pub use error::SnapshotError;
+pub use kind::SnapshotKind;
 #[cfg(feature = "serde")]
 pub use machine::Snapshots;
 pub use names::StateNames;
@@ -60,17 +62,12 @@ pub enum Restore {
     WithCallbacks,
 }
 
-/// What charts and generated code build snapshots from.
+/// What generated code builds snapshots from.
+#[cfg(feature = "serde")]
 pub mod exports {
-    pub use super::bytes::{Malformed, Reader, Writer};
-    pub use super::checksum::fingerprint;
-    pub use super::envelope::version;
-    #[cfg(feature = "serde")]
     pub use super::machine::access::{
         Access, After, Codec, PayloadVisitor, SavedData, Scoped, StateVisitor, codec,
     };
-    #[cfg(feature = "serde")]
     pub use super::{machine::mapping::Link, reading::Reading, value::Data};
-    #[cfg(feature = "serde")]
     pub use crate::mixins::{ClockOf, ContextClock, SavedRow};
 }

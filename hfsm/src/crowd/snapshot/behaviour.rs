@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::crowd::entity::{Behaviour, Entity, Me};
 use crate::crowd::id::EntityId;
-use crate::snapshot::exports::{SavedData, fingerprint};
+use crate::snapshot::exports::SavedData;
+use crate::snapshot::fingerprint;
 use crate::snapshot::format::crowd::Legend;
 use crate::snapshot::format::table::Table;
 use crate::snapshot::input::Input;

@@ -26,7 +26,6 @@ impl From<SnapshotError> for WorldSnapshotError {
     }
 }
 
-#[doc(hidden)]
 impl From<Malformed> for WorldSnapshotError {
     fn from(error: Malformed) -> Self {
         Self::Snapshot(error.into())
@@ -42,11 +41,5 @@ impl fmt::Display for WorldSnapshotError {
     }
 }
 
-impl core::error::Error for WorldSnapshotError {
-    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
-        Some(match self {
-            Self::World(error) => error,
-            Self::Snapshot(error) => error,
-        })
-    }
-}
+// It displays as the error that it holds, so that is not its source too.
+impl core::error::Error for WorldSnapshotError {}

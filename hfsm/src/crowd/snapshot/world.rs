@@ -15,7 +15,7 @@ use crate::crowd::parallel::lock;
 use crate::crowd::stage::{Scratch, Stage};
 use crate::crowd::storage::{Place, Slot, Storage};
 use crate::crowd::world::World;
-use crate::snapshot::dictionary::{Dictionary, MOST_NAMES};
+use crate::snapshot::dictionary::MOST_NAMES;
 use crate::snapshot::format::crowd::{Crowd, SavedKind};
 use crate::snapshot::input::{Input, collect_changes};
 use crate::snapshot::value::Data;
@@ -61,9 +61,9 @@ impl<S: Shared> World<S> {
         S::Kinds: SavedKinds<S>,
         S::Message: Data,
     {
-        let (mut hash, room) = (0xcbf2_9ce4_8422_2325, &mut [""; MOST_NAMES]);
+        let (mut hash, room) = (fnv::FnvHasher::default(), &mut [""; MOST_NAMES]);
         self.write(&mut Writer::hashing(&mut hash).with_dictionary(room))?;
-        Ok(hash)
+        Ok(core::hash::Hasher::finish(&hash))
     }
 
     /// Makes the world what it was, even after a panic. `shared` becomes its shared data, and timers
@@ -128,7 +128,7 @@ impl<S: Shared> World<S> {
             (codec.save)(stage, &self.frame, scratch, body)?;
         }
         post::write(&stage.post, &mut scratch.order, body)?;
-        Dictionary::write_last(body);
+        body.dictionary();
         Ok(())
     }
 
@@ -146,7 +146,7 @@ impl<S: Shared> World<S> {
         let (_, body) = Reader::open(bytes, SnapshotKind::Crowd)?;
         let (mut crowd, room) =
             (Crowd { version: envelope::version(bytes), rest: body }, &mut [""; MOST_NAMES]);
-        let dictionary = Dictionary::read_last(&mut crowd.rest, crowd.version, room)?;
+        let dictionary = crowd.rest.dictionary(crowd.version, room)?;
         let input = &mut Input { dictionary, ..Input::new(crowd.version, mend.map(|it| it as _)) };
         let mut stage = Box::new(Stage::new(self.runner.pool.threads()));
         let mut roster = stage.empty_roster();

@@ -18,7 +18,7 @@ pub use decoded::restore as restore_body;
 use mapping::Mapping;
 
 use super::checksum::fingerprint;
-use super::dictionary::{Dictionary, MACHINE_NAMES};
+use super::dictionary::MACHINE_NAMES;
 use super::format::table::Table;
 use super::input::Input;
 use super::value::NewId;
@@ -156,7 +156,7 @@ fn write<M: SavedData<C>, C: ?Sized>(
     let mut writer = writer.with_dictionary(room);
     writer.envelope(SnapshotKind::Machine, const { fingerprint(M::TREE) }, |body| {
         Table::write(body, M::TREE, M::SCOPED);
-        write_body(machine, body, context).map(|()| Dictionary::write_last(body))
+        write_body(machine, body, context).map(|()| body.dictionary())
     })?;
     writer.finish()
 }
@@ -187,7 +187,7 @@ fn restore<M: SavedData<C>, C: ?Sized>(
 ) -> Result<(), SnapshotError> {
     let (saved_tree, mut body) = Reader::open(bytes, SnapshotKind::Machine)?;
     let (version, room, mut links) = (envelope::version(bytes), &mut [""; MACHINE_NAMES], M::LINKS);
-    let dictionary = Dictionary::read_last(&mut body, version, room)?;
+    let dictionary = body.dictionary(version, room)?;
     let mapping = read_mapping::<M, C>(saved_tree, &mut body, links.as_mut())?;
     let input =
         &mut Input { dictionary, new_id, ..Input::new(version, mend.map(|mend| mend as _)) };

@@ -92,7 +92,11 @@ impl Writer<'_> {
     ///
     /// # Errors
     /// If it cannot be serialised or read back.
-    pub fn value<T: Data>(&mut self, value: &T, timers: ReadTimer<'_>) -> Result<(), Unsaved> {
+    pub(crate) fn value<T: Data>(
+        &mut self,
+        value: &T,
+        timers: ReadTimer<'_>,
+    ) -> Result<(), Unsaved> {
         let start = self.open_block();
         value.encode(&mut Encoder::new(self, timers))?;
         let length = self.position() - start;
