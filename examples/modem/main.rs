@@ -24,6 +24,7 @@ struct Options {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Mermaid,
+    Svg,
     Dot,
     /// States by events, in Markdown
     Table,
@@ -79,6 +80,7 @@ fn play(session: &[Option<Ev>]) -> Vec<String> {
 fn main() {
     match Options::parse().diagram {
         Some(Format::Mermaid) => print!("{}", Diagram::of(Modem::graph()).to_mermaid()),
+        Some(Format::Svg) => print!("{}", Diagram::of(Modem::graph()).to_svg()),
         Some(Format::Dot) => print!("{}", Diagram::of(Modem::graph()).to_dot()),
         Some(Format::Table) => print!("{}", Review::of(Modem::graph()).to_table()),
         None => println!("{}", play(SESSION).join("\n")),

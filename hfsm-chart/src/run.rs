@@ -168,5 +168,5 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
 /// The host's observer, if that wants details.
 #[inline]
 fn listener<H: Host + ?Sized>(host: &mut H) -> Option<&mut dyn Observer> {
-    host.observer().filter(|observer| observer.wants_details())
+    host.observer().filter(Observer::wants_details)
 }

@@ -69,6 +69,7 @@ mod control;
 pub mod crowd;
 mod deadlines;
 #[cfg(feature = "debug")]
+#[clippy::msrv = "1.88"]
 pub mod debug;
 mod driver;
 mod engine;

@@ -16,13 +16,19 @@ export const output = (name) => join(target, "browser", name);
 /** @param {string} name */
 export const chart = (name) => join(import.meta.dirname, "charts", name);
 
+/** @param {string} name */
+export const example = (name) => join(import.meta.dirname, "../../examples/charts", name);
+
+/** @param {string} name */
+export const program = (name) => join(target, "debug", name);
+
 /**
  * Runs a program that cargo built, and returns what it prints.
- * @param {string} program
+ * @param {string} name
  * @param {string[]} args
  */
-export const run = (program, args, input = "") =>
-  execFileSync(join(target, "debug", program), args, { input, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
+export const run = (name, args, input = "") =>
+  execFileSync(program(name), args, { input, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
 
 export const launch = () =>
   chromium.launch({

@@ -137,3 +137,22 @@ fn the_steps_of_an_earlier_tree_go() {
     assert_eq!((host.observer.dropped_steps(), host.observer.kept_steps()), (2, 1));
     assert_eq!(Page::of(&new.diagram().with_recording(&host.observer)).activity(), [[true; 3]]);
 }
+
+#[test]
+fn the_steps_in_a_page_take_no_more_than_the_limit() {
+    const LIMIT: usize = 200_000;
+    let empty = Robot::entered(Some(Recorder::new())).diagram().to_html().len();
+    for filler in ["", "x", "<", "\"", "\u{1}", "€"] {
+        let mut robot = Robot::entered(Some(Recorder::with_limit(LIMIT)));
+        for frame in 0.. {
+            let recorder = robot.observer_mut().0.as_mut().unwrap();
+            if recorder.dropped_steps() > 0 {
+                break;
+            }
+            recorder.note(format_args!("{frame}{}", filler.repeat(4000)));
+            robot.update(&mut ());
+        }
+        let size = robot.diagram().to_html().len() - empty;
+        assert!((LIMIT / 8..=LIMIT).contains(&size), "{size} bytes with {filler:?}");
+    }
+}

@@ -83,6 +83,27 @@ impl Page {
         lines.iter().map(|line| self.0["lines"][index(line)]["text"].as_str().unwrap()).collect()
     }
 
+    /// The lines of these kinds in all steps, each with its value and its place.
+    pub fn lines(&self, kinds: &[&str]) -> Vec<String> {
+        let lines = self.steps().flat_map(|step| step["lines"].as_array().unwrap());
+        let lines = lines.map(|line| &self.0["lines"][index(line)]);
+        let parts = |line: &Value| {
+            ["text", "value", "place"].map(|part| line[part].as_str().map(str::to_owned))
+        };
+        lines
+            .filter(|line| kinds.contains(&line["kind"].as_str().unwrap()))
+            .map(|line| parts(line).into_iter().flatten().collect::<Vec<_>>().join(" | "))
+            .collect()
+    }
+
+    /// The labels of the arrows that each step has taken.
+    pub fn taken(&self) -> Vec<Vec<&str>> {
+        let label = |arrow| self.0["arrows"][index(arrow)]["label"].as_str().unwrap();
+        self.steps()
+            .map(|step| step["taken"].as_array().unwrap().iter().map(label).collect())
+            .collect()
+    }
+
     /// Whether each id is active, after each step.
     pub fn activity(&self) -> Vec<Vec<bool>> {
         let mut active = vec![false; self.0["states"].as_array().unwrap().len()];

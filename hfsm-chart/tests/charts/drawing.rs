@@ -18,9 +18,9 @@ fn draw_writes_each_format_with_the_starting_states_marked() {
 
 #[test]
 fn draw_names_the_formats_when_given_another() {
-    let (code, _, errors) = run("draw quest.scxml --format svg", "");
+    let (code, _, errors) = run("draw quest.scxml --format png", "");
     assert_eq!(code, 2);
-    assert!(errors.contains("possible values: mermaid, dot, html"), "{errors}");
+    assert!(errors.contains("possible values: mermaid, dot, svg, html"), "{errors}");
 }
 
 #[test]
@@ -49,4 +49,20 @@ fn a_recording_never_overwrites_its_chart() {
     assert_eq!(run_with(&["run", path, "--record", path], "").0, 1);
     assert_eq!(fs::read_to_string(&chart).unwrap(), r#"<state id="A"/>"#);
     fs::remove_file(chart).unwrap();
+}
+
+#[test]
+fn the_drawing_in_the_readme_is_what_the_command_writes() {
+    let kept = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/quest.svg"));
+    let (_, drawn, _) = run("draw quest.scxml --format svg", "");
+    assert!(kept.unwrap().lines().eq(drawn.lines()), "docs/code.md says how to draw it anew");
+}
+
+#[test]
+fn a_recording_has_one_step_for_each_event() {
+    let page = format!("{}/steps-{}.html", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    let input = "{\"events\": [\"a\"]}\n{\"events\": [\"b\", \"c\"]}\n";
+    run_with(&["run", "quest.scxml", "--json", "--record", &page], input);
+    assert!(fs::read_to_string(&page).unwrap().contains(r#""runs":[[0,1],[1,1],[2,1],[3,1]]"#));
+    fs::remove_file(page).unwrap();
 }

@@ -123,12 +123,12 @@ impl Expansion<'_> {
     /// A block that tests a row's condition, if it has one. An observer is told the result.
     pub(super) fn condition(&self, placed: &PlacedRow) -> Option<TokenStream> {
         let condition = placed.row.condition.as_ref()?;
-        let test = self.users(placed, condition);
+        let holds = self.users(placed, condition);
         if self.machine.options.observer.is_none() {
-            return Some(test);
+            return Some(holds);
         }
         let (from, text) = (state_id(placed.source), label::of(condition));
-        let arguments = quote!(#test, &mut __m.store, #from, #text);
+        let arguments = quote!(#holds, &mut __m.store, #from, #text);
         let call = quote_spanned!(condition.span()=> __hfsm::tried(#arguments));
         Some(quote!({ #call }))
     }

@@ -57,7 +57,7 @@ impl<'a> Diagram<'a> {
         diagram.initials.extend(regions.filter_map(|id| Some((id, graph.initial(id)?.id()))));
         graph.for_each_arrow(|arrow| match (arrow.from, arrow.to, arrow.to_string()) {
             (from, Some(to), label) => {
-                diagram.declared.push(Arrow { from, to, label, index: None })
+                diagram.declared.push(Arrow { from, to, label, index: None });
             }
             (from, None, label) => diagram.internal.entry(from.id()).or_default().push(label),
         });
@@ -132,9 +132,9 @@ impl<'a> Diagram<'a> {
 
     /// A statechart as an SVG image, with a legend. It follows the reader's light or dark theme.
     ///
-    /// A box shows 6 lines of each name and label, and its tooltip the rest. Arrows are laid out up to
-    /// 30,000 crossings of a row of boxes or labels, and 1,000 joined states in one region. Past either,
-    /// it draws the boxes alone at once, and says so in the outermost.
+    /// It shows 6 lines of each name and label, and a tooltip the rest. If more than 1,000 arrows run in one
+    /// region, or all arrows together cross more than about 15,000 rows of boxes, it draws the boxes alone
+    /// at once, and says so in the outermost.
     #[must_use]
     pub fn to_svg(&self) -> String {
         Drawing::of(self, &self.arrows().all).to_svg()

@@ -244,7 +244,7 @@ impl Observer for Recorder {
                 self.adopt(from.tree());
                 let entry = |length| Entry::Condition(length, from.id(), holds);
                 self.add(|step| {
-                    step.push_text(entry, format_args!("{from}: {condition} is {holds}"))
+                    step.push_text(entry, format_args!("{from}: {condition} is {holds}"));
                 });
             }
             Detail::Error(error) => self.add(|step| step.push_text(Entry::Error, error)),

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::prelude::rust_2024::*;
-use std::vec;
 
 use super::geometry::{Bead, Places, real, spread};
 use super::grid::{Grid, LANE_GAP, Spot, label_size};

@@ -165,8 +165,7 @@ impl Drawing {
         let (mut corners, last) = (vec![end(0, points[0])], end(1, points[points.len() - 1]));
         for point in points.into_iter().chain([last]) {
             if let [.., before, corner] = corners[..]
-                && ((before.x - point.x).abs() + (corner.x - point.x).abs() < 0.5
-                    || (before.y - point.y).abs() + (corner.y - point.y).abs() < 0.5)
+                && lies_between(before, corner, point)
             {
                 corners.pop();
             }
@@ -176,6 +175,13 @@ impl Drawing {
         }
         corners
     }
+}
+
+/// Whether a line goes straight on at `middle`.
+fn lies_between(before: Point, middle: Point, after: Point) -> bool {
+    let distance = |a: Point, b: Point| (a.x - b.x).abs() + (a.y - b.y).abs();
+    let straight = (before.x - after.x).abs().max((before.y - after.y).abs());
+    distance(before, middle) + distance(middle, after) < straight + 0.5
 }
 
 /// The links whose labels lie directly in a region.

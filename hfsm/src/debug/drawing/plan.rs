@@ -9,10 +9,10 @@ use crate::debug::arrows::Arrow;
 use crate::debug::diagram::{Diagram, caption, is_branch};
 use crate::{Kind, StateInfo};
 
-/// The time of a layout follows the rows that its legs cross. `Diagram::to_svg` states both limits.
-const MOST_CROSSINGS: usize = 30_000;
-/// The layout library recurses along a chain of states.
-const MOST_JOINED: usize = 1000;
+/// Each unit is about one node of the layout library. docs/debugging.md states both limits.
+const MOST_WORK: usize = 30_000;
+/// In one region. The library recurses along a chain of them.
+const MOST_LEGS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -135,17 +135,17 @@ impl Plan {
                 self.links.push(link([dot, state.id().index()], "", None));
             }
         }
-        (self.links.len() + arrows.len() <= MOST_CROSSINGS).then_some(())?;
+        (self.links.len() + arrows.len() <= MOST_WORK).then_some(())?;
         for (place, Arrow { from, to, label, .. }) in arrows.iter().enumerate() {
             self.links.push(link([from.id().index(), to.id().index()], label, Some(place)));
         }
         let places = self.sort_children();
         for link in 0..self.links.len() {
             self.add_legs(link, &places);
-            (self.legs.len() <= MOST_CROSSINGS).then_some(())?;
+            (self.legs.len() <= MOST_WORK).then_some(())?;
         }
-        let crossings: Option<usize> = self.nodes.iter().map(|node| self.crossings(node)).sum();
-        (crossings? <= MOST_CROSSINGS).then_some(self)
+        let work: Option<usize> = self.nodes.iter().map(|node| self.work(node)).sum();
+        (work? <= MOST_WORK).then_some(self)
     }
 
     /// The innermost region that has room for the link, and the way down from there to each end. That
@@ -182,7 +182,7 @@ impl Plan {
                 while let Some(&at) = path.last() {
                     match successors[at].pop() {
                         Some(next) if !std::mem::replace(&mut is_seen[next], true) => {
-                            path.push(next)
+                            path.push(next);
                         }
                         Some(_) => {}
                         None => sorted.extend(path.pop()),
@@ -243,8 +243,10 @@ impl Plan {
         self.legs.len() - 1
     }
 
-    /// The rows that the legs of a region would cross, were each child as high as it can be.
-    fn crossings(&self, region: &Node) -> Option<usize> {
+    /// Counts the rows that the legs of a region would cross, were each child as high as it can be.
+    /// The time also grows with the square of the legs that meet.
+    fn work(&self, region: &Node) -> Option<usize> {
+        (region.legs.len() <= MOST_LEGS).then_some(())?;
         let legs = || region.legs.iter().map(|&leg| &self.legs[leg]);
         let mut above = HashMap::<usize, Vec<usize>>::new();
         for leg in legs() {
@@ -255,7 +257,6 @@ impl Plan {
                 above.entry(lower.child).or_default().push(upper.child);
             }
         }
-        (above.len() <= MOST_JOINED).then_some(())?;
         let mut ranks = HashMap::new();
         for (child, uppers) in region.children.iter().filter_map(|it| above.get_key_value(it)) {
             ranks.insert(*child, 1 + uppers.iter().map(|upper| ranks[upper]).max().unwrap_or(0));
@@ -264,6 +265,6 @@ impl Plan {
         let rank = |end: Option<End>, border| end.map_or(border, |end| ranks[&end.child]);
         let span =
             |leg: &Leg| if leg.turns { 1 } else { rank(leg.lower, last) - rank(leg.upper, 0) };
-        Some(legs().map(|leg| 2 * span(leg)).sum())
+        Some(legs().map(|leg| 2 * span(leg)).sum::<usize>() + region.legs.len().pow(2) / 200)
     }
 }

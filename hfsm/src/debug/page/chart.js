@@ -72,7 +72,7 @@ class Chart {
       const { state, arrow } = event.buttons === 0 ? under(event) : {};
       const { recording } = this;
       const takings = arrow !== undefined && recording.length > 0 ? `\n${recording.describeTakings(arrow)}` : "";
-      const isOnName = state !== undefined && event.target instanceof SVGTextElement;
+      const isOnName = state !== undefined && /** @type {Element} */ (event.target).matches(".name");
       showTip(event, arrow !== undefined ? recording.describeArrow(arrow) + takings : isOnName ? recording.data.states[state].name : undefined);
       this.point({ arrow });
     };

@@ -97,7 +97,7 @@ pub fn data(diagram: &Diagram<'_>, arrows: &Arrows<'_>) -> String {
         dropped: recorder.dropped_steps(),
     };
     // With no `<`, nothing can end the element or start a comment.
-    serde_json::to_string(&data).expect("every key is text").replace('<', "\\u003c")
+    serde_json_wasm::to_string(&data).expect("every key is text").replace('<', "\\u003c")
 }
 
 fn indices<'i>(tree: Tree<'_>, ids: impl IntoIterator<Item = &'i StateId>) -> Vec<usize> {

@@ -69,7 +69,7 @@ class Recording {
    * @param {number} at
    */
   follow({ lines, flipped, taken }, at) {
-    const touched = new Set(flipped);
+    const [touched, flips] = [new Set(flipped), new Set(flipped)];
     for (const line of lines) {
       const { kind, text, value = "", state } = this.data.lines[line];
       if (state !== undefined && (kind === "enter" || kind === "switch")) touched.add(state);
@@ -81,7 +81,7 @@ class Recording {
     }
     for (const id of touched) {
       // One that has not flipped has left and come back, or has come and gone.
-      const [wasActive, hasFlipped] = [this.entries[id].length > this.exits[id].length, flipped.includes(id)];
+      const [wasActive, hasFlipped] = [this.entries[id].length > this.exits[id].length, flips.has(id)];
       if (wasActive || !hasFlipped) this.exits[id].push(at);
       if (!wasActive || !hasFlipped) this.entries[id].push(at);
     }

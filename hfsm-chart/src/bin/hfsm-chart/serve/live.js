@@ -116,6 +116,7 @@ function onSubmit(form, act) {
 }
 
 document.querySelector("aside")?.prepend(byId("live"));
+byId("live").hidden = false;
 onSubmit("send", () => send(input("event-name").value.trim()));
 onSubmit("wait", () => post("/input", { advance_ms: input("seconds").valueAsNumber * 1000 }));
 // Rounding must not leave the clock a nanosecond short.
