@@ -119,7 +119,9 @@ class Camera {
   apply() {
     const [width, height] = [this.svg.clientWidth / this.scale, this.svg.clientHeight / this.scale];
     [this.x, this.y] = [clamp(this.x, 0, this.whole.width), clamp(this.y, 0, this.whole.height)];
-    this.svg.setAttribute("viewBox", `${this.x - width / 2} ${this.y - height / 2} ${width} ${height}`);
+    const view = `${this.x - width / 2} ${this.y - height / 2} ${width} ${height}`;
+    // Even an equal value would have the whole drawing laid out and painted again.
+    if (view !== this.svg.getAttribute("viewBox")) this.svg.setAttribute("viewBox", view);
   }
 }
 

@@ -16,8 +16,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id */
 const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** @param {number} count */
-const grouped = (count) => count.toLocaleString("en");
+const grouped = new Intl.NumberFormat("en").format;
 
 /**
  * @param {number} count
