@@ -1,0 +1,6 @@
+#[hfsm::machine]
+fn play() {}
+
+fn main() {
+    play();
+}

@@ -1,0 +1,4 @@
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Walking, self::Idle>;
+
+compile_errors::program!();

@@ -1,0 +1,6 @@
+#[hfsm::machine(formerly(A = "B"))]
+type Fsm = CompositeRoot<A, B>;
+
+compile_errors::states!(A, B);
+
+fn main() {}

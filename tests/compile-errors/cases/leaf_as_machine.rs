@@ -1,0 +1,4 @@
+#[hfsm::machine]
+type Fsm = Walking;
+
+compile_errors::program!();

@@ -1,0 +1,4 @@
+#[hfsm::machine]
+type Fsm = CompositRoot<Idle, Walking>;
+
+compile_errors::program!();

@@ -1,0 +1,14 @@
+use hfsm::prelude::*;
+
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Walking, Running>;
+
+#[derive(Default, Mixins)]
+struct Running {
+    #[mixin(first)]
+    field: Tracked,
+}
+
+impl State<Fsm> for Running {}
+
+compile_errors::program!();

@@ -1,0 +1,4 @@
+#[hfsm::machine]
+struct Fsm(CompositeRoot<Idle, Walking>);
+
+compile_errors::program!();

@@ -1,0 +1,4 @@
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Walking, 3>;
+
+compile_errors::program!();

@@ -1,0 +1,4 @@
+#[hfsm::machine(context = u32 event = char)]
+type Fsm = CompositeRoot<Idle, Walking>;
+
+compile_errors::program!(Fsm::default(), u32);

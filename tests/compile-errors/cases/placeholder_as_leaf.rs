@@ -1,0 +1,4 @@
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Walking, _>;
+
+compile_errors::program!();

@@ -1,0 +1,4 @@
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Composite<Walking>>;
+
+compile_errors::program!();

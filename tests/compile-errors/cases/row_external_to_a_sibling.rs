@@ -1,0 +1,6 @@
+#[hfsm::machine(event = u8, transitions { A { 0 => external B } })]
+type Fsm = CompositeRoot<A, B>;
+
+compile_errors::states!(A, B);
+
+fn main() {}

@@ -1,0 +1,6 @@
+#[hfsm::machine(event = u8, transitions { A | B { 0 => Z } })]
+type Fsm = CompositeRoot<A, B>;
+
+compile_errors::states!(A, B);
+
+fn main() {}

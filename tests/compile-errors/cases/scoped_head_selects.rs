@@ -1,0 +1,6 @@
+#[hfsm::machine(scoped(A))]
+type Fsm = Selectable<A, B>;
+
+compile_errors::states!(A, B);
+
+fn main() {}

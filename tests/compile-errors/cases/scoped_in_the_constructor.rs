@@ -1,0 +1,6 @@
+#[hfsm::machine(scoped(B), new(B))]
+type Fsm = CompositeRoot<A, B>;
+
+compile_errors::states!(A, B);
+
+fn main() {}

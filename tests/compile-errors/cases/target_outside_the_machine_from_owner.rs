@@ -1,0 +1,10 @@
+#[hfsm::machine]
+type Fsm = CompositeRoot<Idle, Walking>;
+
+struct Flying;
+
+compile_errors::states!(Idle, Walking);
+
+fn main() {
+    Fsm::default().change_to::<Flying>();
+}

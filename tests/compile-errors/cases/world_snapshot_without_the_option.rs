@@ -1,0 +1,5 @@
+compile_errors::harbour!(Dock: Service);
+
+fn main() {
+    let _ = hfsm::crowd::World::new(Harbour).snapshot();
+}
