@@ -1,6 +1,7 @@
 //! Full and compact snapshots.
 
 mod builds;
+mod charts;
 mod compact;
 mod courier;
 mod data;

@@ -1,0 +1,5 @@
+//! Success, failure and plans.
+
+mod plans;
+mod refused;
+mod reports;
