@@ -1,44 +1,15 @@
-//! The allocator counts for all threads, so each test runs again alone, in a process of its own.
+//! What a world and a pool allocate once they are warm.
 
-use std::alloc::System;
-use std::process::Command;
-use std::time::Duration;
-use std::{env, thread};
-
+use heap_counter::Heap;
 use hfsm::crowd::{Constraint, Entity, EntityId, Me, Pool, Shared, World};
 use hfsm::prelude::*;
 use serde::{Deserialize, Serialize};
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::slices::Counter;
 
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
-fn alone(test: impl FnOnce()) {
-    const ALONE: &str = "HFSM_TEST_ALONE";
-    if env::var_os(ALONE).is_some() {
-        return test();
-    }
-    let name = format!("allocations::{}", name_of(&test));
-    let mut command = Command::new(env::current_exe().unwrap());
-    let output = command.args(["--exact", &name]).env(ALONE, "1").output().unwrap();
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(printed.contains("ok. 1 passed"), "{printed}");
-}
-
-/// The function that holds a closure.
-fn name_of<F>(_: &F) -> &'static str {
-    std::any::type_name::<F>().rsplit("::").nth(1).unwrap()
-}
-
-fn allocations(frames: usize, mut frame: impl FnMut(usize)) -> usize {
+fn allocations(heap: &Heap, frames: usize, mut frame: impl FnMut(usize)) -> usize {
     (0..100).for_each(&mut frame);
-    // A thread allocates as it starts, which on a busy computer can be late.
-    thread::sleep(Duration::from_millis(200));
-    let region = Region::new(ALLOCATOR);
-    (0..frames).for_each(frame);
-    region.change().allocations + region.change().reallocations
+    heap.count(|| (0..frames).for_each(frame)).allocations
 }
 
 #[derive(Clone)]
@@ -110,38 +81,36 @@ fn meadow(threads: usize) -> (World<Meadow>, EntityId) {
 
 #[test]
 fn a_world_allocates_nothing_after_warm_up() {
-    alone(|| {
-        for threads in [1, 3] {
-            let (mut world, bell) = meadow(threads);
-            let count = allocations(300, |frame| {
-                world.send(bell, 1).unwrap();
-                if frame % 2 == 0 {
-                    world.start();
-                }
-                let report = world.step();
-                let counts = [report.spawned, report.died, report.rejected, report.rolled_back];
-                assert!(frame < 2 && report.delivered > 0 || !counts.contains(&0), "{report:?}");
-            });
-            assert_eq!(count, 0, "on {threads} threads");
-        }
-    });
+    let Some(heap) = Heap::alone() else { return };
+    for threads in [1, 3] {
+        let (mut world, bell) = meadow(threads);
+        let count = allocations(&heap, 300, |frame| {
+            world.send(bell, 1).unwrap();
+            if frame % 2 == 0 {
+                world.start();
+            }
+            let report = world.step();
+            let counts = [report.spawned, report.died, report.rejected, report.rolled_back];
+            assert!(frame < 2 && report.delivered > 0 || !counts.contains(&0), "{report:?}");
+        });
+        assert_eq!(count, 0, "on {threads} threads");
+    }
 }
 
 #[test]
 fn nor_do_its_checkpoints_and_checksums() {
-    alone(|| {
-        let (mut world, _) = meadow(1);
-        let mut checkpoint = world.checkpoint().unwrap();
-        let count = allocations(100, |_| {
-            let before = world.checksum();
-            world.checkpoint_into(&mut checkpoint).unwrap();
-            world.step();
-            world.roll_back(&checkpoint).unwrap();
-            assert_eq!(world.checksum(), before);
-            world.step();
-        });
-        assert_eq!(count, 0);
+    let Some(heap) = Heap::alone() else { return };
+    let (mut world, _) = meadow(1);
+    let mut checkpoint = world.checkpoint().unwrap();
+    let count = allocations(&heap, 100, |_| {
+        let before = world.checksum();
+        world.checkpoint_into(&mut checkpoint).unwrap();
+        world.step();
+        world.roll_back(&checkpoint).unwrap();
+        assert_eq!(world.checksum(), before);
+        world.step();
     });
+    assert_eq!(count, 0);
 }
 
 #[test]
@@ -149,14 +118,11 @@ fn memory_follows_the_messages_and_not_the_threads_and_can_be_given_back() {
     use crate::puppets::Order::Send;
     use crate::puppets::{props, theatre};
 
-    alone(|| {
-        let [one, many] = [1, 16].map(|threads| {
-            let mut world = theatre(threads);
-            let ids = props(&mut world, [0; 64]);
-            let region = Region::new(ALLOCATOR);
-            let held = || {
-                region.change().bytes_allocated.saturating_sub(region.change().bytes_deallocated)
-            };
+    let Some(heap) = Heap::alone() else { return };
+    let [one, many] = [1, 16].map(|threads| {
+        let mut world = theatre(threads);
+        let ids = props(&mut world, [0; 64]);
+        let talk = || {
             // Many quiet senders, and then one loud one after another.
             for (senders, count) in
                 (0..9).map(|n| if n == 0 { (&ids[..], 200) } else { (&ids[n..=n], 12_800) })
@@ -166,23 +132,23 @@ fn memory_follows_the_messages_and_not_the_threads_and_can_be_given_back() {
                 }
                 (0..3).for_each(|_| _ = world.step());
             }
-            let busiest = held();
-            world.shrink_to_fit().unwrap();
-            assert!(held() < busiest / 10, "{} of {busiest}", held());
-            busiest
-        });
-        assert!(many < one * 2, "{one} and {many}");
+        };
+        let busiest = heap.count(talk).growth();
+        let shrunk = heap.count(|| world.shrink_to_fit().unwrap());
+        let kept = (busiest + shrunk.allocated).saturating_sub(shrunk.freed);
+        assert!(kept < busiest / 10, "{kept} of {busiest}");
+        busiest
     });
+    assert!(many < one * 2, "{one} and {many}");
 }
 
 #[test]
 fn a_pool_allocates_less_than_once_in_fifty_frames() {
-    alone(|| {
-        let (mut machines, mut counts) = (vec![Counter::default(); 64], vec![0; 64]);
-        let [one, two] = [1, 2].map(|threads| {
-            let pool = Pool::new(threads).with_batch(8);
-            allocations(500, |_| _ = pool.update(&mut machines, &mut counts).unwrap())
-        });
-        assert!(one == 0 && two < 10, "{one} and {two}");
+    let Some(heap) = Heap::alone() else { return };
+    let (mut machines, mut counts) = (vec![Counter::default(); 64], vec![0; 64]);
+    let [one, two] = [1, 2].map(|threads| {
+        let pool = Pool::new(threads).with_batch(8);
+        allocations(&heap, 500, |_| _ = pool.update(&mut machines, &mut counts).unwrap())
     });
+    assert!(one == 0 && two < 10, "{one} and {two}");
 }

@@ -1,5 +1,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use heap_counter::Heap;
 use hfsm::debug::{Diagram, Recorder};
 use hfsm::prelude::*;
 use hfsm_chart::{Chart, Host, Instance};
@@ -53,17 +54,18 @@ fn the_latest_steps_keep_their_active_states_when_older_ones_go() {
 
 #[test]
 fn memory_stays_within_the_limit() {
+    let Some(heap) = Heap::alone() else { return };
     let chart = Chart::parse("", r#"<scxml><state id="A"/></scxml>"#).unwrap();
     let mut instance = Instance::new(&chart);
     instance.enter(&mut ()).unwrap();
     let mut host = ().observed_by(Recorder::with_limit(100_000));
-    let heap = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         for turn in 0..5000 {
             instance.send_named(&format!("event{turn}"));
             _ = instance.update(&mut host);
         }
     });
-    assert!((50_000..100_000).contains(&heap.bytes_current), "{heap:?}");
+    assert!((50_000..100_000).contains(&counted.growth()), "{counted:?}");
     assert_eq!(host.observer.kept_steps() + host.observer.dropped_steps(), 5000);
 }
 

@@ -1,3 +1,4 @@
+use heap_counter::Heap;
 use hfsm::SnapshotError;
 use hfsm::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -133,7 +134,8 @@ fn bytes_that_nest_without_end_are_refused() {
 
 #[test]
 fn a_length_that_lies_reserves_little() {
+    let Some(heap) = Heap::alone() else { return };
     let bytes = forged(2, &[0x9A, 0x7F, 0xFF, 0xFF, 0xFF].repeat(100));
-    let memory = allocation_counter::measure(|| assert!(try_load::<Chain>(&bytes).is_err()));
-    assert!(memory.bytes_max < 1 << 20, "{memory:?}");
+    let memory = heap.count(|| assert!(try_load::<Chain>(&bytes).is_err()));
+    assert!(memory.allocated < 1 << 20, "{memory:?}");
 }

@@ -1,3 +1,4 @@
+use heap_counter::Heap;
 use hfsm::prelude::*;
 use hfsm::{Observer, Record};
 
@@ -118,8 +119,9 @@ fn a_plan_ends_as_saved_though_its_head_plans_in_enter() {
 
 #[test]
 fn nothing_allocates() {
+    let Some(heap) = Heap::alone() else { return };
     let (server, mut client, mut log) = (at!(Soldier, Walk), Soldier::default(), Log::default());
-    let allocations = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         let mut buffer = [0; 512];
         let bytes = server.snapshot_into(&mut buffer, &log).unwrap();
         client.restore(bytes, Restore::WithCallbacks, &mut log).unwrap();
@@ -127,5 +129,5 @@ fn nothing_allocates() {
         let compact = hfsm::CompactSnapshot::from_bytes(bytes).unwrap();
         client.restore_compact(&compact, Restore::Silent, &mut log);
     });
-    assert_eq!((allocations.count_total, active(&client)), (0, active(&server)));
+    assert_eq!((counted.allocations, active(&client)), (0, active(&server)));
 }

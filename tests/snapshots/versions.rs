@@ -1,5 +1,6 @@
 //! A save meets a later version of its machine.
 
+use heap_counter::Heap;
 use hfsm::prelude::*;
 
 use crate::support::{
@@ -156,15 +157,16 @@ fn what_waits_for_a_state_that_is_gone_is_named() {
 
 #[test]
 fn mending_needs_no_allocator() {
+    let Some(heap) = Heap::alone() else { return };
     let (bytes, mut fsm, mut kinds) =
         (save(&at!(Old, B)), Pruned::default(), Vec::with_capacity(1));
-    let allocations = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         fsm.restore_mended_with(&bytes, Restore::Silent, &mut Log::default(), |change| {
             kinds.push(change.kind);
         })
         .unwrap();
     });
-    assert_eq!((allocations.count_total, kinds), (0, vec![hfsm::ChangeKind::ActiveState]));
+    assert_eq!((counted.allocations, kinds), (0, vec![hfsm::ChangeKind::ActiveState]));
 }
 
 #[test]

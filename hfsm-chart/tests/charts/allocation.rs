@@ -1,11 +1,13 @@
 use std::time::Duration;
 
+use heap_counter::Heap;
 use hfsm_chart::{Action, Actions, Instance};
 
 use crate::support::{chart, scxml};
 
 #[test]
 fn a_synchronous_step_allocates_nothing() {
+    let Some(heap) = Heap::alone() else { return };
     let chart = chart(include_str!("../../../examples/charts/character.xml"));
     let speed = chart.property("speed").unwrap();
     let (grounded, events) =
@@ -13,7 +15,7 @@ fn a_synchronous_step_allocates_nothing() {
     let mut actions = Actions::<u32>::new();
     actions.subscribe(Action::Pass(chart.state("Landing").unwrap()), |_, count| *count += 1);
     let (mut instance, mut landings) = (Instance::new(&chart).with_step_limit(3), 0);
-    let counted = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         for frame in 0..200_u8 {
             instance.set(speed, frame % 9);
             instance.set(grounded, frame % 7 > 1);
@@ -24,11 +26,12 @@ fn a_synchronous_step_allocates_nothing() {
         }
     });
     assert!(landings > 10);
-    assert_eq!(counted.count_total, 0);
+    assert_eq!(counted.allocations, 0);
 }
 
 #[test]
 fn an_scxml_step_without_strings_allocates_nothing_once_warm() {
+    let Some(heap) = Heap::alone() else { return };
     let chart = scxml(
         r#"<datamodel><data id="n" expr="0"/><data id="list" expr="[1, 2]"/></datamodel>
         <parallel id="P"><transition event="done.state.P" target="H"/><history id="H"/>
@@ -49,6 +52,6 @@ fn an_scxml_step_without_strings_allocates_nothing_once_warm() {
         }
     };
     play(4);
-    assert_eq!(allocation_counter::measure(|| play(100)).count_total, 0);
+    assert_eq!(heap.count(|| play(100)).allocations, 0);
     assert_eq!(instance.get(chart.property("n").unwrap()), (104 * 4).into());
 }

@@ -4,6 +4,7 @@ use std::fmt::{Debug, Write};
 use std::hash::Hash;
 use std::sync::Mutex;
 
+use heap_counter::Heap;
 use hfsm::Recent;
 use static_assertions::{assert_eq_size, assert_impl_all, const_assert};
 
@@ -75,8 +76,9 @@ assert_impl_all!(Fsm<u8>: Copy, Debug, Eq, Hash, Send, Sync);
 
 #[test]
 fn every_option_works_together_and_nothing_allocates() {
+    let Some(heap) = Heap::alone() else { return };
     let (load, mut text) = (String::from("crate"), String::with_capacity(200));
-    let counted = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         let (mut fsm, frame) = (new(), &mut Frame(&mut 0));
         fsm.plan::<Job>().change_to_with::<Fetch, Carry<String>>(&load).unwrap();
         _ = fsm.update(frame);
@@ -86,7 +88,7 @@ fn every_option_works_together_and_nothing_allocates() {
         let recent = fsm.observer().display(Fsm::<String>::TREE);
         write!(text, " {}\n{recent}", fsm.state::<Job>().0).unwrap();
     });
-    assert_eq!(counted.count_total, 0);
+    assert_eq!(counted.allocations, 0);
     assert_eq!(
         text,
         "Some(\"crate\") 9\ncall 1: (outside) -> Fsm (Fetch)\ncall 1: Fetch -> Carry<'t, T>\n\

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::rc::Rc;
 
+use heap_counter::Heap;
 use hfsm::prelude::*;
 use hfsm::{Request, StateId};
 use shared_states::{Done, Wait};
@@ -40,6 +41,7 @@ assert_not_impl_any!(Holder<Rc<u8>>: Send, Sync);
 
 #[test]
 fn nothing_allocates() {
+    let Some(heap) = Heap::alone() else { return };
     #[hfsm::machine]
     type Fsm = CompositeRoot<
         Wait<2, Empty<2>>,
@@ -48,7 +50,7 @@ fn nothing_allocates() {
 
     let mut text = String::with_capacity(1000);
     let mut active = 0;
-    let counted = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         let mut fsm = Fsm::default();
         fsm.update(&mut ());
         fsm.update(&mut ());
@@ -60,6 +62,6 @@ fn nothing_allocates() {
         active = fsm.active_states().count();
         write!(text, "{fsm}").unwrap();
     });
-    assert_eq!((counted.count_total, active), (0, 3));
+    assert_eq!((counted.allocations, active), (0, 3));
     assert!(text.contains("[x] Empty<1>"));
 }

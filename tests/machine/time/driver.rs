@@ -4,6 +4,7 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use heap_counter::Heap;
 use hfsm::Driver;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
@@ -135,12 +136,13 @@ async fn another_driver_goes_on_where_a_dropped_one_stopped() {
 
 #[test]
 fn it_allocates_nothing() {
+    let Some(heap) = Heap::alone() else { return };
     let (mut client, mut cx) = (Client::default(), Cx::new());
     let mut events = [Ev::Fetch(3), Ev::Abort].into_iter();
-    let counted = allocation_counter::measure(|| {
+    let counted = heap.count(|| {
         let driver = Driver::new(&mut client, &mut cx).during(|_: &Fetching, _| pending());
         let run = std::pin::pin!(driver.run(async || events.next(), |_| pending()));
         assert!(run.poll(&mut std::task::Context::from_waker(std::task::Waker::noop())).is_ready());
     });
-    assert_eq!(counted.count_total, 0);
+    assert_eq!(counted.allocations, 0);
 }
