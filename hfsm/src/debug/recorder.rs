@@ -4,7 +4,7 @@ use std::{fmt, mem};
 
 use super::activity::Activity;
 use super::step::{Entry, Step, append_clipped};
-use crate::snapshot::exports::fingerprint;
+use crate::snapshot::fingerprint;
 use crate::{Detail, Observer, Record, StateId, StateInfo, Tree};
 
 /// An observer that keeps a machine's latest steps, for [`Diagram::with_recording`].
@@ -244,7 +244,7 @@ impl Observer for Recorder {
                 self.adopt(from.tree());
                 let entry = |length| Entry::Condition(length, from.id(), holds);
                 self.add(|step| {
-                    step.push_text(entry, format_args!("{from}: {condition} is {holds}"))
+                    step.push_text(entry, format_args!("{from}: {condition} is {holds}"));
                 });
             }
             Detail::Error(error) => self.add(|step| step.push_text(Entry::Error, error)),
