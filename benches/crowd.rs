@@ -1,16 +1,17 @@
-//! Times the `player` crowd in all its forms, side by side.
-//!
-//! `cargo bench --bench crowd` runs criterion. With `-- --ratios` it prints each target beside its
-//! measured ratio instead, in seconds. `-- --play FORM COUNT` plays one form, for a profiler.
+//! Measures the `player` crowd in all its forms, side by side.
 
 #![allow(clippy::cast_precision_loss, reason = "the counts are far below 2⁵²")]
 
 use std::alloc::System;
 use std::collections::HashMap;
-use std::env;
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Duration;
+use std::{array, env};
 
-use criterion::{Criterion, SamplingMode, Throughput};
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use hfsm_harness::callgrind;
+use hfsm_harness::timing::{Times, nanoseconds_each, take_turns, time};
 use hfsm_workloads::crowds::{self, Crowd, FRAMES};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -44,35 +45,60 @@ const RATIOS: &[(&str, &str, &str)] = &[
     ("overlapped", "world-2", ""),
 ];
 
-fn main() {
-    let arguments: Vec<_> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["--ratios"] => print_ratios(),
-        ["--play", form, count] => play(form, count.parse().expect("a count of entities")),
-        _ => run_criterion(),
+/// Prints the time of each form, and each ratio beside its target.
+#[derive(Parser)]
+struct Options {
+    #[command(subcommand)]
+    task: Option<Task>,
+    /// `cargo bench` passes this. `cargo test --all-targets` does not, and then nothing is measured
+    #[arg(long, hide = true, global = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Counts the instructions an entity instead
+    Instructions,
+    /// Plays one form, for a profiler
+    Play { form: String, count: usize },
+}
+
+fn main() -> Result<()> {
+    let Options { task, bench: true } = Options::parse() else { return Ok(()) };
+    match task {
+        None => print_times(),
+        Some(Task::Instructions) => print_instructions()?,
+        Some(Task::Play { form, count }) => play(&form, count)?,
     }
+    Ok(())
 }
 
-fn time_frame(crowd: &mut dyn Crowd) -> Duration {
-    crowd.prepare();
-    let start = Instant::now();
-    measured_frame(crowd);
-    start.elapsed()
+fn print_instructions() -> Result<()> {
+    const COUNT: usize = 20_000;
+    for form in ["by-hand", "pool-1", "world-1"] {
+        let mut play = Command::new(env::current_exe()?);
+        play.args(["--bench", "play", form, &COUNT.to_string()]);
+        let (name, steps) = (format!("crowd-{form}"), (2 * FRAMES * COUNT).try_into()?);
+        let count = callgrind::instructions_a_step(&name, &play, "*Crowd>::frame*", steps)?;
+        println!("{form:<24}{count:>10.1}  instructions an entity");
+    }
+    Ok(())
 }
 
-/// Named for callgrind's `--toggle-collect`.
-#[inline(never)]
-fn measured_frame(crowd: &mut dyn Crowd) {
-    crowd.frame();
-    std::hint::black_box(());
-}
-
-/// Plays `FRAMES` frames unmeasured, then as many measured.
-fn play(form: &str, count: usize) {
-    let (_, make) = FORMS.iter().find(|(name, _)| *name == form).expect("the name of a form");
+/// Plays the inputs twice.
+fn play(form: &str, count: usize) -> Result<()> {
+    let (_, make) = FORMS.iter().find(|(name, _)| *name == form).context("no such form")?;
     let mut crowd = make(count);
     warm_up(&mut *crowd);
-    println!("{:?}", (0..FRAMES).map(|_| time_frame(&mut *crowd)).sum::<Duration>());
+    println!("{:?}", time_frames(&mut *crowd).iter().sum::<Duration>());
+    Ok(())
+}
+
+fn time_frames(crowd: &mut dyn Crowd) -> [Duration; FRAMES] {
+    array::from_fn(|_| {
+        crowd.prepare();
+        time(|| crowd.frame())
+    })
 }
 
 fn warm_up(crowd: &mut dyn Crowd) -> Option<u64> {
@@ -91,43 +117,18 @@ fn verified(name: &str, make: Make, count: usize) -> Box<dyn Crowd> {
     crowd
 }
 
-fn run_criterion() {
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_secs(1))
-        .configure_from_args();
-    // A debug build is too slow for the larger crowds.
-    for count in COUNTS.into_iter().take(if cfg!(debug_assertions) { 1 } else { COUNTS.len() }) {
-        let mut group = criterion.benchmark_group(format!("crowd/{count}"));
-        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(count as u64));
-        for &(name, make) in FORMS {
-            let mut crowd = None;
-            group.bench_function(name, |bencher| {
-                let crowd = crowd.get_or_insert_with(|| verified(name, make, count));
-                bencher.iter_custom(|frames| (0..frames).map(|_| time_frame(&mut **crowd)).sum());
-            });
-        }
-        group.finish();
-    }
-    criterion.final_summary();
-}
-
-/// Nanoseconds an entity: the forms take turns, and each frame of the inputs counts at its fastest.
+/// Nanoseconds an entity. Each frame of the inputs counts at its fastest.
 fn measure(count: usize) -> HashMap<&'static str, f64> {
-    let start = |&(name, make)| (name, verified(name, make, count), [Duration::MAX; FRAMES]);
-    let mut runs: Vec<_> = FORMS.iter().map(start).collect();
-    for _ in 0..if count < 1_000_000 { 8 } else { 3 } {
-        for (_, crowd, fastest) in &mut runs {
-            for time in fastest {
-                *time = time_frame(&mut **crowd).min(*time);
-            }
-        }
-    }
-    let nanoseconds = |times: &[Duration]| times.iter().sum::<Duration>().as_secs_f64() * 1e9;
-    runs.iter()
-        .map(|(name, _, times)| (*name, nanoseconds(times) / (FRAMES * count) as f64))
-        .collect()
+    let mut crowds: Vec<_> =
+        FORMS.iter().map(|&(name, make)| verified(name, make, count)).collect();
+    let rounds = if count < 1_000_000 { 8 } else { 3 };
+    let samples = take_turns(&mut crowds, rounds, |crowd| time_frames(&mut **crowd));
+    let each = |rounds: Vec<[Duration; FRAMES]>| {
+        let fastest =
+            |frame: usize| rounds.iter().map(|round| round[frame]).collect::<Times>().fastest();
+        nanoseconds_each((0..FRAMES).map(fastest).sum(), FRAMES * count)
+    };
+    FORMS.iter().map(|(name, _)| *name).zip(samples.into_iter().map(each)).collect()
 }
 
 /// The heap that a warm world holds.
@@ -138,7 +139,7 @@ fn world_bytes(count: usize) -> f64 {
     (region.change().bytes_allocated - region.change().bytes_deallocated) as f64
 }
 
-fn print_ratios() {
+fn print_times() {
     let row = |label: &str, [a, b, c]: [f64; 3], note: &str| {
         println!("{label:<24}{a:>10.3}{b:>10.3}{c:>10.3}  {note}");
     };

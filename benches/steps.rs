@@ -1,31 +1,41 @@
 //! Times every version of every workload, side by side. Each timed run has its checksum verified.
 
-use std::cell::LazyCell;
-use std::time::Duration;
+use anyhow::Result;
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use hfsm_harness::timing::{Times, nanoseconds_each, take_turns};
+use hfsm_workloads::{RUNS, Run};
 
-use criterion::{Criterion, SamplingMode, Throughput};
-use hfsm_workloads::RUNS;
+const ROUNDS: usize = 20;
 
-fn main() {
-    let mut criterion = Criterion::default()
-        .sample_size(20)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2))
-        .configure_from_args();
+/// Prints the nanoseconds a step of each workload.
+#[derive(Parser)]
+struct Options {
+    /// The runs to time [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(timed().map(|run| run.name)))]
+    runs: Vec<String>,
+    /// `cargo bench` passes this. `cargo test --all-targets` does not, and then nothing is measured
+    #[arg(long, hide = true)]
+    bench: bool,
+}
 
-    for run in RUNS.iter().filter(|run| !run.is_check && run.is_quick()) {
-        let inputs = LazyCell::new(run.inputs);
-        let mut group = criterion.benchmark_group(run.name);
-        group
-            .sampling_mode(SamplingMode::Flat)
-            .throughput(Throughput::Elements(run.steps() as u64));
-        for version in run.versions {
-            let time = |_| run.verify(version, &inputs).expect("every version does the same work");
-            group.bench_function(version.library.to_string(), |bencher| {
-                bencher.iter_custom(|repeats| (0..repeats).map(time).sum());
-            });
+fn timed() -> impl Iterator<Item = &'static Run> {
+    RUNS.iter().filter(|run| !run.is_check)
+}
+
+fn main() -> Result<()> {
+    let Options { runs, bench: true } = Options::parse() else { return Ok(()) };
+    println!("{:<12}{:<9}{:>10}{:>10}", "run", "library", "mean ns", "least ns");
+    for run in timed().filter(|run| runs.is_empty() || runs.iter().any(|name| name == run.name)) {
+        let (inputs, mut versions) = ((run.inputs)(), Vec::from_iter(run.versions));
+        let samples = take_turns(&mut versions, 1 + ROUNDS, |version| run.verify(version, &inputs));
+        for (version, samples) in versions.iter().zip(samples) {
+            // The first round warms the caches.
+            let times = samples.into_iter().skip(1).collect::<Result<Times>>()?;
+            let [mean, least] =
+                [times.mean(), times.fastest()].map(|time| nanoseconds_each(time, run.steps()));
+            println!("{:<12}{:<9}{mean:>10.2}{least:>10.2}", run.name, version.library);
         }
-        group.finish();
     }
-    criterion.final_summary();
+    Ok(())
 }

@@ -4,12 +4,22 @@
 
 use std::error::Error;
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
+use clap::Parser;
 use hfsm_chart::{Action, ChartControl, ChartFile, Host, Instance, StateKey};
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/charts/shooter.xml");
+
+/// An enemy whose chart reloads when its file is saved.
+#[derive(Parser)]
+struct Options {
+    /// The enemy's chart
+    #[arg(default_value = CHART)]
+    chart: PathBuf,
+}
 
 struct Body {
     health: i32,
@@ -36,7 +46,7 @@ impl Host for Body {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut watched = ChartFile::load(env::args_os().nth(1).unwrap_or(CHART.into()))?;
+    let mut watched = ChartFile::load(Options::parse().chart)?;
     let chart = watched.chart().clone();
     let (health, ammo) = (chart.property("health")?, chart.property("ammo")?);
     let (distance, noise) = (chart.property("distance")?, chart.event("noise")?);

@@ -2,14 +2,23 @@
 //!
 //! `cargo run --example show_snapshot -- tests/snapshots/samples/v2-courier.hfsm`
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs};
 
+use clap::Parser;
 use hfsm::{SnapshotError, SnapshotKind};
 
+/// Prints a snapshot as text.
+#[derive(Parser)]
+struct Options {
+    /// The snapshot of a machine, a crowd or a chart
+    file: PathBuf,
+}
+
 fn show() -> Result<(), Box<dyn std::error::Error>> {
-    let bytes = fs::read(env::args_os().nth(1).ok_or("name the file of a snapshot")?)?;
+    let bytes = fs::read(Options::parse().file)?;
     let text = match hfsm::describe_snapshot(&bytes) {
         Err(SnapshotError::WrongKind(SnapshotKind::Chart)) => {
             hfsm_chart::describe_snapshot(&bytes)?

@@ -1,9 +1,10 @@
 //! Charts of any size, to see that loading grows in step with it.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hfsm_chart::{Chart, LoadError};
+use hfsm_harness::timing::{Times, time};
 
 /// Groups of ten states in a ring. Each state has an event and a condition of its own.
 fn source(root: &str, states: usize) -> String {
@@ -28,13 +29,9 @@ pub const LARGEST: usize = 10_000;
 
 /// The best time for loading [`LARGEST`] states, in charts of this size. Every sample is then as
 /// long as any other, and as likely to be interrupted.
-pub fn time(root: &str, states: usize) -> Result<Duration, LoadError> {
+pub fn fastest(root: &str, states: usize) -> Result<Duration, LoadError> {
     let xml = source(root, states);
-    (0..7).try_fold(Duration::MAX, |best, _| {
-        let start = Instant::now();
-        for _ in 0..LARGEST / states {
-            Chart::parse("generated", &xml)?;
-        }
-        Ok(best.min(start.elapsed()))
-    })
+    Chart::parse("generated", &xml)?;
+    let load = || (0..LARGEST / states).for_each(|_| _ = Chart::parse("generated", &xml));
+    Ok((0..7).map(|_| time(load)).collect::<Times>().fastest())
 }

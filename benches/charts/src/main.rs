@@ -1,4 +1,4 @@
-//! `cargo chart-bench [--frames N] [--check] [FILE...]`. docs/charts.md explains it.
+//! The program behind `cargo chart-bench`.
 
 #![expect(clippy::cast_precision_loss, reason = "the counts are small")]
 
@@ -6,13 +6,15 @@ mod loading;
 mod typed;
 mod workload;
 
-use std::error::Error;
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
+use clap::Parser;
 use hfsm_chart::Chart;
-use lexopt::prelude::*;
+use hfsm_harness::timing::{Times, nanoseconds_each, take_turns};
 use workload::{Frame, INSTANCES, Workload};
 
 const MOST_TIMES_TYPED: f64 = 3.0;
@@ -43,17 +45,23 @@ fn padded_sentry() -> Chart {
     Chart::parse("sentry.xml", xml).expect("the padded sentry is a valid chart")
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let (mut frames, mut checks, mut charts) = (1000, false, Vec::new());
-    let mut arguments = lexopt::Parser::from_env();
-    while let Some(argument) = arguments.next()? {
-        match argument {
-            Long("frames") => frames = arguments.value()?.parse::<NonZeroUsize>()?.get(),
-            Long("check") => checks = true,
-            Value(path) => charts.push(Chart::load(path)?),
-            other => return Err(other.unexpected().into()),
-        }
-    }
+/// Times charts beside a typed machine, and their loading.
+#[derive(Parser)]
+struct Options {
+    /// More charts to time
+    files: Vec<PathBuf>,
+    /// The frames of which the median is taken
+    #[arg(long, default_value = "1000")]
+    frames: NonZeroUsize,
+    /// Fail if a figure misses its target
+    #[arg(long)]
+    check: bool,
+}
+
+fn main() -> Result<()> {
+    let Options { files, frames, check } = Options::parse();
+    let (frames, charts) =
+        (frames.get(), files.iter().map(Chart::load).collect::<Result<Vec<_>, _>>()?);
     let sentry = sentry();
     let plain = Workload::new(&sentry, &sentry, true);
     let padded = Workload::new(&padded_sentry(), &sentry, true);
@@ -79,14 +87,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{}: {timing}", chart.file());
     }
     let growth = report_loading("state")?.max(report_loading("scxml")?);
-    if checks && ratio > MOST_TIMES_TYPED {
-        return Err(format!("the chart takes over {MOST_TIMES_TYPED} times as long").into());
-    }
-    if checks && cliff > MOST_TIMES_PLAIN {
-        return Err(format!("a variant takes over {MOST_TIMES_PLAIN} times as long").into());
-    }
-    if checks && growth > MOST_GROWTH_A_STATE {
-        return Err("loading grows faster than the chart".into());
+    if check {
+        ensure!(ratio <= MOST_TIMES_TYPED, "the chart takes over {MOST_TIMES_TYPED} times as long");
+        ensure!(cliff <= MOST_TIMES_PLAIN, "a variant takes over {MOST_TIMES_PLAIN} times as long");
+        ensure!(growth <= MOST_GROWTH_A_STATE, "loading grows faster than the chart");
     }
     Ok(())
 }
@@ -108,33 +112,30 @@ impl fmt::Display for Timing {
     }
 }
 
-/// Each workload comes with whether it is observed. They take turns, so that a busy machine slows all
-/// alike, and medians leave out the frames that were interrupted.
+/// Each workload comes with whether it is observed.
 fn measure<const N: usize>(mut workloads: [(Workload, bool); N], frames: usize) -> [Timing; N] {
-    let frames: Vec<_> =
-        (0..frames).map(|_| workloads.each_mut().map(|it| it.0.frame(it.1))).collect();
+    let samples =
+        take_turns(&mut workloads, frames, |(workload, is_observed)| workload.frame(*is_observed));
     std::array::from_fn(|index| {
         let median = |time: fn(&Frame) -> Duration| {
-            let mut times: Vec<_> = frames.iter().map(|all| time(&all[index])).collect();
-            times.sort();
-            times[times.len() / 2].as_secs_f64() * 1e9 / INSTANCES as f64
+            nanoseconds_each(samples[index].iter().map(time).collect::<Times>().median(), INSTANCES)
         };
-        let changed: usize = frames.iter().map(|all| all[index].changed).sum();
+        let changed: usize = samples[index].iter().map(|frame| frame.changed).sum();
         Timing {
             chart: median(|frame| frame.chart),
             typed: median(|frame| frame.typed),
-            percent_changed: 100.0 * changed as f64 / (frames.len() * INSTANCES) as f64,
+            percent_changed: 100.0 * changed as f64 / (frames * INSTANCES) as f64,
         }
     })
 }
 
 /// Gives the time for each state in the largest chart, over that in the smallest.
-fn report_loading(root: &str) -> Result<f64, Box<dyn Error>> {
+fn report_loading(root: &str) -> Result<f64> {
     let mut each = Vec::new();
     print!("loading <{root}>, µs a state:");
     for states in [1250, 2500, 5000, loading::LARGEST] {
         let microseconds =
-            loading::time(root, states)?.as_secs_f64() * 1e6 / loading::LARGEST as f64;
+            nanoseconds_each(loading::fastest(root, states)?, loading::LARGEST) / 1e3;
         print!("  {microseconds:.2} at {states}");
         each.push(microseconds);
     }

@@ -1,9 +1,10 @@
 //! 1,000 instances. In each frame each gets 10 random events and 12 random toggles of a property,
 //! and then makes one superstep of one step. Only the supersteps are timed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hfsm_chart::{Chart, EventKey, Host, Instance, PropertyKey};
+use hfsm_harness::timing::time;
 
 use crate::typed::{self, INPUTS, Senses, Sentry};
 
@@ -71,17 +72,12 @@ impl Workload {
                 senses.bits = (senses.bits | sent) ^ toggled;
             }
         }
-        let start = Instant::now();
-        let changed = if is_observed {
-            step_observed(&mut self.instances)
-        } else {
-            step_charts(&mut self.instances)
-        };
-        let middle = Instant::now();
-        let twins_changed = step_typed(&mut self.twins);
-        let typed = middle.elapsed();
+        let step = if is_observed { step_observed } else { step_charts };
+        let (mut changed, mut twins_changed) = (0, 0);
+        let chart = time(|| changed = step(&mut self.instances));
+        let typed = time(|| twins_changed = step_typed(&mut self.twins));
         assert!(self.twins.is_empty() || changed == twins_changed, "the twins have parted ways");
-        Frame { chart: middle - start, typed, changed }
+        Frame { chart, typed, changed }
     }
 }
 

@@ -1,19 +1,20 @@
 //! Whole frames of 100,000 entities, as machines and as a hand-written enum component.
-//!
-//! `cargo bench -p hfsm-bevy` times them and their spawning, and fails if a ratio is over its target. With `-- instructions` it counts the serial versions under callgrind instead.
 
 mod by_hand;
 mod machine;
 mod world;
 
-use std::error::Error;
+use std::env;
 use std::process::Command;
-use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use bevy_app::{App, TaskPoolPlugin};
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use clap::{Parser, Subcommand, ValueEnum};
+use hfsm_harness::callgrind;
+use hfsm_harness::timing::{Times, take_turns, time};
 
 use world::{BEAT, Body, Rules};
 
@@ -25,35 +26,68 @@ const WARM_UP_FRAMES: u32 = 60;
 const COUNTED_FRAMES: u32 = 20;
 const TIMED_FRAMES: usize = 1001;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => {
-            let (frame, spawn) = (time(false).max(time(true)), time_spawns());
-            if frame > FRAME_TARGET || spawn > SPAWN_TARGET {
-                return Err(format!("the targets are {FRAME_TARGET} and {SPAWN_TARGET}").into());
-            }
+/// Times frames and spawning, and fails if a ratio is over its target.
+#[derive(Parser)]
+struct Options {
+    #[command(subcommand)]
+    task: Option<Task>,
+    /// `cargo bench` passes this. `cargo test --all-targets` does not, and then nothing is measured
+    #[arg(long, hide = true, global = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Counts the instructions of the serial versions instead
+    Instructions,
+    /// Plays one serial version, for a profiler
+    Play { version: Version, frames: u32 },
+    /// Spawns one version, for a profiler
+    Spawn { version: Version },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Version {
+    ByHand,
+    Machine,
+}
+
+const VERSIONS: [Version; 2] = [Version::ByHand, Version::Machine];
+
+impl Version {
+    fn warm_app(self, parallel: bool) -> App {
+        match self {
+            Self::ByHand => warm_app::<by_hand::Guard>(|app| by_hand::install(app, parallel)),
+            Self::Machine => warm_app::<machine::Brain>(|app| machine::install(app, parallel)),
         }
-        ["instructions"] => count()?,
-        ["play", version, frames] => {
-            let mut app = if version == "machine" { machines(false) } else { enums(false) };
-            (0..frames.parse()?).for_each(|_: u32| app.update());
+    }
+
+    fn spawn(self, way: Way) -> Duration {
+        match self {
+            Self::ByHand => spawn::<by_hand::Guard>(|app| by_hand::install(app, false), way),
+            Self::Machine => spawn::<machine::Brain>(|app| machine::install(app, false), way),
         }
-        ["spawn", "machine"] => {
-            _ = spawn::<machine::Brain>(|app| machine::install(app, false), Way::World);
+    }
+}
+
+fn main() -> Result<()> {
+    let Options { task, bench: true } = Options::parse() else { return Ok(()) };
+    match task {
+        None => {
+            let (frame, spawn) = (time_frames(false).max(time_frames(true)), time_spawns());
+            ensure!(
+                frame <= FRAME_TARGET && spawn <= SPAWN_TARGET,
+                "the targets are {FRAME_TARGET} and {SPAWN_TARGET}"
+            );
         }
-        ["spawn", _] => _ = spawn::<by_hand::Guard>(|app| by_hand::install(app, false), Way::World),
-        _ => return Err("the only argument is `instructions`".into()),
+        Some(Task::Instructions) => count()?,
+        Some(Task::Play { version, frames }) => {
+            let mut app = version.warm_app(false);
+            (0..frames).for_each(|_| app.update());
+        }
+        Some(Task::Spawn { version }) => _ = version.spawn(Way::World),
     }
     Ok(())
-}
-
-fn machines(parallel: bool) -> App {
-    warm_app::<machine::Brain>(|app| machine::install(app, parallel))
-}
-
-fn enums(parallel: bool) -> App {
-    warm_app::<by_hand::Guard>(|app| by_hand::install(app, parallel))
 }
 
 fn empty_app(install: impl FnOnce(&mut App)) -> App {
@@ -81,20 +115,12 @@ fn warm_app<C: Component + Default>(install: impl FnOnce(&mut App)) -> App {
 }
 
 /// Gives the ratio at the tenth percentile, which leaves out frames that another process interrupted.
-/// The two versions take turns, so that both meet the same noise.
-fn time(parallel: bool) -> f64 {
-    let mut versions = [enums(parallel), machines(parallel)].map(|app| (app, Vec::new()));
-    for _ in 0..TIMED_FRAMES {
-        for (app, times) in &mut versions {
-            let start = Instant::now();
-            app.update();
-            times.push(start.elapsed());
-        }
-    }
-    let [(by_hand, expected), (machine, bodies)] = versions.map(|(mut app, mut times)| {
-        times.sort();
-        let bodies: Vec<_> = app.world_mut().query::<&Body>().iter(app.world()).copied().collect();
-        (times[TIMED_FRAMES / 10], bodies)
+fn time_frames(parallel: bool) -> f64 {
+    let mut apps = VERSIONS.map(|version| version.warm_app(parallel));
+    let samples = take_turns(&mut apps, TIMED_FRAMES, |app| time(|| app.update()));
+    let [by_hand, machine] = [0, 1].map(|at| Times::from_iter(samples[at].clone()).percentile(10));
+    let [expected, bodies] = apps.map(|mut app| {
+        app.world_mut().query::<&Body>().iter(app.world()).copied().collect::<Vec<_>>()
     });
     assert!(bodies == expected, "the two versions did different work");
     let ratio = machine.div_duration_f64(by_hand);
@@ -116,24 +142,22 @@ fn spawn<C: Component + Default>(install: impl FnOnce(&mut App), way: Way) -> Du
     let mut app = empty_app(install);
     let guards =
         (0..ENTITIES).map(|_| (C::default(), Body { position: 0.0, speed: 1.0, alarms: 0 }));
-    let (world, start) = (app.world_mut(), Instant::now());
-    match way {
-        Way::World => guards.for_each(|guard| _ = world.spawn(guard)),
-        Way::Commands => guards.for_each(|guard| _ = world.commands().spawn(guard)),
-        Way::Batch => drop(world.spawn_batch(guards)),
-    }
-    world.flush();
-    start.elapsed()
+    let world = app.world_mut();
+    time(|| {
+        match way {
+            Way::World => guards.for_each(|guard| _ = world.spawn(guard)),
+            Way::Commands => guards.for_each(|guard| _ = world.commands().spawn(guard)),
+            Way::Batch => drop(world.spawn_batch(guards)),
+        }
+        world.flush();
+    })
 }
 
 /// Gives the worst ratio, each of the fastest of some runs.
 fn time_spawns() -> f64 {
     let ratio = |way| {
-        let (mut by_hand, mut machine) = (Duration::MAX, Duration::MAX);
-        for _ in 0..21 {
-            by_hand = by_hand.min(spawn::<by_hand::Guard>(|app| by_hand::install(app, false), way));
-            machine = machine.min(spawn::<machine::Brain>(|app| machine::install(app, false), way));
-        }
+        let samples = take_turns(&mut { VERSIONS }, 21, |version| version.spawn(way));
+        let [by_hand, machine] = [0, 1].map(|at| Times::from_iter(samples[at].clone()).fastest());
         let ratio = machine.div_duration_f64(by_hand);
         println!(
             "spawning by {way:?}: by hand {by_hand:.2?}, machine {machine:.2?}, ratio {ratio:.2}"
@@ -143,8 +167,8 @@ fn time_spawns() -> f64 {
     [Way::World, Way::Commands, Way::Batch].map(ratio).into_iter().fold(0.0, f64::max)
 }
 
-fn count() -> Result<(), Box<dyn Error>> {
-    let each = |version| -> Result<f64, Box<dyn Error>> {
+fn count() -> Result<()> {
+    let each = |version| -> Result<f64> {
         let frames = instructions(version, COUNTED_FRAMES)? - instructions(version, 0)?;
         Ok(frames / f64::from(COUNTED_FRAMES * ENTITIES))
     };
@@ -155,19 +179,8 @@ fn count() -> Result<(), Box<dyn Error>> {
 }
 
 /// All that this program executes to play `frames` frames, set-up included.
-fn instructions(version: &str, frames: u32) -> Result<f64, Box<dyn Error>> {
-    let profile = format!("{}/callgrind.{version}.{frames}", env!("CARGO_TARGET_TMPDIR"));
-    let status = Command::new("valgrind")
-        .args(["--quiet", "--tool=callgrind", "--dump-instr=yes"])
-        .arg(format!("--callgrind-out-file={profile}"))
-        .arg(env::current_exe()?)
-        .args(["play", version, &frames.to_string()])
-        .status()
-        .map_err(|error| format!("cannot run valgrind: {error}"))?;
-    if !status.success() {
-        return Err(format!("valgrind failed: {status}").into());
-    }
-    let text = fs::read_to_string(&profile)?;
-    let total = text.lines().find_map(|line| line.strip_prefix("summary: "));
-    Ok(total.ok_or(format!("{profile} has no summary"))?.trim().parse()?)
+fn instructions(version: &str, frames: u32) -> Result<f64> {
+    let mut play = Command::new(env::current_exe()?);
+    play.args(["--bench", "play", version, &frames.to_string()]);
+    callgrind::instructions(&format!("bevy-{version}-{frames}"), &play, None)
 }

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::tools;
+use hfsm_harness::tools;
 
 const ALLOWED_RISE: f64 = 1.05;
 

@@ -1,10 +1,12 @@
 //! How the example `crowd` scales with entities and with threads.
 
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::tools::{instructions_a_step, output, words_after, workspace};
+use hfsm_harness::callgrind::instructions_a_step;
+use hfsm_harness::timing::{Times, take_turns};
+use hfsm_harness::tools::{output, words_after, workspace};
 
 const COUNTS: [u32; 2] = [100_000, 1_000_000];
 const FRAMES: u32 = 20;
@@ -26,24 +28,22 @@ fn instructions(pattern: &str) -> Result<f64> {
     Ok(run(1 + FRAMES)? - run(1)?)
 }
 
-/// Milliseconds a frame on one thread and on two. They take turns, and the fastest of three runs counts.
-fn times(entities: u32) -> Result<[f64; 2]> {
-    let (mut fastest, mut first_checksum) = ([f64::MAX; 2], None);
-    for _ in 0..3 {
-        for (threads, fastest) in (1..).zip(&mut fastest) {
-            let text = output(&mut battle(entities, threads, FRAMES))?;
-            let words = words_after("checksum", &text)?;
-            let [checksum, time, _, _, allocations] =
-                *words.first_chunk().context("a short line")?;
-            ensure!(
-                first_checksum.get_or_insert(checksum.to_owned()) == checksum,
-                "the threads changed the result"
-            );
-            ensure!(allocations == "0", "a frame allocates:\n{text}");
-            *fastest = fastest.min(time.parse()?);
-        }
-    }
-    Ok(fastest)
+/// Milliseconds a frame on one thread and on two, each in the fastest of three runs.
+fn times(entities: u32) -> Result<Vec<f64>> {
+    let mut first_checksum = None;
+    let runs = take_turns(&mut [1, 2], 3, |&mut threads| {
+        let text = output(&mut battle(entities, threads, FRAMES))?;
+        let words = words_after("checksum", &text)?;
+        let [checksum, ms, _, _, allocations] = *words.first_chunk().context("a short line")?;
+        ensure!(
+            first_checksum.get_or_insert(checksum.to_owned()) == checksum,
+            "the threads changed the result"
+        );
+        ensure!(allocations == "0", "a frame allocates:\n{text}");
+        Ok(Duration::from_secs_f64(ms.parse::<f64>()? / 1e3))
+    });
+    let fastest = |runs| Ok(Result::<Times>::from_iter(runs)?.fastest().as_secs_f64() * 1e3);
+    runs.into_iter().map(fastest).collect()
 }
 
 pub fn report() -> Result<()> {

@@ -5,10 +5,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
+use hfsm_harness::callgrind;
 use hfsm_workloads::{Library, RUNS, Run, STEPS, Version};
 
 use crate::baseline::Baseline;
-use crate::tools;
 
 const BASELINE: Baseline = Baseline {
     stem: "baseline",
@@ -88,7 +88,7 @@ fn count(run: &Run, library: Library, steps: u32) -> Result<f64> {
     let mut play = Command::new(env::current_exe()?);
     play.args(["play", run.name, &library.to_string(), &steps.to_string()]);
     let name = format!("{}-{library}", run.name);
-    tools::instructions_a_step(&name, &play, "hfsm_workloads::*::step", steps)
+    callgrind::instructions_a_step(&name, &play, "hfsm_workloads::*::step", steps)
 }
 
 #[derive(clap::Args)]

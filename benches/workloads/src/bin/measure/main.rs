@@ -8,7 +8,6 @@ mod realistic;
 mod scale;
 mod scale_source;
 mod snapshots;
-mod tools;
 
 use anyhow::Result;
 use clap::Parser;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-
-use crate::tools;
+use hfsm_harness::tools;
 
 /// Keeps every [`Profile`] from reaching the macro crates, so that one build of them serves all.
 const MACRO_PROFILE: &str = "[profile.release.build-override]

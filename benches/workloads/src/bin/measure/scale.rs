@@ -1,10 +1,10 @@
 //! Builds the scale workload in a crate of its own, `target/scale`, and measures the build.
 
 use anyhow::{Result, ensure};
+use hfsm_harness::{callgrind, tools};
 
 use crate::package::{Package, Profile, Usage};
 use crate::scale_source::{STEPS, Scale};
-use crate::tools;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -31,7 +31,8 @@ pub fn report(options: &Options) -> Result<()> {
             );
 
             let name = format!("scale_{states}-{library}");
-            let count = tools::instructions_a_step(&name, &built.program(), "scale::step", STEPS)?;
+            let count =
+                callgrind::instructions_a_step(&name, &built.program(), "scale::step", STEPS)?;
             let (peak, text) = (peak_kib / 1024, built.text_bytes()?.saturating_sub(empty));
             println!("{states:>6}  {library:<7}{seconds:>16.2}{peak:>10}{text:>13}{count:>14.2}");
         }

@@ -1,10 +1,10 @@
 //! The ways in which a version is built, and what is measured in each.
 
 use anyhow::{Result, ensure};
+use hfsm_harness::{callgrind, tools};
 
 use super::program::{COUNTED, STEPS, Version};
 use crate::package::{Package, Profile, Target};
-use crate::tools;
 
 const DEV1: Profile = Profile {
     settings: &[
@@ -86,7 +86,7 @@ impl Build {
         let sum = tools::output(&mut built.program())?;
         let sum = sum.trim();
         ensure!(sum.parse() == Ok(checksum), "{name}: the checksum is {sum}, not {checksum}");
-        let cost = tools::instructions_a_step(name, &built.program(), COUNTED, STEPS)?;
+        let cost = callgrind::instructions_a_step(name, &built.program(), COUNTED, STEPS)?;
         Ok(Figure { cost, seconds: built.usage.seconds })
     }
 }

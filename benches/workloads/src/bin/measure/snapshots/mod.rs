@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use hfsm_harness::tools;
 
 use crate::package::{Package, Profile};
-use crate::tools;
 
 const VERSION_1: &str = "86e64b4";
 
@@ -37,6 +37,7 @@ pub fn report() -> Result<()> {
 fn measure(name: &'static str, library: &str) -> Result<Figures> {
     let dependencies = format!(
         "hfsm = {{ path = \"{library}\", features = [\"crowd\", \"serde\"] }}\n\
+         hfsm-harness = {{ path = \"../../benches/harness\" }}\n\
          serde = {{ version = \"1\", features = [\"derive\"] }}"
     );
     let built = Package::with(name, &dependencies)?.build(

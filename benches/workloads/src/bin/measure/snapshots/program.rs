@@ -3,10 +3,10 @@
 //! Each line that it prints is a name, and then the bytes and the nanoseconds to save and to restore.
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use hfsm::crowd::{Entity, EntityId, Me, Shared, World};
 use hfsm::prelude::*;
+use hfsm_harness::timing::{self, Times};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]
@@ -100,12 +100,8 @@ impl Entity for Sheep {
 
 /// The least nanoseconds of one call, over `rounds` rounds of `calls`.
 fn time(rounds: u32, calls: u32, mut call: impl FnMut()) -> u128 {
-    let mut round = |_| {
-        let start = Instant::now();
-        (0..calls).for_each(|_| call());
-        start.elapsed().as_nanos() / u128::from(calls)
-    };
-    (0..rounds).map(&mut round).min().unwrap()
+    let times: Times = (0..rounds).map(|_| timing::time(|| (0..calls).for_each(|_| call()))).collect();
+    times.fastest().as_nanos() / u128::from(calls)
 }
 
 fn machine<M: Snapshots<Ticks> + Default>(name: &str) {

@@ -1,4 +1,4 @@
-//! The outside programs that do the measuring.
+//! Runs outside programs, and keeps their files under `target/`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,11 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 /// The top of the checkout.
+#[must_use]
+#[expect(clippy::missing_panics_doc, reason = "the path is fixed")]
 pub fn workspace() -> &'static Path {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    package.ancestors().nth(2).expect("this package is `benches/workloads`")
+    package.ancestors().nth(2).expect("this package is `benches/harness`")
 }
 
 /// A folder under `target/`, made if need be.
@@ -19,6 +21,7 @@ pub fn scratch(name: &str) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Writes a file, and names it in any error.
 pub fn write(path: &Path, text: &str) -> Result<()> {
     fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
@@ -36,26 +39,4 @@ pub fn output(command: &mut Command) -> Result<String> {
 pub fn words_after<'a>(label: &str, text: &'a str) -> Result<Vec<&'a str>> {
     let rest = text.lines().rev().find_map(|line| Some(line.split_once(label)?.1));
     Ok(rest.with_context(|| format!("no `{label}` in:\n{text}"))?.split_whitespace().collect())
-}
-
-/// Runs `program` under callgrind, and returns the instructions a step inside the functions that
-/// match `pattern`. The profile stays in `target/callgrind/<name>.out`.
-pub fn instructions_a_step(
-    name: &str,
-    program: &Command,
-    pattern: &str,
-    steps: u32,
-) -> Result<f64> {
-    let text = output(
-        Command::new("valgrind")
-            .current_dir(scratch("callgrind")?)
-            .args(["--tool=callgrind", "--dump-instr=yes"])
-            .arg(format!("--toggle-collect={pattern}"))
-            .arg(format!("--callgrind-out-file={name}.out"))
-            .arg(program.get_program())
-            .args(program.get_args()),
-    )?;
-    let total: f64 = words_after("Collected :", &text)?.concat().parse()?;
-    ensure!(total >= f64::from(steps), "{name}: callgrind missed the calls of `{pattern}`");
-    Ok(total / f64::from(steps))
 }

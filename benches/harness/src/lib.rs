@@ -1,0 +1,7 @@
+//! What every benchmark measures with: the clock and callgrind.
+
+#![allow(clippy::missing_errors_doc, reason = "an error only ends the benchmark")]
+
+pub mod callgrind;
+pub mod timing;
+pub mod tools;
