@@ -29,7 +29,7 @@ pub trait EntityContext: Send + Sync + 'static {
     type Resources: Resources;
 }
 
-/// Makes [`Me`] the [`Dice`] of `Random` regions.
+/// Makes [`Me`] the [`Dice`] of `Random` composites.
 pub trait EntityDice: EntityContext + Sized {
     /// The next random number, from a generator in a component or a resource.
     fn roll(me: &mut Me<'_, Self>) -> u32;

@@ -150,11 +150,12 @@ fn a_restore_revives_a_world_that_panicked_but_waits_for_a_step_in_flight() {
 }
 
 #[test]
-fn a_refusal_has_its_cause_as_its_source() {
+fn a_refusal_holds_its_cause_and_prints_it_once() {
     let mut world = busy(2);
     let error = world.restore(&SAMPLE[..20], Swarm).unwrap_err();
-    assert_eq!(error.source().unwrap().downcast_ref(), Some(&SnapshotError::Truncated));
+    assert_eq!(error, WorldSnapshotError::Snapshot(SnapshotError::Truncated));
+    assert_eq!(error.to_string(), SnapshotError::Truncated.to_string());
+    assert!(error.source().is_none());
     world.start();
-    let error = world.snapshot().unwrap_err();
-    assert_eq!(error.source().unwrap().downcast_ref(), Some(&Error::Stepping));
+    assert_eq!(world.snapshot(), Err(WorldSnapshotError::World(Error::Stepping)));
 }

@@ -3,12 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::prelude::rust_2024::*;
 use std::{format, iter};
 
-use super::Recorder;
 use super::arrows::{Arrow, Arrows};
-use super::dot::Dot;
-use super::drawing::Drawing;
-use super::mermaid::Mermaid;
-use super::page;
+use super::recorder::Recorder;
 use crate::{Graph, Kind, StateId, StateInfo, Tree};
 
 /// The characters of one name or label that a diagram shows.
@@ -26,7 +22,7 @@ pub struct Diagram<'a> {
     pub(super) recording: Option<Cow<'a, Recorder>>,
     pub(super) active: BTreeSet<StateId>,
     pub(super) finals: BTreeSet<StateId>,
-    /// Each region, and a state at which it starts.
+    /// Each parent, and a state at which it starts.
     initials: BTreeSet<(StateId, StateId)>,
     declared: Vec<Arrow<'a>>,
     /// The arrows are a graph's, which may lack some.
@@ -106,9 +102,9 @@ impl<'a> Diagram<'a> {
         self
     }
 
-    /// Declares that `region` starts at `state`, which is below it.
-    pub fn with_initial(mut self, region: StateId, state: StateId) -> Self {
-        self.initials.insert((region, state));
+    /// Declares that `parent` starts at `state`, which is below it.
+    pub fn with_initial(mut self, parent: StateId, state: StateId) -> Self {
+        self.initials.insert((parent, state));
         self
     }
 
@@ -116,42 +112,6 @@ impl<'a> Diagram<'a> {
     pub fn with_final(mut self, state: StateId) -> Self {
         self.finals.insert(state);
         self
-    }
-
-    /// A Mermaid state diagram.
-    #[must_use]
-    pub fn to_mermaid(&self) -> String {
-        Mermaid(self).to_string()
-    }
-
-    /// A Graphviz graph, for `dot`.
-    #[must_use]
-    pub fn to_dot(&self) -> String {
-        Dot(self).to_string()
-    }
-
-    /// A statechart as an SVG image, with a legend. It follows the reader's light or dark theme.
-    ///
-    /// It shows 6 lines of each name and label, and a tooltip the rest. If more than 1,000 arrows run in one
-    /// region, or all arrows together cross more than about 15,000 rows of boxes, it draws the boxes alone
-    /// at once, and says so in the outermost.
-    #[must_use]
-    pub fn to_svg(&self) -> String {
-        Drawing::of(self, &self.arrows().all).to_svg()
-    }
-
-    /// One HTML page that needs no other file and no network. It has the drawing of
-    /// [`to_svg`](Self::to_svg), with the same limits.
-    #[must_use]
-    pub fn to_html(&self) -> String {
-        page::html(self)
-    }
-
-    /// The data of the page, with which `hfsm-chart serve` brings an open one up to date.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn to_page_data(&self) -> String {
-        page::data(self, &self.arrows())
     }
 
     pub(super) fn arrows(&self) -> Arrows<'a> {

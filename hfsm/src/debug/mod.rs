@@ -31,6 +31,7 @@ mod coverage;
 mod diagram;
 mod dot;
 mod drawing;
+mod formats;
 mod mermaid;
 mod page;
 mod recorder;

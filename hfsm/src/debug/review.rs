@@ -46,7 +46,7 @@ impl Review {
         self.states().filter(move |state| !reached.contains(&state.id()))
     }
 
-    /// The leaves from which no known arrow leads elsewhere, be it theirs, a head's or another branch's.
+    /// The leaves from which no known arrow leads elsewhere, be it theirs, a head's or another region's.
     pub fn dead_ends(&self) -> impl Iterator<Item = State> {
         let leaves = |arrow: &Arrow, leaf: State| {
             let is_elsewhere =

@@ -2,7 +2,7 @@
 //!
 //! Generated code calls the guards, `leave` and `enter` of the states on the way by name. They see the
 //! request in the regions as they would any other, and a guard that acts hands over to the usual settling.
-//! `tests/rows/properties.rs` holds the two to the same trace.
+//! `tests/machine/properties/rows.rs` holds the two to the same trace.
 
 use core::hint::black_box;
 use core::marker::PhantomData;
