@@ -69,7 +69,7 @@ pub fn alias(item: TokenStream) -> Result<(Header, Type)> {
 fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usize) -> Result<()> {
     let id = nodes.len();
     if id == MAX_IDS {
-        let message = format!("a machine can have at most {MAX_IDS} states and regions: split it");
+        let message = format!("a machine can have at most {MAX_IDS} leaves and parents: split it");
         return Err(Error::new_spanned(ty, message));
     }
     if let Some(parent) = parent {
@@ -77,7 +77,7 @@ fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usiz
     }
     let Some((keyword, arguments)) = region(ty)? else {
         let Some(state) = state(ty) else {
-            let message = "`_` can only be the head of a region: name a state here";
+            let message = "`_` can only stand for a missing head: name a state here";
             return Err(Error::new_spanned(ty, message));
         };
         let (kind, state, children) = (Kind::Leaf, Some(state), Vec::new());
@@ -85,14 +85,16 @@ fn add_node(nodes: &mut Vec<Node>, ty: &Type, parent: Option<usize>, depth: usiz
         return Ok(());
     };
     if depth > MAX_DEPTH {
-        let message = format!("regions can be nested at most {MAX_DEPTH} deep: flatten the tree");
+        let message = format!(
+            "composites and orthogonals can be nested at most {MAX_DEPTH} deep: flatten the tree"
+        );
         return Err(Error::new(keyword.span, message));
     }
     let mut arguments = arguments.into_iter();
     let head = if keyword.is_root { None } else { arguments.next() };
     if let Some((inner, _)) = head.map(region).transpose()?.flatten() {
         let message = format!(
-            "the first argument of `{}` is its head, which cannot be a region: \
+            "the first argument of `{}` is its head, which must be a single state: \
              put a state before this one, or `_` for no head",
             keyword.stem
         );
@@ -126,7 +128,8 @@ pub fn region(ty: &Type) -> Result<Option<(Keyword, Vec<&Type>)>> {
     if let PathArguments::AngleBracketed(bracketed) = &segment.arguments {
         for argument in &bracketed.args {
             let GenericArgument::Type(ty) = argument else {
-                let message = "a region holds only states and regions: name a type here";
+                let message =
+                    "the tree holds only states, composites and orthogonals: name a type here";
                 return Err(Error::new_spanned(argument, message));
             };
             arguments.push(ty);

@@ -69,7 +69,8 @@ fn prepare(options: TokenStream, tree: &mut Type) -> Result<TokenStream> {
         parse::shorten_regions(tree, &library);
     }
     if parse::region(tree)?.is_none() && !matches!(types::ungroup(tree), Type::Macro(_)) {
-        let message = "a sub-tree must be a region: write `Composite<Head, A, B>`";
+        let message =
+            "a sub-tree must be a composite or an orthogonal: write `Composite<Head, A, B>`";
         return Err(Error::new_spanned(tree, message));
     }
     Ok(passed)

@@ -58,7 +58,7 @@ fn structure(machine: &Machine, node: &Node) -> Result<()> {
         return match (&node.state, node.parent) {
             (Some(state), None) => Err(Error::new_spanned(
                 &state.ty,
-                "the top of a machine must be a region: \
+                "the top of a machine must be a composite or an orthogonal: \
                  write `CompositeRoot<A, B>` or `OrthogonalRoot<A, B>`",
             )),
             _ => Ok(()),
@@ -73,13 +73,14 @@ fn structure(machine: &Machine, node: &Node) -> Result<()> {
             return Err(Error::new(span, message));
         }
         if node.children.iter().any(is_headless) {
-            let message = "a region with no head cannot be selected: give each sub-state one";
+            let message =
+                "a sub-state with no head cannot be selected: put a state in place of its `_`";
             return Err(Error::new(span, message));
         }
     }
     if is_root && node.parent.is_some() {
         let message = format!(
-            "`{name}` can only be the top of a machine: write `{stem}<_, ..>` for a region with no head"
+            "`{name}` can only be the top of a machine: write `{stem}<_, ..>`, where `_` stands for no head"
         );
         return Err(Error::new(span, message));
     }
@@ -206,8 +207,10 @@ fn listed_heads<'a>(machine: &Machine, list: impl Iterator<Item = &'a Type> + Cl
     let is_leaf =
         |ty: &&Type| machine.find(ty).is_some_and(|id| machine.nodes[id].keyword.is_none());
     let leaves = list.clone().filter(is_leaf).map(|ty| {
-        let message =
-            format!("`{}` has no sub-states: name the head of a region", types::spell(ty));
+        let message = format!(
+            "`{}` has no sub-states: name the head of a composite or an orthogonal",
+            types::spell(ty)
+        );
         Error::new_spanned(ty, message)
     });
     leaves.chain(listed_states(machine, list)).collect()

@@ -76,11 +76,11 @@ impl<M: Machine, S: StateOf<M>> Has<S> for M {
     }
 }
 
-/// A machine that has the state `S` below a composite region, which can remember it.
+/// A machine that has the state `S` below a composite, which can remember it.
 #[diagnostic::on_unimplemented(
     message = "`{S}` cannot be scheduled in `{Self}`",
-    label = "not a state below a composite region of this machine",
-    note = "only a composite region remembers a sub-state: put `{S}` below one, or use `change_to`"
+    label = "not a state below a composite of this machine",
+    note = "only a composite remembers a sub-state: put `{S}` below one, or use `change_to`"
 )]
 pub trait CanSchedule<S>: Has<S> {}
 
@@ -124,7 +124,7 @@ pub trait HasPayload<S>: Has<S> {
     fn __peek(payload: &Self::Payload) -> Option<&Self::Value>;
 }
 
-/// A machine in which the region of `Head` has a [`Plan`](crate::Plan).
+/// A machine in which `Head` has a [`Plan`](crate::Plan).
 #[diagnostic::on_unimplemented(
     message = "`{Head}` has no plan in `{Self}`",
     note = "give it one, with a capacity: `#[hfsm::machine(plans({Head}: 4))]`"
@@ -206,9 +206,9 @@ pub trait CanRaise<E>: Machine {
 
 /// A state of `M` that lies directly below `Head`, which is a `Selectable` or has a plan.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a sub-state of the region that selects or plans here",
-    label = "not directly below that region's head",
-    note = "name a state that the region itself lists"
+    message = "`{Self}` is not a sub-state of the head that selects or plans here",
+    label = "not directly below that head",
+    note = "name one of the states that the tree lists directly under it"
 )]
 pub trait SubStateOf<M: Machine, Head> {
     #[doc(hidden)]

@@ -4,15 +4,15 @@ use core::marker::PhantomData;
 use crate::rules::Child;
 use crate::{Machine, Scope, State, SubStateOf};
 
-/// The head of a `Selectable` region, which picks the sub-state to enter.
+/// The head of a `Selectable`, which picks the sub-state to enter.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` heads a `Selectable` region, but does not implement `Select<{M}, {C}>`",
+    message = "`{Self}` heads a `Selectable`, but does not implement `Select<{M}, {C}>`",
     label = "this head has to pick a sub-state",
-    note = "add `impl Select<{M}> for {Self}`, or make the region a `Composite`"
+    note = "add `impl Select<{M}> for {Self}`, or write `Composite` in place of `Selectable`"
 )]
 pub trait Select<M: Machine, C: ?Sized = <M as Machine>::Context>: State<M, C> + Sized {
     /// Picks a sub-state when no request names one. It runs while guards are asked, so before the
-    /// head's own `enter`; a head can also be asked so that its region can be scored.
+    /// head's own `enter`. It also runs when the composite is only being scored.
     fn select(&mut self, scope: &Scope<'_, M>, context: &mut C) -> Choice<M, Self>;
 }
 
@@ -45,7 +45,7 @@ impl<M, Head> fmt::Debug for Choice<M, Head> {
     }
 }
 
-/// A context that has a random generator, for `Random` regions and `randomize`.
+/// A context that has a random generator, for `Random` composites and `randomize`.
 ///
 /// The machine has no generator of its own, so a seeded one gives the same run everywhere. With
 /// `rand`, the body of `roll` is `self.rng.next_u32()`.
