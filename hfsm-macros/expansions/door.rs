@@ -24,15 +24,15 @@ const _: () = {
         type Choices = [::core::primitive::u8; 2];
         type Flags = [::core::primitive::u8; 1];
         type Guards = [::core::primitive::u16; 1];
-        const NAMED_TREE: __api::Tree<'static> = __hfsm::tree(
+        const NAMED_TREE: __api::Tree<'static> = __api::Tree::new(
             "Door",
             "OpenShutUnlockedLocked",
             &[
-                __hfsm::node(__api::Kind::Composite, 0, 5, 0),
-                __hfsm::node(__api::Kind::Leaf, 0, 2, 4),
-                __hfsm::node(__api::Kind::Composite, 0, 5, 8),
-                __hfsm::node(__api::Kind::Leaf, 2, 4, 16),
-                __hfsm::node(__api::Kind::Leaf, 2, 5, 22),
+                __api::TreeRow::new(__api::Kind::Composite, 0, 5, 0),
+                __api::TreeRow::new(__api::Kind::Leaf, 0, 2, 4),
+                __api::TreeRow::new(__api::Kind::Composite, 0, 5, 8),
+                __api::TreeRow::new(__api::Kind::Leaf, 2, 4, 16),
+                __api::TreeRow::new(__api::Kind::Leaf, 2, 5, 22),
             ],
         );
         const NODES: &'static [__hfsm::Node] = &[
@@ -1290,7 +1290,7 @@ const _: () = {
                 { __api::Request::ResumeShallow as ::core::primitive::u8 },
             >(self);
         }
-        /// Moves nothing: the nearest composite above the state now remembers its branch.
+        /// Moves nothing: the nearest composite above the state now remembers the sub-state that is or holds it.
         #[inline]
         #[track_caller]
         pub fn schedule<__S>(&mut self)
@@ -1308,7 +1308,7 @@ const _: () = {
         {
             __hfsm::is_active::<Self, __S>(self)
         }
-        /// Whether the state is inactive and the nearest composite above it remembers its branch.
+        /// Whether the state is inactive and the nearest composite above it remembers the sub-state that is or holds it.
         #[inline]
         #[must_use]
         pub fn is_resumable<__S>(&self) -> ::core::primitive::bool

@@ -8,7 +8,7 @@ use crate::{CanComplete, CanDefer, CanSchedule, Has, Machine, Report, Request, S
 /// What `transition` and `react` can ask of their machine.
 ///
 /// Nothing moves when a request is made: the machine settles after every active state has had its
-/// turn. A request only adds moves, so one orthogonal branch never undoes another's exit.
+/// turn. A request only adds moves, so one region never undoes another's exit.
 /// [`Requests`](crate::Requests) has the rarer ones.
 pub struct Control<'a, M: Machine> {
     pub(crate) scope: Scope<'a, M>,
@@ -42,8 +42,8 @@ impl<Reported: Words> Said<Reported> {
 }
 
 impl<M: Machine> Control<'_, M> {
-    /// Moves to `S` and its initial sub-states, or those that its regions choose. If `S` is active it
-    /// stays, with no calls, and the regions below it start over.
+    /// Moves to `S` and its initial sub-states, or those that its composites choose. If `S` is active it
+    /// stays, with no calls, and the composites below it start over.
     #[doc(alias = "changeTo")]
     #[inline(always)]
     #[track_caller]
@@ -66,7 +66,7 @@ impl<M: Machine> Control<'_, M> {
         Self::request_state::<S, { Request::Reenter as u8 }>(self);
     }
 
-    /// Moves to `S` and the sub-states that its regions remember, all the way down.
+    /// Moves to `S` and the sub-states that its composites remember, all the way down.
     #[inline(always)]
     #[track_caller]
     pub fn resume<S>(&mut self)
@@ -88,7 +88,7 @@ impl<M: Machine> Control<'_, M> {
         Self::request_state::<S, { Request::ResumeShallow as u8 }>(self);
     }
 
-    /// Moves nothing: the nearest composite above `S` now remembers its branch.
+    /// Moves nothing: the nearest composite above `S` now remembers the sub-state that is or holds `S`.
     #[inline]
     #[track_caller]
     pub fn schedule<S>(&mut self)
@@ -107,7 +107,7 @@ impl<M: Machine> Control<'_, M> {
     }
 
     /// In `react`, puts the event aside and keeps it from the heads above. It is offered again after each
-    /// change of state, unless another branch handles it now. In any other callback this only consumes.
+    /// change of state, unless another region handles it now. In any other callback this only consumes.
     ///
     /// If the machine has no room for it, it is dropped and the outcome is
     /// [`overflowed`](crate::Outcome::overflowed).
@@ -124,10 +124,10 @@ impl<M: Machine> Control<'_, M> {
 
     /// Reports that the state has done its work. Like a move, this consumes.
     ///
-    /// Before the machine settles, the region above takes the next step of its
-    /// [`Plan`](crate::Plan), or else its head gets [`succeeded`](crate::State::succeeded). An
-    /// orthogonal region waits until all its branches have succeeded. If a guard refuses the move that
-    /// follows, the region hears of the success again in each later `update` and `react`.
+    /// Before the machine settles, the parent requests the [plan step](crate::Plan) that starts at this state.
+    /// If there is none, its head gets [`succeeded`](crate::State::succeeded). An orthogonal waits until all
+    /// its regions have succeeded. If a guard refuses the move that follows, the parent hears of the success
+    /// again in each later step.
     #[inline]
     pub fn succeed(&mut self)
     where

@@ -26,7 +26,7 @@ impl<C: ?Sized> Deadlines<C> {
 impl<C: Clock<Instant: Instant> + ?Sized> Deadlines<C> {
     /// Asks for an `update` when `span` has passed from now. The earliest of these counts.
     ///
-    /// A reactive entity of a crowd is updated in every step while a state asks this.
+    /// A reactive entity of a crowd is updated in every frame while a state asks this.
     pub fn after(&mut self, span: Span<C>) {
         self.timer(span);
         // A world tells the time by what is left of a timer, and this span may be the same at any time.

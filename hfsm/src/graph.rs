@@ -36,7 +36,7 @@ impl Graph {
         self.tree.get(state).is_some_and(|state| self.read(state, &mut |_| {}))
     }
 
-    /// The sub-state at which the composite `region` starts. `None` for any other state, and for a region
+    /// The sub-state at which the composite `region` starts. `None` for any other state, and for a composite
     /// that chooses by score, by chance or through its head.
     #[must_use]
     pub fn initial(self, region: StateId) -> Option<StateInfo<'static>> {

@@ -7,8 +7,8 @@ use crate::{CanSchedule, Has, Machine, Request, Scope, StateId};
 
 /// What `substitute` and `leave_guard` can ask of their machine.
 ///
-/// A guard's request is written the whole way from the root, so it replaces the move that is being
-/// asked about. [`Requests`](crate::Requests) has the rarer ones.
+/// A guard's request chooses for every composite from the root down, so it replaces the move that is being
+/// asked about. [`Requests`](crate::Requests) has the rarer requests.
 pub struct Guard<'a, M: Machine> {
     pub(crate) scope: Scope<'a, M>,
     pub(crate) answer: Answer,
@@ -43,8 +43,8 @@ impl Answer {
 }
 
 impl<M: Machine> Guard<'_, M> {
-    /// Moves to `S` and its initial sub-states, or those that its regions choose. If `S` is active it
-    /// stays, with no calls, and the regions below it start over.
+    /// Moves to `S` and its initial sub-states, or those that its composites choose. If `S` is active it
+    /// stays, with no calls, and the composites below it start over.
     #[doc(alias = "changeTo")]
     #[inline]
     #[track_caller]
@@ -67,7 +67,7 @@ impl<M: Machine> Guard<'_, M> {
         Self::request_state::<S, { Request::Reenter as u8 }>(self);
     }
 
-    /// Moves to `S` and the sub-states that its regions remember, all the way down.
+    /// Moves to `S` and the sub-states that its composites remember, all the way down.
     #[inline]
     #[track_caller]
     pub fn resume<S>(&mut self)
@@ -89,7 +89,7 @@ impl<M: Machine> Guard<'_, M> {
         Self::request_state::<S, { Request::ResumeShallow as u8 }>(self);
     }
 
-    /// Moves nothing: the nearest composite above `S` now remembers its branch.
+    /// Moves nothing: the nearest composite above `S` now remembers the sub-state that is or holds `S`.
     #[inline]
     #[track_caller]
     pub fn schedule<S>(&mut self)
@@ -101,7 +101,7 @@ impl<M: Machine> Guard<'_, M> {
     }
 
     /// Drops the switch that would bring this state in, or in `leave_guard` those that would make it
-    /// leave. Switches in other branches go on.
+    /// leave. Switches in other regions go on.
     ///
     /// It acts after the guard returns, and only if the state is still due to move. On first entry
     /// there is nothing to stay in: it resets the nearest composite above that is not at its
@@ -120,8 +120,8 @@ impl<M: Machine> Guard<'_, M> {
         self.scope.store.regions.will_leave(M::ID)
     }
 
-    /// Whether `S` is due to enter, as the requests now stand. False below a region that has yet to
-    /// choose: outer regions choose first.
+    /// Whether `S` is due to enter, as the requests now stand. False below a composite that has yet to
+    /// choose: outer ones choose first.
     #[must_use]
     pub fn goes_to<S>(&self) -> bool
     where

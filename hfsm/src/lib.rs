@@ -1,13 +1,13 @@
 //! Hierarchical state machines whose structure is a type.
 //!
 //! The goals, in order: predictable speed, mistakes caught at compile time, little boilerplate,
-//! convenience, rich features. Nothing allocates, and a feature that a machine does not use costs
-//! it nothing.
+//! convenience, rich features. A machine does not allocate, and an option that it does not use
+//! costs it nothing.
 //!
 //! ```
 //! use hfsm::prelude::*;
 //!
-//! // In a `Composite` the head comes first: `On` is the parent of `Dim` and `Bright`.
+//! // In a `Composite` the head comes first: `Dim` and `Bright` are the sub-states of `On`.
 //! #[hfsm::machine(context = u32, event = Press, transitions {
 //!     Off { Press => On }
 //!     Dim { Press => Bright }
@@ -42,6 +42,13 @@
 //! ```
 //!
 //! Start at [`machine`](macro@machine), [`states`](macro@states) and [`State`].
+//!
+//! # Terms
+//!
+//! A *composite* has sub-states of which one is active. An *orthogonal* has sub-states that are all active, and
+//! these are its *regions*. A *parent* is either of the two, and its *head* is the state that stands for it. A
+//! *leaf* has no sub-states. The *owner* is the code that holds the machine, and a *step* is one call of `update`
+//! or `react`. States make *requests*, and move when the machine *settles* those.
 //!
 //! # Later versions
 //!
@@ -152,7 +159,10 @@ pub use time::{Clock, Instant, Span};
 pub use timer_poll::TimerPoll;
 pub use tree::{Kind, StateId, StateInfo, Tree, TreeRow};
 
-/// The bytes of a snapshot, for another kind of machine to write its own, as `hfsm-chart` does.
+/// The parts of the snapshot format, with which another kind of machine writes its own, as `hfsm-chart` does.
+///
+/// [`Writer::envelope`](format::Writer::envelope) puts the header and checksum round a body, and
+/// [`Reader::open`](format::Reader::open) checks them. The header names a [`SnapshotKind`], whose version it takes.
 pub mod format {
     pub use crate::snapshot::envelope::version;
     pub use crate::snapshot::{Malformed, Reader, Writer, fingerprint};

@@ -56,7 +56,7 @@ pub trait Machine: Stored<Watcher = <Self as Machine>::Observer> {
         self.parts().store.regions.is_resumable_id(id)
     }
 
-    /// The active states, outermost first. Regions with no head are left out.
+    /// The active states, outermost first. Parents with no head are left out.
     fn active_states(&self) -> impl Iterator<Item = StateInfo<'static>> {
         Self::TREE.active(|id| self.is_active_id(id))
     }
@@ -74,7 +74,7 @@ pub trait Machine: Stored<Watcher = <Self as Machine>::Observer> {
         self.parts().store.queue.deferred()
     }
 
-    /// Drops them.
+    /// Drops the deferred events.
     fn drop_deferred_events(&mut self) {
         self.parts_mut().store.queue.drop_deferred();
     }
@@ -85,7 +85,7 @@ pub trait Machine: Stored<Watcher = <Self as Machine>::Observer> {
         CompactSnapshot(Configuration::of(self.parts().store.regions))
     }
 
-    /// The plan of the region of `Head`.
+    /// The plan of `Head`.
     fn plan<Head>(&mut self) -> Plan<'_, Self, Head>
     where
         Self: HasPlan<Head>,

@@ -56,9 +56,9 @@ pub trait Mixin<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline]
     fn poll_timers(&mut self, poll: &mut TimerPoll<'_, M>, context: &C) {}
 
-    /// Runs when a full snapshot is taken or restored, perhaps several times. A mixin that holds timers and passes the other hooks on to
-    /// them passes this one on too. Without it they count as being on the context's clock, and keep their saved
-    /// limits in a later build.
+    /// Runs when a full snapshot is taken or restored, perhaps several times. A mixin that holds timers passes
+    /// it on to them. Without it they count as being on the context's clock, and keep their saved limits in a
+    /// later build.
     fn save_timers(&self, timers: &mut TimerWriter<'_, '_>, context: &C) {}
 
     /// Runs at a restore, perhaps several times. Pass it on to the same timers as

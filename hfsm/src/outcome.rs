@@ -63,14 +63,15 @@ impl Outcome {
         self.has(Self::CHANGED)
     }
 
-    /// A `react` callback requested a move, reported a result or consumed its event.
+    /// A row took an event, or a `react` callback requested a move, reported a result or consumed.
+    /// A raised or deferred event counts too.
     #[must_use]
     #[inline]
     pub const fn handled(self) -> bool {
         self.has(Self::HANDLED)
     }
 
-    /// A guard called [`cancel`](crate::Guard::cancel).
+    /// A guard called [`cancel`](crate::Guard::cancel), or a move lacked the value of a scoped state.
     #[must_use]
     #[inline]
     pub const fn cancelled(self) -> bool {

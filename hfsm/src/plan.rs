@@ -6,11 +6,11 @@ use crate::{
     CanRandomize, CanUtilize, Has, HasPayload, HasPlan, Machine, Request, StateId, SubStateOf,
 };
 
-/// One step of a [`Plan`], as [`Plan::steps`] shows it.
+/// One entry of a [`Plan`], as [`Plan::steps`] shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PlanStep {
-    /// The sub-state whose success takes the step.
+    /// The sub-state whose success takes this plan step.
     pub from: StateId,
     /// The target.
     pub to: StateId,
@@ -18,15 +18,15 @@ pub struct PlanStep {
     pub kind: Request,
 }
 
-/// The steps that the region of `Head` has yet to take.
+/// The plan steps that `Head` has yet to take.
 ///
-/// When a sub-state [succeeds](crate::Control::succeed), the first step that starts at it is
-/// requested. If there is none, the head is told instead. A step leaves the plan once its move is
+/// When a sub-state [succeeds](crate::Control::succeed), the first plan step that starts at it is
+/// requested. If there is none, the head is told instead. A plan step is removed once its move is
 /// made. One that a guard refuses is requested again in each later `update` and `react`, while the
 /// sub-state stays.
 ///
-/// A plan survives failure, and its head's leaving and [resuming](crate::Scope::is_resume). A head that
-/// enters afresh has only the steps that were added since it last left.
+/// A plan survives a failure, and survives when its head leaves and is [resumed](crate::Scope::is_resume).
+/// A head that enters afresh has only the plan steps that were added since it last left.
 pub struct Plan<'a, M: Machine, Head> {
     /// The steps come first, and the free slots after them.
     slots: &'a mut [Option<Step<M::Payload>>],
@@ -41,7 +41,7 @@ impl<'a, M: HasPlan<Head>, Head> Plan<'a, M, Head> {
 }
 
 impl<M: Machine, Head> Plan<'_, M, Head> {
-    /// Appends a step: when `From` succeeds, `change_to::<To>()`.
+    /// Appends a plan step: when `From` succeeds, `change_to::<To>()`.
     ///
     /// # Errors
     /// If the plan is full.
@@ -52,7 +52,7 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         self.push::<From, To, ()>(Request::ChangeTo, (), |()| None)
     }
 
-    /// Appends a step: when `From` succeeds, `reenter::<To>()`. With `To` as `From`, it repeats.
+    /// Appends a plan step: when `From` succeeds, `reenter::<To>()`. With `To` as `From`, it repeats.
     ///
     /// # Errors
     /// If the plan is full.
@@ -63,7 +63,7 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         self.push::<From, To, ()>(Request::Reenter, (), |()| None)
     }
 
-    /// Appends a step: when `From` succeeds, `resume::<To>()`.
+    /// Appends a plan step: when `From` succeeds, `resume::<To>()`.
     ///
     /// # Errors
     /// If the plan is full.
@@ -74,7 +74,7 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         self.push::<From, To, ()>(Request::Resume, (), |()| None)
     }
 
-    /// Appends a step: when `From` succeeds, `restart::<To>()`.
+    /// Appends a plan step: when `From` succeeds, `restart::<To>()`.
     ///
     /// # Errors
     /// If the plan is full.
@@ -85,7 +85,7 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         self.push::<From, To, ()>(Request::Restart, (), |()| None)
     }
 
-    /// Appends a step: when `From` succeeds, `utilize::<To>()`.
+    /// Appends a plan step: when `From` succeeds, `utilize::<To>()`.
     ///
     /// # Errors
     /// If the plan is full.
@@ -96,7 +96,7 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         self.push::<From, To, ()>(Request::Utilize, (), |()| None)
     }
 
-    /// Appends a step: when `From` succeeds, `randomize::<To>()`.
+    /// Appends a plan step: when `From` succeeds, `randomize::<To>()`.
     ///
     /// # Errors
     /// If the plan is full.
@@ -165,31 +165,31 @@ impl<M: Machine, Head> Plan<'_, M, Head> {
         Ok(self)
     }
 
-    /// Removes every step.
+    /// Removes every plan step.
     pub fn clear(&mut self) -> &mut Self {
         self.slots.fill_with(|| None);
         self
     }
 
-    /// The steps, in order.
+    /// The plan steps, in order.
     pub fn steps(&self) -> impl Iterator<Item = PlanStep> {
         let steps = self.slots.iter().flatten();
         steps.map(|step| PlanStep { from: step.origin, to: step.target, kind: step.kind })
     }
 
-    /// The number of steps.
+    /// The number of plan steps.
     #[must_use]
     pub fn len(&self) -> usize {
         self.steps().count()
     }
 
-    /// Whether there are no steps.
+    /// Whether there are no plan steps.
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The most steps that the plan can hold, as the machine's options give it.
+    /// The most plan steps that it can hold, as the machine's options give it.
     #[must_use]
     pub fn capacity(&self) -> usize {
         self.slots.len()
@@ -204,7 +204,7 @@ impl<M: Machine, Head> fmt::Debug for Plan<'_, M, Head> {
     }
 }
 
-/// A step did not fit in its plan, which is unchanged. `P` is the step's payload.
+/// A plan step did not fit, and the plan is unchanged. `P` is its payload.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PlanFull<P = ()> {
     capacity: usize,
@@ -212,7 +212,7 @@ pub struct PlanFull<P = ()> {
 }
 
 impl<P> PlanFull<P> {
-    /// The payload that the step would have carried.
+    /// The payload that the plan step would have carried.
     pub fn into_payload(self) -> P {
         self.payload
     }

@@ -56,7 +56,7 @@ impl Request {
 pub enum RequestError {
     /// The machine has no state with this id.
     NoSuchState(StateId),
-    /// No composite region is above this state, so none can remember it.
+    /// No composite is above this state, so none can remember it.
     CannotSchedule(StateId),
     /// The machine lacks the option of the same name as this request.
     NotEnabled(Request),

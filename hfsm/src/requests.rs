@@ -28,8 +28,8 @@ pub trait Requests<M: Machine>: Requester<M> {
     /// Like `change_to`, with a payload that [`Scope::payload`](crate::Scope::payload) gives to the
     /// guards and the entering states.
     ///
-    /// An active `S` leaves and enters again, so that it gets the payload. That is dropped when the
-    /// request is replaced or refused, or else when the machine has settled.
+    /// An active `S` leaves and enters again, so that it gets the payload. The payload is dropped as soon as
+    /// the request is replaced or refused. Otherwise it is dropped when the machine has settled.
     #[inline]
     #[track_caller]
     fn change_to_with<S>(&mut self, payload: M::Value)
@@ -67,7 +67,7 @@ pub trait Requests<M: Machine>: Requester<M> {
     /// stays. `S` is `Outer` or lies below it, or else this does not build. If `Outer` is inactive this is
     /// `change_to`.
     ///
-    /// This and the next two keep the payload of an earlier request for `S`.
+    /// This, `resume_within` and `reenter_at` keep the payload of an earlier request for `S`.
     #[inline]
     #[track_caller]
     fn change_within<Outer, S>(&mut self)
@@ -119,7 +119,7 @@ pub trait Requests<M: Machine>: Requester<M> {
         Requester::store(self).forced.insert(M::ID.index());
     }
 
-    /// Like `change_to`, but every region from `S` down takes its first sub-state, whatever its kind.
+    /// Like `change_to`, but every composite from `S` down takes its first sub-state, whatever its kind.
     #[inline]
     #[track_caller]
     fn restart<S>(&mut self)
@@ -130,7 +130,7 @@ pub trait Requests<M: Machine>: Requester<M> {
         Self::request_state::<S, { Request::Restart as u8 }>(self);
     }
 
-    /// Like `change_to`, but every region from `S` down chooses as a `Utilitarian` does.
+    /// Like `change_to`, but every composite from `S` down chooses as a `Utilitarian` does.
     #[inline]
     #[track_caller]
     fn utilize<S>(&mut self)
@@ -141,7 +141,7 @@ pub trait Requests<M: Machine>: Requester<M> {
         Self::request_state::<S, { Request::Utilize as u8 }>(self);
     }
 
-    /// Like `change_to`, but every region from `S` down chooses as a `Random` does.
+    /// Like `change_to`, but every composite from `S` down chooses as a `Random` does.
     #[inline]
     #[track_caller]
     fn randomize<S>(&mut self)

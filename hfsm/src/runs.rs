@@ -3,7 +3,7 @@ use crate::{Clock, CompactSnapshot, Graph, Instant, Machine, Outcome, Restore, S
 
 /// A machine that runs with the context `C`.
 ///
-/// A machine has the first five of these as inherent methods too. The trait is for code that steps
+/// `enter`, `apply`, `update`, `react` and `leave` are inherent methods too. The trait is for code that steps
 /// any machine: `fn step<M: Runs<C>, C>(machine: &mut M, context: &mut C)`. It is sealed.
 #[diagnostic::on_unimplemented(message = "`{Self}` does not run with the context `{C}`")]
 pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
@@ -35,7 +35,7 @@ pub trait Runs<C: ?Sized>: Machine + Dispatch<C> {
     }
 
     /// Leaves every active state, without asking guards. Pending requests are dropped, as are events
-    /// that the leaving states raise. History stays, and plans for a `resume`.
+    /// that the leaving states raise. History and deferred events stay, and so do plans, for a `resume`.
     #[inline]
     fn leave(&mut self, context: &mut C) {
         engine::leave(self.parts_mut(), context);

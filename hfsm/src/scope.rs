@@ -5,9 +5,8 @@ use crate::{Below, CanRaise, Has, HasPayload, HasPlan, Machine, Plan, StateId, S
 
 /// What `enter`, `update` and `leave` can ask of their machine.
 ///
-/// [`Control`](crate::Control) and [`Guard`](crate::Guard) dereference to it. Queries tell the
-/// regions as they stand: a region's sub-state changes after the old one has left and before the
-/// new one enters.
+/// [`Control`](crate::Control) and [`Guard`](crate::Guard) dereference to it. It reports the states as they
+/// stand: a composite's active sub-state changes after the old one has left and before the new one enters.
 pub struct Scope<'a, M: Machine> {
     pub(crate) store: &'a mut Store<M>,
     pub(crate) heads: M::Heads<'a>,
@@ -26,7 +25,7 @@ impl<M: Machine> Scope<'_, M> {
         self.store.regions.holds(const { in_composite::<M>(M::ID) })
     }
 
-    /// Whether `S` is inactive and the nearest composite above it remembers its branch.
+    /// Whether `S` is inactive and the nearest composite above it remembers the sub-state that is or holds `S`.
     #[must_use]
     #[inline]
     pub fn is_resumable<S>(&self) -> bool
@@ -57,8 +56,8 @@ impl<M: Machine> Scope<'_, M> {
         self.journey.is_some_and(|journey| journey.resumes(journey.entering))
     }
 
-    /// In the `enter` of a head: whether its region starts by itself, because no request has named a state
-    /// below it and no history has. That is the time for UML's initial action.
+    /// In the `enter` of a head: whether it starts by itself, because neither a request nor history has picked
+    /// a state below it. That is the time for UML's initial action.
     #[must_use]
     pub fn starts_at_initial(&self) -> bool {
         let journey = self.journey.filter(|journey| journey.entering != NOWHERE);
@@ -187,7 +186,7 @@ impl<M: Machine> Scope<'_, M> {
         Ok(())
     }
 
-    /// The plan of the region of `Head`.
+    /// The plan of `Head`.
     pub fn plan<Head>(&mut self) -> Plan<'_, M, Head>
     where
         M: HasPlan<Head>,

@@ -34,12 +34,13 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline(always)]
     fn update(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
 
-    /// Decides where to go, right after [`update`](Self::update). A head that requests a move or
-    /// consumes silences this callback of its sub-states for the step.
+    /// Decides where to go, right after [`update`](Self::update). A head that requests a move, reports
+    /// or consumes silences this callback of its sub-states for the step.
     #[inline(always)]
     fn transition(&mut self, control: &mut Control<'_, M>, context: &mut C) {}
 
-    /// Handles an event. It reaches a head only if nothing below requested a move or consumed.
+    /// Handles an event. It reaches a head only if nothing below requested a move, reported or consumed.
+    /// The option `parent_first` turns that order round.
     #[inline(always)]
     fn react(&mut self, event: &M::Event<'_>, control: &mut Control<'_, M>, context: &mut C) {}
 
@@ -54,7 +55,8 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
     #[inline(always)]
     fn leave(&mut self, scope: &mut Scope<'_, M>, context: &mut C) {}
 
-    /// The region of this head has [succeeded](Control::succeed). By default the head succeeds too.
+    /// A sub-state of this head has [succeeded](Control::succeed), and no plan step starts there. For an orthogonal,
+    /// all its regions have. By default the head succeeds too.
     #[inline]
     fn succeeded(&mut self, control: &mut Control<'_, M>, context: &mut C) {
         control.said.set_report(Report::Success);
@@ -66,14 +68,14 @@ pub trait State<M: Machine, C: ?Sized = <M as Machine>::Context> {
         control.said.set_report(Report::Failure);
     }
 
-    /// How much the state is worth entering, for `Utilitarian` and `Random` regions; 1 by default.
+    /// How much the state is worth entering, for `Utilitarian` and `Random` composites; 1 by default.
     /// NaN and negative scores count as 0, and infinity as `f32::MAX`.
     #[inline]
     fn score(&self, scope: &Scope<'_, M>, context: &C) -> f32 {
         1.0
     }
 
-    /// A `Random` region draws only among its sub-states of the highest rank; 0 by default.
+    /// A `Random` composite draws only among its sub-states of the highest rank; 0 by default.
     #[inline]
     fn rank(&self, scope: &Scope<'_, M>, context: &C) -> i32 {
         0

@@ -3,7 +3,7 @@ use core::{fmt, iter};
 
 /// Names a state at run time: its place in declaration order, from 0 for the root.
 ///
-/// Regions with no head have ids too. Ids change when the tree does, so store names instead.
+/// Parents with no head have ids too. Ids change when the tree does, so store names instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateId(u16);
 
@@ -38,7 +38,7 @@ pub enum Kind {
     Leaf,
     /// Exactly one sub-state is active.
     Composite,
-    /// All sub-states are active.
+    /// All sub-states are active. They are its regions.
     Orthogonal,
     /// A chart's junction, which transitions pass through. It is never active.
     Pseudo,
@@ -85,7 +85,7 @@ pub struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     /// The tree of another kind of machine, as `hfsm-chart` has. It has a row for each state, the root first and
-    /// each before those below it. `names` holds their names one after another; a region with no head has none.
+    /// each before those below it. `names` holds their names one after another; a parent with no head has none.
     ///
     /// Nothing is checked. With rows that describe no tree, or more than 65,535, its methods may panic or not end.
     #[must_use]
@@ -99,13 +99,13 @@ impl<'a> Tree<'a> {
         self.name
     }
 
-    /// The number of ids: states, and regions with no head.
+    /// The number of ids: states, and parents with no head.
     #[must_use]
     pub const fn id_count(self) -> usize {
         self.nodes.len()
     }
 
-    /// The outermost region.
+    /// The outermost parent.
     #[must_use]
     pub const fn root(self) -> StateInfo<'a> {
         self.at(StateId::ROOT)
@@ -122,18 +122,18 @@ impl<'a> Tree<'a> {
         StateInfo { id, tree: self }
     }
 
-    /// The state with this name, as the declaration spells it. Looks at every state in turn.
+    /// The state with this [`name`](StateInfo::name). Looks at every state in turn.
     #[must_use]
     pub fn find(self, name: &str) -> Option<StateInfo<'a>> {
         self.iter().find(|state| !state.is_headless() && state.name() == name)
     }
 
-    /// Every state and region, in declaration order.
+    /// Every leaf and parent, in declaration order.
     pub fn iter(self) -> impl Iterator<Item = StateInfo<'a>> {
         (0..self.root().node().end).map(move |id| self.at(StateId(id)))
     }
 
-    /// The states for which `is_active` holds, outermost first, without regions that have no head.
+    /// The states for which `is_active` holds, outermost first, without parents that have no head.
     /// Nothing below an inactive state is looked at.
     pub fn active(
         self,
@@ -160,7 +160,7 @@ impl fmt::Debug for Tree<'_> {
     }
 }
 
-/// One state of a [`Tree`], or a region with no head. It displays as its name.
+/// One state of a [`Tree`], or a parent with no head. It displays as its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct StateInfo<'a> {
     id: StateId,
@@ -174,8 +174,8 @@ impl<'a> StateInfo<'a> {
         self.id
     }
 
-    /// The type as the declaration spells it, such as `walking::Idle`. A region with no head is
-    /// `_`, or at the root has the machine's name.
+    /// The type as the declaration spells it, such as `walking::Idle`, unless the option `names` gives another.
+    /// A parent with no head is `_`, or at the root has the machine's name.
     #[must_use]
     pub const fn name(self) -> &'a str {
         match (self.is_headless(), self.id.0) {
@@ -185,7 +185,7 @@ impl<'a> StateInfo<'a> {
         }
     }
 
-    /// Whether this is a region with no head, and so no state.
+    /// Whether this is a parent with no head, and so no state.
     #[must_use]
     pub const fn is_headless(self) -> bool {
         self.name_start() == self.node().name_end as usize
@@ -203,7 +203,7 @@ impl<'a> StateInfo<'a> {
         self.node().kind
     }
 
-    /// The region that holds this state; `None` for the root.
+    /// The composite or orthogonal that holds this state; `None` for the root.
     #[must_use]
     pub const fn parent(self) -> Option<Self> {
         if self.id.0 == 0 { None } else { self.tree.get(StateId(self.node().parent)) }

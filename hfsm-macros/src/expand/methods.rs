@@ -97,7 +97,7 @@ fn requests() -> TokenStream {
     quote! {
         #(#moves)*
 
-        /// Moves nothing: the nearest composite above the state now remembers its branch.
+        /// Moves nothing: the nearest composite above the state now remembers the sub-state that is or holds it.
         #[inline]
         #[track_caller]
         pub fn schedule<__S>(&mut self) where Self: __api::CanSchedule<__S> {
@@ -115,7 +115,7 @@ fn queries() -> TokenStream {
             __hfsm::is_active::<Self, __S>(self)
         }
 
-        /// Whether the state is inactive and the nearest composite above it remembers its branch.
+        /// Whether the state is inactive and the nearest composite above it remembers the sub-state that is or holds it.
         #[inline]
         #[must_use]
         pub fn is_resumable<__S>(&self) -> ::core::primitive::bool where Self: __api::Has<__S> {

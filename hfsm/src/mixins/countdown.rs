@@ -258,8 +258,8 @@ macro_rules! countdown_methods {
             self.countdown.limit
         }
 
-        /// Gives the timer a new limit, towards which the time that has elapsed counts. The next fresh entry
-        /// has the usual one again.
+        /// Gives the timer a new limit, towards which the time that has elapsed counts. The next entry
+        /// brings the usual limit back, unless it resumes a [`Continuing`](crate::Continuing) timer.
         ///
         /// # Panics
         /// As [`Timed::restart`](crate::Timed::restart) does.
@@ -269,8 +269,8 @@ macro_rules! countdown_methods {
             self.countdown.set_limit(limit);
         }
 
-        /// Counts from zero again, up to `limit`, even if the timer is cancelled or has fired. The next fresh
-        /// entry has the usual limit again.
+        /// Counts from zero again, up to `limit`, even if the timer is cancelled or has fired. The limit lasts
+        /// as that of [`set_limit`](Self::set_limit) does.
         ///
         /// # Panics
         /// As [`Timed::restart`](crate::Timed::restart) does.

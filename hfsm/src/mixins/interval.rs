@@ -85,7 +85,8 @@ impl<I: Instant, A, R: OnResume> Interval<I, A, R> {
 
     countdown_methods!();
 
-    /// Keeps the timer from firing, until it is restarted or its state is entered afresh.
+    /// Keeps the timer from firing, until it is restarted or its state is entered again. A
+    /// [`Continuing`](crate::Continuing) timer stays cancelled when its state is resumed.
     ///
     /// # Panics
     /// As [`Timed::restart`](crate::Timed::restart) does.

@@ -9,9 +9,9 @@ use crate::{TimerPoll, TimerReader, TimerWriter};
 
 /// A mixin that keeps its state from leaving until it has been active for a while.
 ///
-/// It cancels every such move, the owner's too. A request does not linger, but a timer, a plan and a head
-/// that has heard a result ask again. To let some moves through, write a
-/// [`leave_guard`](crate::State::leave_guard) with a [`Timed`](crate::Timed) instead.
+/// It cancels every such move that is not [forced](crate::Requests::force), the owner's too. A refused request
+/// is dropped, but a timer, a plan and a head that has heard a result ask again. To let some moves through,
+/// write a [`leave_guard`](crate::State::leave_guard) with a [`Timed`](crate::Timed) instead.
 pub struct MinDuration<I: Instant, R: OnResume = Restarting> {
     pub(super) countdown: Countdown<I, R>,
 }

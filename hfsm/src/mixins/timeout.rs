@@ -7,7 +7,8 @@ use crate::{TimerPoll, TimerReader, TimerWriter};
 /// A mixin that requests the state `Target` once its own state has been active for a while.
 ///
 /// It fires in `update`, before the state's `transition`, so a request made there replaces this one. It also
-/// fires in `react` once its deadline has passed, before any state gets the event. Of a state's overdue timers the earliest fires.
+/// fires in `react` once its deadline has passed, before any state gets the event.
+/// Of a state's overdue timers the earliest fires.
 ///
 /// The request is a `reenter`: a state can time out to itself or to one of its heads, which then starts
 /// over. A move that is refused is requested again in each call. Once it is made, a timer whose state stays
@@ -26,7 +27,8 @@ impl<I: Instant, Target, R: OnResume> Timeout<I, Target, R> {
 
     countdown_methods!();
 
-    /// Keeps the timer from firing, until it is restarted or its state is entered afresh.
+    /// Keeps the timer from firing, until it is restarted or its state is entered again. A
+    /// [`Continuing`](crate::Continuing) timer stays cancelled when its state is resumed.
     ///
     /// # Panics
     /// As [`Timed::restart`](crate::Timed::restart) does.

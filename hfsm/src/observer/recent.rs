@@ -13,7 +13,7 @@ pub struct Recent<const N: usize> {
     calls: u32,
 }
 
-/// One switch of a region, as [`Recent`] keeps it.
+/// One switch, as [`Recent`] keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Switch {

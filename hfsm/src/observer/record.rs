@@ -32,7 +32,7 @@ pub enum Record<'a> {
         to: StateInfo<'a>,
         /// The kind of request.
         kind: Request,
-        /// The line of Rust that asks, or of the row. `None` for a timer, a plan's step and a chart.
+        /// The line of Rust that asks, or of the row. `None` for a timer, a plan step and a chart.
         location: Option<&'static Location<'static>>,
         /// What was given to [`because`](crate::Requests::because).
         reason: Option<&'static str>,
@@ -47,16 +47,16 @@ pub enum Record<'a> {
         /// Whether it cancelled. If not, it redirected.
         cancelled: bool,
     },
-    /// A region has picked a sub-state by history, selection, score or chance. This also happens
+    /// A composite has picked a sub-state by history, selection, score or chance. This also happens
     /// when it is only being scored, so it may not be entered.
     #[non_exhaustive]
     Choice {
-        /// The region.
+        /// The composite.
         region: StateInfo<'a>,
         /// Its pick.
         to: StateInfo<'a>,
     },
-    /// A region is about to switch. The calls of `leave` and `enter` for these two states, and for
+    /// A switch is about to be made. The calls of `leave` and `enter` for these two states, and for
     /// those below them, follow.
     #[non_exhaustive]
     Switch {
@@ -73,7 +73,7 @@ pub enum Record<'a> {
         /// Success or failure.
         report: Report,
     },
-    /// An event that a state raised is about to be handled.
+    /// A raised event is about to be handled, or a deferred one to be offered again.
     FollowUp,
     /// A chart is about to handle an event. A synchronous step lists each pending one.
     #[non_exhaustive]
@@ -101,7 +101,7 @@ pub enum Record<'a> {
     },
 }
 
-/// The records that another kind of machine tells, as `hfsm-chart` does. Each is the variant of its name.
+/// Constructors, with which another kind of machine reports to an observer, as `hfsm-chart` does.
 impl<'a> Record<'a> {
     /// [`Begin`](Self::Begin).
     #[must_use]

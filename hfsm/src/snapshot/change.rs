@@ -20,7 +20,7 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// These active states are gone, with their data. Their regions start at their first sub-states.
+    /// These active states are gone, with their data. Their composites start at their first sub-states.
     ActiveState,
     /// These states were active together, and the tree no longer allows that. The innermost stay.
     Configuration,
@@ -35,7 +35,7 @@ pub enum ChangeKind {
     Request,
     /// The payload that waits for this state is dropped.
     Payload,
-    /// The step of a plan between these states is dropped.
+    /// The plan step between these states is dropped.
     PlanStep,
     /// This state's success or failure is forgotten.
     Result,

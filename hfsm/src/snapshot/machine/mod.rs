@@ -77,8 +77,8 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
         restore(self, bytes, how, None, None, context)
     }
 
-    /// The same, but it leaves out what this build has no place for, and gives a list of that. It needs the
-    /// feature `alloc` or `std`.
+    /// Like [`restore`](Self::restore), but it leaves out what this build has no place for, and lists that. It
+    /// needs the feature `alloc` or `std`.
     ///
     /// # Errors
     /// If the bytes are at fault, or if an active scoped state has neither a value that fits nor a `Default`.
@@ -92,10 +92,10 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
         super::input::collect_changes(|mend| restore(self, bytes, how, Some(mend), None, context))
     }
 
-    /// The same with no allocator: `on_change` is told of each change.
+    /// Like `restore_mended`, with no allocator: `on_change` is told of each change.
     ///
     /// # Errors
-    /// As above. The changes that were told by then are not made.
+    /// As `restore_mended`. The machine is then unchanged, whatever `on_change` has been told.
     fn restore_mended_with(
         &mut self,
         bytes: &[u8],
@@ -125,8 +125,8 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
         Ok((bytes, ids.found))
     }
 
-    /// [`restore_mended`](Self::restore_mended), with `new_id` of each id that
-    /// [`snapshot_with_ids`](Self::snapshot_with_ids) found in its place. Other restores keep the ids.
+    /// Like [`restore_mended`](Self::restore_mended), but each id that
+    /// [`snapshot_with_ids`](Self::snapshot_with_ids) found is replaced by `new_id(id)`. Other restores keep the ids.
     ///
     /// # Errors
     /// As `restore_mended`.
