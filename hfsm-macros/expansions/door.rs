@@ -1290,7 +1290,7 @@ const _: () = {
                 { __api::Request::ResumeShallow as ::core::primitive::u8 },
             >(self);
         }
-        /// Moves nothing: the nearest composite above the state now remembers its branch.
+        /// Moves nothing: the nearest composite above the state now remembers the sub-state that is or holds it.
         #[inline]
         #[track_caller]
         pub fn schedule<__S>(&mut self)
@@ -1308,7 +1308,7 @@ const _: () = {
         {
             __hfsm::is_active::<Self, __S>(self)
         }
-        /// Whether the state is inactive and the nearest composite above it remembers its branch.
+        /// Whether the state is inactive and the nearest composite above it remembers the sub-state that is or holds it.
         #[inline]
         #[must_use]
         pub fn is_resumable<__S>(&self) -> ::core::primitive::bool
