@@ -61,14 +61,14 @@ impl Chart {
         Err(LoadError::new(diagnostics))
     }
 
-    /// The first thing for which this chart, or else one that it invokes, needs the script engine.
-    /// `None` if the built-in evaluator runs all of it.
+    /// The first reason why this chart, or one that it invokes, needs the script engine. `None` if
+    /// the built-in evaluator runs all of it.
     #[must_use]
     pub fn needs_engine(&self) -> Option<&Diagnostic> {
         self.0.engine_reason.as_ref()
     }
 
-    /// What is doubtful in the file, in file order.
+    /// The warnings of the file in file order, and then those of the files that it invokes.
     #[must_use]
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.tables().warnings
@@ -120,8 +120,8 @@ impl Chart {
         key.ok_or_else(|| self.unknown("state", name, &self.tables().states))
     }
 
-    /// The key of an event that the file mentions. For any other that an SCXML chart matches by
-    /// prefix or `*`, see [`Instance::send_named`](crate::Instance::send_named).
+    /// The key of an event that the file mentions. To send one that an SCXML chart matches only by
+    /// a prefix or `*`, use [`Instance::send_named`](crate::Instance::send_named).
     ///
     /// # Errors
     /// If the file does not mention it.

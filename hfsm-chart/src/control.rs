@@ -8,7 +8,7 @@ use crate::keys::{EventKey, PropertyKey, StateKey};
 use crate::memory::Memory;
 use crate::value::Value;
 
-/// What a host can read and change of the chart that is calling it. That may be an invoked one.
+/// Lets a host read and change the chart that is calling it, which may be an invoked chart.
 pub struct ChartControl<'a> {
     pub(crate) chart: &'a Chart,
     pub(crate) memory: &'a mut Memory,
@@ -35,7 +35,8 @@ impl<'a> ChartControl<'a> {
         self.memory.get(self.chart.tables(), property)
     }
 
-    /// Sets a property. A synchronous chart sees it in its next step.
+    /// Sets a property. A synchronous chart sees it in its next
+    /// [round](crate::Instance::with_step_limit).
     #[inline]
     pub fn set(&mut self, property: PropertyKey, value: impl Into<Value>) {
         self.memory.set(self.chart.tables(), property, value.into());
@@ -51,7 +52,7 @@ impl<'a> ChartControl<'a> {
         Ok(evaluator.value_of_text(expression)?)
     }
 
-    /// Adds an event to the next synchronous step, or to SCXML's external queue.
+    /// Adds an event to a synchronous chart's next round, or to SCXML's external queue.
     #[inline]
     pub fn send(&mut self, event: EventKey) {
         self.send_with(event, Value::Undefined);

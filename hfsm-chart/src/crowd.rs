@@ -17,22 +17,25 @@ use crate::value::Value;
 /// An [`Entity`] whose machine is an [`Instance`]. It needs the feature `crowd`.
 ///
 /// Spawn it with [`spawn_with`](hfsm::crowd::World::spawn_with). The instance is
-/// [updated](Instance::update) after each message, so its actions can reply to [`Me::sender`], and a
-/// local constraint undoes them with that message. Timers that are due come first in that update,
-/// and see the same sender. An active entity is also updated at the end of each step, and a
-/// [reactive](Entity::REACTIVE) one when a delayed event falls due.
+/// [updated](Instance::update) after each message, so its actions can reply to [`Me::sender`], and
+/// a local constraint undoes them with that message. Timers that are due come first in that update,
+/// and see the same sender. A [reactive](Entity::REACTIVE) entity is also updated when a delayed
+/// event falls due, and any other at the end of its turn in each frame.
 ///
-/// The exception is an active entity with a synchronous chart, which takes all of a step's messages
-/// as one set, in that last update. Its actions have no sender: note it in `receive`.
+/// The exception is a synchronous chart in an entity that is not reactive. It takes all of a
+/// frame's messages as one set, in that last update. Its actions have no sender, so note the sender
+/// in `receive`.
 #[expect(unused_variables, reason = "the names document the default methods")]
 pub trait ChartEntity: Entity<Machine = Instance> {
     /// Turns a message into events or properties.
     fn receive(message: &MessageOf<Self>, instance: &mut Instance, me: &mut Me<'_, Self>) {}
 
-    /// Runs before the instance is entered, gets a message or is updated, so maybe several times in a
-    /// step. Set properties here, and call [`advance_to`](Instance::advance_to) or
-    /// [`reload`](Instance::reload). While reactive entities wait for delayed events, it also runs in each
-    /// step on a copy of the earliest, to learn the time.
+    /// Runs before the instance enters, gets a message, is updated or leaves, so it can run several
+    /// times in a frame. Set properties here, and call [`advance_to`](Instance::advance_to) or
+    /// [`reload`](Instance::reload).
+    ///
+    /// While reactive entities wait for delayed events, it also runs in each frame on a clone of
+    /// the earliest, to learn the time.
     fn prepare(instance: &mut Instance, me: &mut Me<'_, Self>) {}
 
     /// See [`Host::act`].
@@ -93,8 +96,9 @@ pub trait ChartEntity: Entity<Machine = Instance> {
     /// See [`Host::log`].
     fn log(label: &str, value: Option<&Value>, me: &mut Me<'_, Self>) {}
 
-    /// See [`Host::error`]. Without it, only the step's [outcome](hfsm::crowd::StepReport::outcome)
-    /// shows that some entity [`errored`](Outcome::errored).
+    /// See [`Host::error`]. Without it, only the frame's
+    /// [outcome](hfsm::crowd::StepReport::outcome) shows that some entity
+    /// [`errored`](Outcome::errored).
     fn error(error: &ExecutionError, me: &mut Me<'_, Self>) {}
 }
 

@@ -5,6 +5,6 @@ pub enum Dialect {
     /// `<scxml>`: one event at a time, and inner transitions win.
     #[default]
     Scxml,
-    /// `<state>` or `<parallel>`: a set of events a step, and outer transitions win.
+    /// `<state>` or `<parallel>`: a set of events at once, and outer transitions win.
     Synchronous,
 }

@@ -73,8 +73,8 @@ impl fmt::Display for EnterError {
     }
 }
 
-/// What went wrong in a call: why an SCXML chart raised an error event or a condition failed, which
-/// limit was reached, or what an edit has cost. It displays as `file:line:column: message`.
+/// What went wrong in a call: the reason for an SCXML error event or a failed condition, the limit
+/// that was reached, or what was lost in a reload. It displays as `file:line:column: message`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct ExecutionError {
     pub(crate) file: Arc<str>,

@@ -117,9 +117,9 @@ impl ChartFile {
         &self.chart
     }
 
-    /// [Reloads](Chart::reload) the chart if the time or length of one of its files has changed, and
-    /// says whether it did. Otherwise it costs one look at each file's metadata. A file that could not
-    /// be read is tried again in each call.
+    /// [Reloads](Chart::reload) the chart if the modification time or length of one of its files
+    /// has changed, and says whether it did. Otherwise it only reads each file's metadata. A file
+    /// that exists but could not be read is tried again in each call.
     ///
     /// # Errors
     /// Once for each save of a broken file, and once if it goes missing or cannot be read. The old

@@ -9,20 +9,21 @@ use crate::value::Value;
 
 /// Something that a step did, and the element that it did it to.
 ///
-/// A synchronous step gives them in the order of the variants, after the active set is updated.
-/// SCXML gives each right after the element's own executable content.
+/// Each [round](crate::Instance::with_step_limit) of a synchronous chart gives them in the order of
+/// the variants, after it has updated the active states. SCXML gives each right after the element's
+/// own executable content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Action {
     /// The state was left. Inner states come first.
     #[doc(alias = "Exit")]
     Leave(StateKey),
-    /// The state stayed active through a synchronous step, even an empty one.
+    /// The state stayed active through a round of a synchronous chart, even if nothing moved.
     Stay(StateKey),
     /// The transition was taken.
     Take(TransitionKey),
-    /// A synchronous step passed through the pseudo-state or history. These come among the
-    /// [`Take`](Self::Take)s, along the way taken.
+    /// A synchronous chart passed through the pseudo-state or history. These come among the
+    /// [`Take`](Self::Take)s, in the order of the way taken.
     Pass(StateKey),
     /// The state was entered. Outer states come first.
     Enter(StateKey),
@@ -38,7 +39,7 @@ pub trait Host {
     #[inline]
     fn act(&mut self, action: Action, control: &mut ChartControl<'_>) {}
 
-    /// Whether [`act`](Self::act) is to be called. Steps are faster if not.
+    /// Whether to call [`act`](Self::act). Steps are faster without it.
     #[inline]
     fn wants_actions(&self) -> bool {
         true
@@ -57,12 +58,13 @@ pub trait Host {
         Err(format!("no host handles the action <{}>", action.name()).into())
     }
 
-    /// Receives each `<send>` when it is due, but for those to `#_internal` and between charts. The
+    /// Receives each `<send>` when it is due, except those to `#_internal` and between charts. The
     /// chart itself then gets the event too, unless it [`is_addressed`](SentEvent::is_addressed).
     ///
     /// # Errors
-    /// Any error raises `error.communication` for a target that starts with `#_`, and otherwise
-    /// `error.execution`. The default is an error for an event that is addressed.
+    /// An error raises `error.communication` if the target starts with `#_` and there is no
+    /// [`kind`](SentEvent::kind), and otherwise `error.execution`. By default, an event that is
+    /// addressed is an error.
     #[inline]
     fn sent(
         &mut self,
@@ -78,7 +80,7 @@ pub trait Host {
         }
     }
 
-    /// Starts an `<invoke>` of a type that is not SCXML. It runs until the host has it
+    /// Starts a service: an `<invoke>` of a type that is not SCXML. It runs until the host calls
     /// [`finish`](crate::Instance::finish), or is told to [`cancel`](Self::cancel) it.
     ///
     /// # Errors
@@ -91,18 +93,22 @@ pub trait Host {
         Err(format!("no host has a service of the type `{}`", service.kind).into())
     }
 
-    /// Stops a service whose state has been left.
+    /// Stops a service, because its state has been left or a reload or restore has dropped it.
     fn cancel(&mut self, service: &Service) {}
 
-    /// Receives SCXML's `<log>`, and a script's `console.log`. What the element lacks is empty or `None`.
+    /// Receives SCXML's `<log>`, and a script's `console.log`. A missing `label` is empty, and a
+    /// missing `expr` is `None`.
     fn log(&mut self, label: &str, value: Option<&Value>) {}
 
-    /// Learns why the call's outcome is [`errored`](hfsm::Outcome::errored): an SCXML chart raises an
-    /// error event, which it may go on to handle, or a synchronous condition fails. Of those, only
-    /// the first in a step is told. It also learns which limit has made a call `looped` or `overflowed`.
+    /// Learns why the call's outcome is [`errored`](hfsm::Outcome::errored), `looped` or
+    /// `overflowed`.
+    ///
+    /// It hears of each SCXML error event, even one that the chart goes on to handle, and of the
+    /// first condition that fails in each round of a synchronous chart. It also hears which limit
+    /// was reached, and what was lost in a reload.
     fn error(&mut self, error: &ExecutionError) {}
 
-    /// Who sees each [`Record`](hfsm::Record) of a call.
+    /// The observer that sees each [`Record`](hfsm::Record) of a call.
     #[inline]
     fn observer(&mut self) -> Option<&mut dyn Observer> {
         None

@@ -25,11 +25,12 @@ use crate::{scxml, sync};
 /// | `handled` | a transition with an event was taken |
 /// | `succeeded` | an SCXML chart reached a top-level `<final>` |
 /// | `failed` | a synchronous chart could not start; [`enter`](Self::enter) says why |
-/// | `errored` | an expression or a custom action failed; [`Host::error`] is told why |
+/// | `errored` | an expression, a script or a request to the host failed; [`Host::error`] is told why |
 /// | `looped`, `overflowed` | one of the [`limits`](crate::limits) was reached |
 ///
-/// A clone of a scripted instance repeats its start and copies its data. If something [cannot be
-/// copied](crate::Instance::snapshot), the clone's next call is `errored` and names it.
+/// Cloning an instance that uses the script engine repeats its start and copies its data. If
+/// something [cannot be copied](crate::Instance::snapshot), the clone's next call is `errored` and
+/// names it.
 ///
 /// If the host panics in a step, the instance is safe to drop or to [`leave`](Self::leave), but
 /// the step may be half done.
@@ -52,7 +53,10 @@ impl Instance {
         Self { chart: chart.clone(), memory: Memory::new(chart.tables()), step_limit: 1 }
     }
 
-    /// Sets the most steps in a synchronous superstep. The default and the least is 1.
+    /// Sets the most rounds in one step of a synchronous chart. The default and the least is 1.
+    ///
+    /// A round takes the pending events, moves, and gives the host its actions. A step goes on
+    /// until a round leaves and enters nothing, or until this limit. SCXML ignores it.
     #[must_use]
     pub fn with_step_limit(mut self, steps: u32) -> Self {
         self.step_limit = steps.max(1);
@@ -68,8 +72,8 @@ impl Instance {
         self
     }
 
-    /// Seeds `Math.random`, before the instance is entered. The default is 0, so that a run is the same
-    /// every time: give each of a crowd its own.
+    /// Seeds `Math.random`. Call it before the instance is entered. The default is 0, so that a run
+    /// is the same every time. Instances that should roll differently need different seeds.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         if let Some(session) = self.memory.session_mut() {
@@ -84,8 +88,8 @@ impl Instance {
         &self.chart
     }
 
-    /// Enters the initial states, at the clock's present time. An SCXML chart then runs until it waits. Does nothing if the
-    /// instance is already entered.
+    /// Enters the initial states, at the clock's present time. An SCXML chart then runs until it
+    /// waits. Does nothing if the instance is already entered.
     ///
     /// # Errors
     /// If the root of a synchronous chart does not resolve.
@@ -110,8 +114,9 @@ impl Instance {
         })
     }
 
-    /// Enters the instance if need be. A synchronous chart then makes one superstep. An SCXML chart
-    /// takes each event that is due, in order, and all that follows from it.
+    /// Makes one step, after entering the instance if need be. A synchronous chart makes up to [so
+    /// many rounds](Self::with_step_limit). An SCXML chart takes each event that is due, in order,
+    /// with all that follows from it.
     #[inline]
     #[must_use = "only `overflowed` and `looped` tell that events were dropped"]
     pub fn update<H: Host + ?Sized>(&mut self, host: &mut H) -> Outcome {
@@ -202,7 +207,7 @@ impl Instance {
     /// Moves the instance's clock on. The next [`update`](Self::update) takes the delayed events
     /// that have fallen due, each at its own time. A synchronous chart has no clock.
     ///
-    /// An `update` that enters the instance does so at the start of the time that has elapsed.
+    /// If that `update` enters the instance, the time counts as having passed since the entry.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
         if let Some(session) = self.memory.session_mut() {
@@ -210,9 +215,8 @@ impl Instance {
         }
     }
 
-    /// Like [`advance`](Self::advance), for a host that knows the time and not what has elapsed.
-    /// The clock starts at zero, and never goes back. An instance that has not been entered will start
-    /// at this time.
+    /// Like [`advance`](Self::advance), but sets the clock to `now`. The clock starts at zero, and
+    /// never goes back. An instance that has not been entered will start at this time.
     #[inline]
     pub fn advance_to(&mut self, now: Duration) {
         let is_entered = self.is_entered();
@@ -225,8 +229,8 @@ impl Instance {
     }
 
     /// How long the owner may sleep before the next [`update`](Self::update): zero if an event is
-    /// pending or SCXML data has been [`set`](Self::set), and `None` if nothing waits. A synchronous
-    /// chart's conditions are not looked at.
+    /// pending or SCXML data has been [`set`](Self::set), and `None` if nothing waits. It ignores a
+    /// synchronous chart's conditions.
     #[must_use]
     pub fn next_due(&self) -> Option<Duration> {
         let Some(session) = self.memory.session() else {

@@ -63,10 +63,10 @@ macro_rules! keys {
         $(#[$doc])+
         ///
         /// It stands for the name, so it holds for every version of the chart, however that was
-        /// loaded. Where an edit has removed the name, it names nothing. It is not for saving.
+        /// loaded. If an edit removes the name, it names nothing. To save one, save the name.
         ///
-        /// An instance panics on a key that came from a file of another name, if its own chart does
-        /// not have what the key names.
+        /// A key from a chart with another file name makes an instance panic, unless its own chart
+        /// has the key's name too.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $key(Name);
 

@@ -31,19 +31,19 @@ pub const QUEUE: usize = 10_000;
 /// that would pass it is dropped in the same way.
 pub const QUEUE_SIZE: usize = 8 << 20;
 
-/// The eventless transitions and follow-up events that an SCXML instance takes for one event of
-/// the host or one timer. It then stops, drops the follow-ups, and the outcome is
+/// The eventless transitions and follow-up events that an SCXML instance takes for one event of the
+/// host or one timer. Past it the follow-ups are dropped, and the outcome is
 /// [`looped`](hfsm::Outcome::looped).
 pub const MICROSTEPS: usize = 10_000;
 
-/// All the work of one call, with that of invoked charts. One unit is a microstep, a round of
-/// `<foreach>`, a pseudo-state that is tried, 64 elements that an expression goes through, or 50 of
-/// the engine's steps. Past it the outcome is [`looped`](hfsm::Outcome::looped). Timers that
-/// are still due wait for the next call.
+/// All the work of one call, with that of invoked charts. One unit is a microstep, an iteration of
+/// `<foreach>`, a pseudo-state that is tried, 64 elements that an expression goes through, or 50
+/// jumps and calls in the engine. Past it the outcome is [`looped`](hfsm::Outcome::looped). Timers
+/// that are still due wait for the next call.
 pub const WORK: usize = 1_000_000;
 
-/// The pseudo-states and parallel states that resolving one synchronous target leads through in a
-/// row. A longer way does not resolve, and the outcome is [`looped`](hfsm::Outcome::looped).
+/// The pseudo-states and orthogonals in a row on the way to one synchronous target. A longer way
+/// does not resolve, and the outcome is [`looped`](hfsm::Outcome::looped).
 // Resolving recurses. An unoptimised wasm build overflows node's stack at under 500.
 pub const RESOLUTION_DEPTH: usize = 128;
 
@@ -67,8 +67,8 @@ pub const INVOCATIONS: usize = 1000;
 /// `error.execution`.
 pub const SCRIPT_STEPS: usize = 20_000_000;
 
-/// The seconds that the engine takes for one script or expression. It is for a loop of few but
-/// very slow steps, and is the only limit that depends on the machine.
+/// The seconds that the engine takes for one script or expression. It stops a loop of few but very
+/// slow calls, and is the only limit that depends on the computer.
 pub const SCRIPT_SECONDS: u64 = 5;
 
 /// The bytes that the engine holds for one running chart. Needing more raises `error.execution`.

@@ -9,8 +9,9 @@ use crate::limits;
 /// Reads the files that a chart names in `src`. A closure is one. See
 /// [`Chart::parse_with`](crate::Chart::parse_with).
 pub trait Resolver: Send + Sync + 'static {
-    /// The bytes of the file at `path`, which leads from the folder of the outermost chart, has `/`
-    /// between its parts, and has lost any `file:`. It comes from the chart, and may lead anywhere.
+    /// The bytes of the file at `path`. The path is relative to the folder of the outermost chart,
+    /// has `/` between its parts, and has no `file:` prefix. It comes from the chart unchecked, so
+    /// it may be absolute or lead out of that folder.
     ///
     /// # Errors
     /// Any error refuses the chart or, for a `srcexpr`, raises `error.execution`.
@@ -23,7 +24,8 @@ impl<F: Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static> Resolver for F 
     }
 }
 
-/// A [`Resolver`] that reads only plain files inside one folder, wherever links may lead.
+/// A [`Resolver`] that reads only plain files inside one folder. It refuses a link that leads
+/// outside.
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
 

@@ -7,10 +7,11 @@ use crate::limits;
 /// What a property holds, an event carries or an expression gives.
 ///
 /// Cloning is cheap. Arrays and objects are values: a copy does not see later changes, and two are
-/// equal when their contents are. It displays as text would be logged, and containers as JSON.
+/// equal when their contents are. Text displays without quotes, and arrays and objects much as
+/// JSON.
 ///
-/// A number is an `f64`, so the integers of up to 32 bits convert with `into`. Wider ones would round
-/// without a word: write `as f64` if that is right, and keep an id in your own data.
+/// A number is an `f64`. Integers of up to 32 bits convert with `into`. Wider ones could round, so
+/// write `as f64` where that is acceptable, and keep 64-bit ids in your own data.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -180,7 +181,8 @@ fn write_number(number: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
 }
 
-/// The named fields of a [`Value::Object`], in the order of their making. Cloning is cheap.
+/// The named fields of a [`Value::Object`], in the order in which they were added. Cloning is
+/// cheap.
 ///
 /// [`Value::object`] makes one.
 #[derive(Clone, Default, PartialEq)]

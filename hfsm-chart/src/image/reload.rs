@@ -15,16 +15,19 @@ impl Instance {
     /// Moves to another version of the chart. It does nothing if the instance already runs `chart`, so
     /// it can be called in every frame.
     ///
-    /// The active states, history, properties and waiting events that still exist stay, by name. Data
-    /// that nothing has assigned follows the file.
-    /// A state that cannot stay gets [`Action::Leave`], but none of its `<onexit>` content; if it
-    /// was removed, [`Chart::state_info`] has nothing for it. Whatever the new version needs beside
-    /// them is entered as usual; a synchronous state that does not resolve takes its first child.
-    /// With a chart of the other dialect the instance starts anew.
+    /// It keeps the active states, history, properties and waiting events whose names still exist.
+    /// Data that nothing has assigned follows the file. Any other states that the new version needs
+    /// are entered as usual, and a synchronous composite that does not resolve takes its first
+    /// sub-state.
     ///
-    /// The outcome is [`errored`](Outcome::errored), and [`Host::error`] is told, if the edit strands
-    /// or loses something. It is also [`failed`](Outcome::failed), and the old chart runs on, if that
-    /// is [strict](Chart::strict) and the new one would not pass.
+    /// A state that cannot stay gets [`Action::Leave`], but its `<onexit>` content does not run. If
+    /// it was removed, [`Chart::state_info`] has nothing for it. With a chart of the other dialect
+    /// the instance leaves, and starts anew at its next step.
+    ///
+    /// If the edit strands or loses something, the outcome is [`errored`](Outcome::errored), and
+    /// [`Host::error`] is told. If the old chart is [strict](Chart::strict) and the new one would
+    /// not pass, or the scripts' data cannot be copied at all, the outcome is also
+    /// [`failed`](Outcome::failed), and the old chart runs on.
     pub fn reload<H: Host + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Outcome {
         if self.chart == *chart {
             return Outcome::NONE;

@@ -33,7 +33,8 @@ impl Instance {
     /// Writes a [`snapshot`](Self::snapshot) at the start of `buffer`, and gives that part.
     ///
     /// # Errors
-    /// Also if the buffer is too small, with the length needed.
+    /// As [`snapshot`](Self::snapshot), or if the buffer is too small. That error gives the length
+    /// needed.
     pub fn snapshot_into<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], SnapshotError> {
         let length = self.write(Writer::new(buffer))?;
         Ok(&buffer[..length])
@@ -57,9 +58,11 @@ impl Instance {
     /// [`reload`](Self::reload).
     ///
     /// [`Restore::WithCallbacks`] gives the host a leave or enter [`Action`] for each state that
-    /// differs, and cancels or invokes each service that does. What the actions set or send is dropped,
-    /// and no executable content runs for them. After [`Restore::Silent`], all that an edit has for
-    /// the host waits for the next call, such as the content of states that it has added.
+    /// differs, and cancels or invokes each service that does. What the actions set or send is
+    /// dropped, and no executable content runs for them.
+    ///
+    /// After [`Restore::Silent`], an edit's reports and the content of the states that it has added
+    /// wait for the next call.
     ///
     /// # Errors
     /// If the bytes are truncated, corrupt or of the other dialect, or if a saved active state with an

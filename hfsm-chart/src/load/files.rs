@@ -41,7 +41,7 @@ impl Chart {
     /// for reloading.
     ///
     /// # Errors
-    /// Also with those of the files that it names.
+    /// As [`parse`](Self::parse), with the errors of the files that it names.
     pub fn parse_with(
         file: &str,
         source: impl AsRef<[u8]>,
@@ -53,8 +53,8 @@ impl Chart {
     /// Compiles a new version of this chart, and reads its other files again. This one is not changed.
     ///
     /// # Errors
-    /// As [`parse`](Self::parse); if the dialect is another; if this one is [strict](Self::strict) and
-    /// the new one would not pass; or if this is an invoked chart.
+    /// As [`parse`](Self::parse). Also if the dialect has changed, if this chart is
+    /// [strict](Self::strict) and the new one would not pass, or if this is an invoked chart.
     pub fn reload(&self, source: impl AsRef<[u8]>) -> Result<Self, LoadError> {
         let invoked =
             || LoadError::of_file(self.file(), "only the outermost chart can be reloaded".into());
