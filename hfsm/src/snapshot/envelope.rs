@@ -99,7 +99,11 @@ impl Writer<'_> {
     /// Appends its dictionary. That is complete only at the end, so its length follows it.
     pub(crate) fn dictionary(&mut self) {
         let (dictionary, start) = (self.dictionary.take(), self.position());
-        dictionary.iter().flat_map(|it| it.names()).for_each(|name| self.text(name));
+        if let Some(dictionary) = dictionary {
+            for name in dictionary.names() {
+                self.text(name);
+            }
+        }
         self.bytes(&u32::try_from(self.position() - start).unwrap_or(u32::MAX).to_le_bytes());
     }
 }

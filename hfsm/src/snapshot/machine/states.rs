@@ -1,4 +1,7 @@
 //! The data of the states.
+//!
+//! A visitor is compiled once for each state, and so is each closure in it. Those that serve timers stand behind
+//! `X::ANY`, so that a state with no mixin does not compile them.
 
 use core::marker::PhantomData;
 
@@ -7,7 +10,7 @@ use super::timers::{self, Completion, Hooked};
 use crate::mixin::MixinsOf;
 use crate::rules::{Parts, Regions};
 use crate::snapshot::input::Input;
-use crate::snapshot::value::{Unsaved, Value, is_unit};
+use crate::snapshot::value::{ReadTimer, Unsaved, Value, is_unit};
 use crate::snapshot::{ChangeKind, Reader, SnapshotError, StateNames, Writer};
 use crate::snapshot::{TimerReader, TimerSource, TimerWriter};
 use crate::{Has, Mixin, StateId};
@@ -17,24 +20,16 @@ struct Hooks<M, C: ?Sized, S, X>(PhantomData<fn(&C, M, S, X)>);
 
 impl<M: SavedData<C>, C: ?Sized, S, X: MixinsOf<S, M, C>> Hooks<M, C, S, X> {
     fn saver(state: &S, context: &C) -> impl Fn(&mut TimerWriter<'_, '_>) {
-        move |timers| {
-            if X::ANY {
-                X::of_ref(state).save_timers(timers, context);
-            }
-        }
+        move |timers| X::of_ref(state).save_timers(timers, context)
     }
 
     fn restorer(state: &mut S, context: &C) -> impl FnMut(&mut TimerReader<'_>) {
-        move |timers| {
-            if X::ANY {
-                X::of(state).restore_timers(timers, context);
-            }
-        }
+        move |timers| X::of(state).restore_timers(timers, context)
     }
 
     /// Starts or stops the timers of a state that a restore makes active or inactive.
     fn switch(state: &mut S, [was_active, is_active]: [bool; 2], context: &C) {
-        if was_active != is_active {
+        if X::ANY && was_active != is_active {
             let source = if is_active { TimerSource::Start } else { TimerSource::Stop };
             Self::restorer(state, context)(&mut TimerReader(source));
         }
@@ -55,20 +50,17 @@ pub fn write<M: SavedData<C>, C: ?Sized>(
 
 state_visitor!(Write<'a, 'w>(parts: &'a Parts<M>, writer: &'a mut Writer<'w>, context: &'a C) -> Result<(), Unsaved>, |access| {
     let has_value = access.scoped.is_none() || parts.store.regions.is_active_id(M::ID);
-    let Some(state) = M::__value(&parts.states).filter(|&state| has_value && !(size_of::<S>() == 0 && is_unit(|scratch| (access.codec.encode)(scratch, state, &mut |_| None)))) else {
+    let (true, Some(state)) = (has_value, M::__value(&parts.states)) else { return Ok(()) };
+    let encode: Encode<'_> = &|writer, timers| (access.codec.encode)(writer, state, timers);
+    if size_of::<S>() == 0 && encodes_unit(encode) {
         return Ok(());
-    };
-    let saver = Hooks::<M, C, S, X>::saver(state, context);
-    let (hooked, mut seen) = (Hooked(&saver), 0);
-    let (count, has_limits) = if X::ANY { hooked.survey() } else { (0, false) };
-    writer.begin_data(M::ID, count > 0);
-    (access.codec.encode)(writer, state, &mut |timer| match hooked.find(|_, address| address == timer.address) {
-        Some((place, reading)) => {
-            seen |= u32::try_from(place).ok().and_then(|place| 1_u64.checked_shl(place)).unwrap_or(0);
-            Some(reading)
-        }
-        None => read_loose_timer::<M, C>(timer, context),
-    })?;
+    }
+    if !X::ANY {
+        return write_value::<M, C>(M::ID, encode, Hooked(&no_timers), writer, context).map(drop);
+    }
+    let hooked = Hooked(&Hooks::<M, C, S, X>::saver(state, context));
+    let seen = write_value::<M, C>(M::ID, encode, hooked, writer, context)?;
+    let (count, has_limits) = hooked.survey();
     if count > 0 {
         let fresh = access.make.filter(|_| has_limits && !writer.is_hashing()).map(|make| make());
         let saver = fresh.as_ref().map(|fresh| Hooks::<M, C, S, X>::saver(fresh, context));
@@ -76,6 +68,36 @@ state_visitor!(Write<'a, 'w>(parts: &'a Parts<M>, writer: &'a mut Writer<'w>, co
     }
     Ok(())
 });
+
+/// Writes one state's value.
+type Encode<'a> = &'a dyn Fn(&mut Writer<'_>, ReadTimer<'_>) -> Result<(), Unsaved>;
+
+fn encodes_unit(encode: Encode<'_>) -> bool {
+    is_unit(|scratch| encode(scratch, &mut |_| None))
+}
+
+fn no_timers(_: &mut TimerWriter<'_, '_>) {}
+
+/// Starts the record of the state `id`. Gives a bit for each of the first `hooked` timers that serde has met.
+fn write_value<M: SavedData<C>, C: ?Sized>(
+    id: StateId,
+    encode: Encode<'_>,
+    hooked: Hooked<'_>,
+    writer: &mut Writer<'_>,
+    context: &C,
+) -> Result<u64, Unsaved> {
+    let mut seen = 0;
+    writer.begin_data(id, hooked.survey().0 > 0);
+    encode(writer, &mut |timer| match hooked.find(|_, address| address == timer.address) {
+        Some((place, reading)) => {
+            seen |=
+                u32::try_from(place).ok().and_then(|place| 1_u64.checked_shl(place)).unwrap_or(0);
+            Some(reading)
+        }
+        None => read_loose_timer::<M, C>(timer, context),
+    })?;
+    Ok(seen)
+}
 
 /// What a snapshot has for one state.
 pub struct Found<'a> {
@@ -88,6 +110,17 @@ pub struct Found<'a> {
     pub is_active: bool,
 }
 
+impl<'a> Found<'a> {
+    /// The value for a state of this `size`, unless that is to get its `Default`.
+    fn value_for(&self, size: usize) -> Option<Value<'a>> {
+        self.value.filter(|value| !(value.is_absent() && size > 0 && (self.had_no_value)()))
+    }
+
+    fn notes(&self) -> Reader<'a> {
+        self.timers.clone().unwrap_or(Reader::new(&[]))
+    }
+}
+
 /// Decodes the data of the state `id`. `states` are those that the restore will replace.
 pub fn stage<M: SavedData<C>, C: ?Sized>(
     id: StateId,
@@ -96,11 +129,13 @@ pub fn stage<M: SavedData<C>, C: ?Sized>(
     input: &mut Input<'_>,
     context: &C,
 ) -> Option<Result<(), SnapshotError>> {
-    M::visit_state(id, Stage { found, staged, states, input, context })
+    let name = &|| StateNames::of(M::TREE.at(id).name());
+    M::visit_state(id, Stage { name, found, staged, states, input, context })
 }
 
 state_visitor!(
     Stage<'a, 'i>(
+        name: &'a dyn Fn() -> StateNames,
         found: &'a Found<'a>,
         staged: &'a mut M::Staged,
         states: &'a M::States,
@@ -108,19 +143,21 @@ state_visitor!(
         context: &'a C,
     ) -> Result<(), SnapshotError>,
     |access| {
-        let name = || StateNames::of(M::TREE.at(M::ID).name());
         let (slot, is_scoped) = ((access.staged)(staged), access.scoped.is_some());
         if is_scoped && !found.is_active {
             return Ok(());
         }
-        let had_no_value = || size_of::<S>() > 0 && (found.had_no_value)();
-        if let Some(value) = found.value.filter(|value| !(value.is_absent() && had_no_value())) {
-            let built = M::__value(states).filter(|_| !is_scoped);
-            let decoded = (access.codec.decode)(input, value, &name).and_then(|state| {
-                let is_whole = complete::<M, C, S, X>(slot.insert(state), found, access.make, built, input, context)?;
-                is_whole.then_some(()).ok_or_else(|| SnapshotError::DataDiffers(name()))
-            });
-            let Err(error) = decoded else { return Ok(()) };
+        if let Some(value) = found.value_for(size_of::<S>()) {
+            let built = if is_scoped { None } else { M::__value(states) };
+            let is_whole = match (access.codec.decode)(input, value, name) {
+                Ok(state) => complete::<M, C, S, X>(slot.insert(state), found, access.make, built, input, context),
+                Err(error) => Err(error),
+            };
+            let error = match is_whole {
+                Ok(true) => return Ok(()),
+                Ok(false) => SnapshotError::DataDiffers(name()),
+                Err(error) => error,
+            };
             if is_scoped && access.make.is_none() {
                 return Err(error);
             }
@@ -128,11 +165,10 @@ state_visitor!(
         } else if !is_scoped {
             return Ok(());
         }
-        *slot = access.make.map(|make| make());
-        match slot {
-            Some(fresh) => Hooks::<M, C, S, X>::switch(fresh, [false, found.is_active], context),
+        match access.make {
+            Some(make) => Hooks::<M, C, S, X>::switch(slot.insert(make()), [false, found.is_active], context),
             None if is_scoped => return Err(SnapshotError::DataDiffers(name())),
-            None => {}
+            None => *slot = None,
         }
         Ok(())
     }
@@ -148,7 +184,10 @@ fn complete<M: SavedData<C>, C: ?Sized, S, X: MixinsOf<S, M, C>>(
     input: &Input<'_>,
     context: &C,
 ) -> Result<bool, SnapshotError> {
-    let notes = found.timers.clone().unwrap_or(Reader::new(&[]));
+    let notes = found.notes();
+    if !X::ANY {
+        return Ok(input.version != 1 || notes.is_empty());
+    }
     let (count, has_limits) = Hooked(&Hooks::<M, C, S, X>::saver(state, context)).survey();
     let is_whole = if input.version == 1 {
         timers::apply_positional(notes, &mut Hooks::<M, C, S, X>::restorer(state, context))
@@ -197,7 +236,7 @@ pub fn swap<M: SavedData<C>, C: ?Sized>(states: &mut M::States, staged: &mut M::
 }
 
 state_visitor!(Swap<'a>(states: &'a mut M::States, staged: &'a mut M::Staged) -> (), |access| {
-    if let Some(state) = (access.staged)(staged).as_mut().filter(|_| M::__value(states).is_some()) {
+    if let (Some(state), Some(_)) = ((access.staged)(staged), M::__value(states)) {
         core::mem::swap(M::__state_mut(states), state);
     }
 });
@@ -210,8 +249,10 @@ pub fn supply<M: SavedData<C>, C: ?Sized>(parts: &mut Parts<M>, staged: &mut M::
 }
 
 state_visitor!(Supply<'a>(parts: &'a mut Parts<M>, staged: &'a mut M::Staged) -> (), |access| {
-    let value = (access.staged)(staged).take_if(|_| !parts.store.regions.is_active_id(M::ID));
-    if let Some((scoped, value)) = access.scoped.zip(value) {
+    if parts.store.regions.is_active_id(M::ID) {
+        return;
+    }
+    if let (Some(scoped), Some(value)) = (access.scoped, (access.staged)(staged).take()) {
         (scoped.supply)(&mut parts.store, value);
     }
 });
@@ -243,7 +284,7 @@ state_visitor!(
             (Some(value), None) => *M::__state_mut(&mut parts.states) = value,
             (None, Some(_)) => {}
             (None, None) => {
-                let activity = [&parts.store.regions, next].map(|regions| regions.is_active_id(M::ID));
+                let activity = [parts.store.regions.is_active_id(M::ID), next.is_active_id(M::ID)];
                 Hooks::<M, C, S, X>::switch(M::__state_mut(&mut parts.states), activity, context);
             }
         }
@@ -265,7 +306,10 @@ pub fn copy_timers<M: SavedData<C>, C: ?Sized>(
 }
 
 state_visitor!(CopyTimers<'a>(states: &'a mut M::States, staged: &'a mut M::Staged, context: &'a C) -> (), |access| {
-    if let Some(saved) = (access.staged)(staged).as_ref().filter(|_| X::ANY && M::__value(states).is_some()) {
+    if !X::ANY {
+        return;
+    }
+    if let (Some(saved), Some(_)) = ((access.staged)(staged), M::__value(states)) {
         let restorer = &mut Hooks::<M, C, S, X>::restorer(M::__state_mut(states), context);
         timers::copy(Hooked(&Hooks::<M, C, S, X>::saver(saved, context)), restorer);
     }
