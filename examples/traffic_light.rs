@@ -1,12 +1,12 @@
 //! A first machine.
 
-// The context is whether the power is on. Each row is tried in every `update`.
+/// The context is whether the power is on. Each row is tried in every `update`.
 #[hfsm::machine(context = bool, transitions {
     On { if !*cx => Off } // A head's row holds in all its sub-states.
     Red { => Green }
     Green { => Red }
 })]
-type Light = CompositeRoot<Composite<On, Red, Green>, Off>; // The head comes first.
+pub type Light = CompositeRoot<Composite<On, Red, Green>, Off>; // The head comes first.
 
 #[hfsm::states(Light)]
 mod states {

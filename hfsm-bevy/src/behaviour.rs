@@ -36,7 +36,7 @@ pub trait Behaviour: Component<Mutability = Mutable> + Sized {
     fn leave(this: &mut Self, me: &mut Me<'_, Self::Needs>);
 
     /// See [`Runs::next_due`].
-    fn sleep(this: &Self, me: &Me<'_, Self::Needs>) -> Option<Duration>;
+    fn next_due(this: &Self, me: &Me<'_, Self::Needs>) -> Option<Duration>;
 
     /// Its structure and names.
     fn tree(this: &Self) -> Tree<'_>;
@@ -78,7 +78,7 @@ where
         Runs::leave(this, me);
     }
 
-    fn sleep(this: &M, me: &Me<'_, M>) -> Option<Duration> {
+    fn next_due(this: &M, me: &Me<'_, M>) -> Option<Duration> {
         Duration::try_from_secs_f64(this.next_due(me)?.max(0.0)).ok()
     }
 

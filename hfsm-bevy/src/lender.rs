@@ -73,7 +73,7 @@ impl<M: Behaviour> Lender<'_, '_, M> {
         self.lend(row, |runtime, machine, me| {
             call(runtime, occasion, machine, me, body);
             if runtime.wakes.is_some() {
-                let (now, sleep) = (me.time().elapsed(), M::sleep(machine, me));
+                let (now, sleep) = (me.time().elapsed(), M::next_due(machine, me));
                 if let Some(mut wakes) = runtime.wakes() {
                     if let Occasion::Event(_) = occasion {
                         wakes.note_event(me.entity(), now);

@@ -83,6 +83,7 @@ impl<M: Behaviour> MachinePlugin<M> {
     }
 
     /// Gives the machines Bevy's real time, so that they go on while virtual time is paused, as a menu must.
+    /// In the phase `FixedTick` they still stop, since Bevy does not run `FixedUpdate` in a pause.
     pub fn on_real_time(self) -> Self {
         Self { is_on_real_time: true, ..self }
     }

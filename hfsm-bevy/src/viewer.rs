@@ -51,8 +51,12 @@ fn replay(made: &Move, tree: Tree<'_>, recorder: &mut Recorder) {
         let to = outermost(&entered).find(|&to| head(to) == head(from));
         recorder.observe(&Record::switch(Some(from), to));
     }
-    left.iter().rev().for_each(|&it| recorder.observe(&Record::callback(it, Callback::Leave)));
-    entered.iter().for_each(|&it| recorder.observe(&Record::callback(it, Callback::Enter)));
+    for &state in left.iter().rev() {
+        recorder.observe(&Record::callback(state, Callback::Leave));
+    }
+    for &state in &entered {
+        recorder.observe(&Record::callback(state, Callback::Enter));
+    }
     recorder.observe(&Record::end(Outcome::CHANGED));
 }
 

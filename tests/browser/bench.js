@@ -1,4 +1,4 @@
-// Times the page on a recording of 301 states and 20,000 events. docs/debugging.md explains it.
+// Times the page on a recording of 301 states and 20,000 events. docs/performance.md explains it.
 
 import { statSync } from "node:fs";
 import { launch, output, painted, recordLarge, run, urlOf } from "./support.js";

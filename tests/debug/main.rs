@@ -5,5 +5,6 @@ mod details;
 mod diagrams;
 mod drawing;
 mod kit;
+mod readme;
 mod recorder;
 mod robot;

@@ -1,5 +1,5 @@
 //! 1,000 instances. In each frame each gets 10 random events and 12 random toggles of a property,
-//! and then makes one superstep of one step. Only the supersteps are timed.
+//! and then makes one step of one round. Only the steps are timed.
 
 use std::time::Duration;
 

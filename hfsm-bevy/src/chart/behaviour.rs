@@ -68,7 +68,7 @@ impl<H: ChartHost> Behaviour for Statechart<H> {
         this.leave(me);
     }
 
-    fn sleep(this: &Self, _: &Me<'_, H>) -> Option<Duration> {
+    fn next_due(this: &Self, _: &Me<'_, H>) -> Option<Duration> {
         this.next_due()
     }
 

@@ -20,7 +20,7 @@ pub struct ChartEvent {
 }
 
 impl ChartEvent {
-    /// The event `name`. As with [`Instance::send_named`], the chart need not mention it.
+    /// The event `name`. As with [`Instance::send_named`](hfsm_chart::Instance::send_named), the chart need not mention it.
     #[must_use]
     pub fn new(entity: Entity, name: impl Into<Cow<'static, str>>) -> Self {
         Self { entity, name: name.into(), data: Value::Undefined }

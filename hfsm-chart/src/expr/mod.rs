@@ -1,4 +1,4 @@
-//! The part of ECMAScript that the built-in evaluator knows. docs/scxml.md defines it.
+//! The part of ECMAScript that the built-in evaluator knows. docs/scripts.md defines it.
 
 mod ast;
 mod functions;

@@ -6,8 +6,7 @@
 use std::sync::Mutex;
 
 use hfsm::prelude::*;
-use hfsm::{DefmtObserver, LogObserver, Observer};
-use hfsm_chart::{Chart, Host, Instance};
+use hfsm::{DefmtObserver, LogObserver, Observer, Record};
 
 #[hfsm::machine(observer = T, new(T), queue = 1, completion)]
 type Door<T: Observer> = CompositeRoot<Resumable<Shut, Latched, Ajar>, Open, Locked>;
@@ -55,7 +54,7 @@ impl log::Log for Sink {
     fn flush(&self) {}
 }
 
-fn lines(observer: impl Observer + Copy) -> Vec<String> {
+fn lines(mut observer: impl Observer + Copy) -> Vec<String> {
     LINES.lock().unwrap().clear();
     let mut door = Door::new(observer);
     door.change_to::<Ajar>();
@@ -67,11 +66,10 @@ fn lines(observer: impl Observer + Copy) -> Vec<String> {
     door.change_to::<Shut>();
     door.apply(&mut ());
 
-    let source = r#"<state id="A"><transition event="go" cond="true" target="A"/></state>"#;
-    let chart = Chart::parse("", format!("<scxml>{source}</scxml>")).unwrap();
-    let mut instance = Instance::new(&chart);
-    instance.send(chart.event("go").unwrap());
-    instance.update(&mut ().observed_by(observer));
+    // Only charts make these.
+    let open = Door::<()>::TREE.find("Open").unwrap();
+    observer.observe(&Record::event("go"));
+    observer.observe(&Record::transition(open, 0, "go", "true"));
     LINES.lock().unwrap().clone()
 }
 
@@ -93,7 +91,7 @@ fn each_kind_of_record_decodes_to_its_line_at_its_level() {
         "WARN door: end: changed, overflowed, unheard",
         "DEBUG door: Shut chooses Ajar",
         "DEBUG door: event go",
-        "DEBUG door: A takes a transition on go if true",
+        "DEBUG door: Open takes a transition on go if true",
     ] {
         assert!(expected.iter().any(|line| line == kind), "no `{kind}` in {expected:#?}");
     }

@@ -58,7 +58,7 @@ mod tests {
     #[test]
     fn the_readme_shows_the_traffic_light_example() {
         let example = include_str!("../../../examples/traffic_light.rs");
-        let code = &example[example.find("// The context").unwrap()..];
+        let code = &example[example.find("/// The context").unwrap()..];
         assert!(include_str!("../../../README.md").contains(code));
     }
 }

@@ -17,7 +17,7 @@ use crate::input::Input;
 /// How a chart is run.
 #[derive(clap::Args)]
 pub struct Settings {
-    /// The most steps in a synchronous superstep
+    /// The most rounds in one step of a synchronous chart
     #[arg(long, value_name = "N", default_value_t = NonZeroU32::MIN)]
     step_limit: NonZeroU32,
     /// The seed of `Math.random`

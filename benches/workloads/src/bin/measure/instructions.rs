@@ -54,7 +54,10 @@ pub fn report(options: &Options) -> Result<()> {
         let mut by_hand = None;
         for version @ &Version { library, bytes, .. } in run.versions {
             run.verify(version, &inputs)?;
-            if is_counted(run) {
+            // A check needs no peer, and callgrind is slow.
+            let is_wanted =
+                !options.check || by_hand.is_none() || library.baseline_name(run.name).is_some();
+            if is_counted(run) && is_wanted {
                 let count = count(run, library, steps)?;
                 let ratio = count / *by_hand.get_or_insert(count);
                 println!("{:<12}{library:<9}{count:>13.2}{ratio:>11.2}{bytes:>7}", run.name);
