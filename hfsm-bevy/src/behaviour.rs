@@ -38,6 +38,11 @@ pub trait Behaviour: Component<Mutability = Mutable> + Sized {
     /// See [`Runs::next_due`].
     fn next_due(this: &Self, me: &Me<'_, Self::Needs>) -> Option<Duration>;
 
+    /// See [`Machine::is_settled`]. It only guides inlining, so any answer is right.
+    fn is_settled(_: &Self) -> bool {
+        true
+    }
+
     /// Its structure and names.
     fn tree(this: &Self) -> Tree<'_>;
 
@@ -80,6 +85,11 @@ where
 
     fn next_due(this: &M, me: &Me<'_, M>) -> Option<Duration> {
         Duration::try_from_secs_f64(this.next_due(me)?.max(0.0)).ok()
+    }
+
+    #[inline(always)]
+    fn is_settled(this: &M) -> bool {
+        Machine::is_settled(this)
     }
 
     fn tree(_: &M) -> Tree<'_> {

@@ -30,9 +30,9 @@ impl<M: EntityContext> Me<'_, M> {
     }
 
     #[inline(always)]
-    pub fn __noticed(notice: Notice) {
+    pub fn __noticed(notice: impl FnOnce() -> Notice) {
         if listener::is_listening() {
-            listener::hear(notice);
+            listener::hear(notice());
         }
     }
 

@@ -28,8 +28,15 @@ pub fn serially<M: Behaviour, const RECORDS: bool>(machines: &mut Machines<'_, '
         #[inline(always)]
         |(), (entity, machine, components)| {
             let resources = ResourcesOf::<M>::lend(resources);
-            let me = &mut Me::new(entity, components, resources, &frame, queue);
-            call::step::<M, RECORDS>(runtime, machine, me, M::update);
+            // The rare step gets a `Me` of its own, so that the usual one's can stay in registers.
+            if M::is_settled(&machine) {
+                let me = &mut Me::new(entity, components, resources, &frame, queue);
+                call::step::<M, RECORDS>(runtime, machine, me, M::update);
+            } else {
+                std::hint::cold_path();
+                let me = &mut Me::new(entity, components, resources, &frame, queue);
+                call::step::<M, RECORDS>(runtime, machine, me, call::update_apart);
+            }
         },
     );
 }

@@ -46,6 +46,12 @@ pub trait Machine: Stored<Watcher = <Self as Machine>::Observer> {
         self.parts().store.regions.is_entered()
     }
 
+    /// Whether it is entered and no request of the owner waits, so that `apply` would do nothing.
+    #[inline(always)]
+    fn is_settled(&self) -> bool {
+        self.parts().store.regions.is_ready()
+    }
+
     /// Whether the state `id` is active. False for an id outside the machine.
     fn is_active_id(&self, id: StateId) -> bool {
         self.parts().store.regions.is_active_id(id)

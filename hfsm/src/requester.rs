@@ -11,7 +11,8 @@ macro_rules! locate {
             $store.locate();
         }
         if <$machine>::IS_COMPONENT {
-            <$machine>::notify_context($crate::Notice::Line(core::panic::Location::caller()));
+            let line = core::panic::Location::caller();
+            <$machine>::notify_context(move || $crate::Notice::Line(line));
         }
     }};
 }

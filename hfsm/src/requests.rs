@@ -20,7 +20,7 @@ pub trait Requests<M: Machine>: Requester<M> {
             }
         }
         if M::IS_COMPONENT {
-            M::notify_context(Notice::Reason(reason));
+            M::notify_context(move || Notice::Reason(reason));
         }
         self
     }

@@ -24,7 +24,7 @@ impl Expansion<'_> {
                 const IS_COMPONENT: ::core::primitive::bool = true;
 
                 #[inline(always)]
-                fn notify_context(notice: __api::Notice) {
+                fn notify_context(notice: impl ::core::ops::FnOnce() -> __api::Notice) {
                     <#me>::__noticed(notice);
                 }
             }

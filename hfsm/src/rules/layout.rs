@@ -102,8 +102,8 @@ pub trait Layout: Sized {
     /// Gives `record` to the observer. Called only if `OBSERVED`.
     fn notify_watcher(_: &mut Self::Watcher, _: &Record<'_>) {}
 
-    /// Gives `notice` to the context's type. Called only if `IS_COMPONENT`.
-    fn notify_context(_: Notice) {}
+    /// Offers a notice to the context's type, which makes it only if it listens. Called only if `IS_COMPONENT`.
+    fn notify_context(_: impl FnOnce() -> Notice) {}
 }
 
 /// Reads the tables. It is a trait of its own so that a bound on `Machine` does not bring these names in.

@@ -96,7 +96,7 @@ impl<M: Layout> Store<M> {
     #[inline]
     pub(super) fn tell(&mut self, kind: Request, target: StateId, from: Option<StateId>) {
         if M::IS_COMPONENT {
-            M::notify_context(Notice::Request(M::NAMED_TREE.at(target).name(), kind));
+            M::notify_context(move || Notice::Request(M::NAMED_TREE.at(target).name(), kind));
         }
         if !M::OBSERVED {
             return;
