@@ -65,9 +65,7 @@ impl<'a> Cells<'a> {
         const STRIDES: [u32; 3] = [1, 0x9e37_79b1, 0x85eb_ca6b];
         let sum = (0..N)
             .fold(0_u32, |sum, axis| sum.wrapping_add(cell[axis].wrapping_mul(STRIDES[axis])));
-        // This tells the compiler that no bound needs checking.
-        let (_, rest) = self.heads.split_first().expect("a grid has a bucket");
-        &self.heads[sum as usize & rest.len()]
+        &self.heads[sum as usize & (self.heads.len() - 1)]
     }
 
     /// The first link of the cell's bucket, which other cells may share.
