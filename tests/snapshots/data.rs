@@ -1,9 +1,10 @@
 //! A state's data meets a later version of its type.
 
+use hfsm::prelude::*;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::support::{Holder, Holds, mended, try_load, try_save};
+use crate::support::{Holder, Holds, Log, mended, try_load, try_save};
 
 macro_rules! types {
     ($($item:item)+) => { $(#[derive(Debug, PartialEq, Serialize, Deserialize)] $item)+ };
@@ -124,4 +125,24 @@ fn text_that_is_formatted_needs_no_buffer() {
         }
     }
     assert_eq!(patched(Shown("é".into())), Ok(format!("{:>30}", "é")));
+}
+
+#[test]
+fn ids_are_listed_and_replaced_only_on_request() {
+    types! {
+        struct Handle(u64);
+        struct Squad { leader: Handle, targets: Vec<Option<Handle>>, gold: u64 }
+    }
+    let squad = |by: u64| Squad {
+        leader: Handle(9 + by),
+        targets: vec![Some(Handle(4 + by)), None, Some(Handle(9 + by))],
+        gold: 4,
+    };
+    let (mut holder, log) = (Holder::default(), &mut Log::default());
+    holder.state_mut::<Holds<Squad>>().0 = Some(squad(0));
+    let (bytes, ids) = holder.snapshot_with_ids::<Handle>(log).unwrap();
+    assert_eq!(ids, [4, 9]);
+    assert_eq!(try_load(&bytes), Ok(squad(0)));
+    holder.restore_with_ids(&bytes, Restore::Silent, log, |id| id + 100).unwrap();
+    assert_eq!(holder.state::<Holds<Squad>>().0, Some(squad(100)));
 }

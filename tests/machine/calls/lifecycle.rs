@@ -22,6 +22,18 @@ fn enter_asks_and_enters_the_initial_states_once() {
 }
 
 #[test]
+fn a_machine_is_settled_while_it_is_entered_and_no_request_waits() {
+    let (mut fsm, mut script) = (Nested::default(), Script::new());
+    assert!(!fsm.is_settled());
+    fsm.enter(&mut script);
+    assert!(fsm.is_settled());
+    fsm.change_to::<P2>();
+    assert!(!fsm.is_settled());
+    fsm.apply(&mut script);
+    assert!(fsm.is_settled());
+}
+
+#[test]
 fn first_entry_goes_straight_to_the_requested_state() {
     let (mut fsm, mut script) = (Nested::default(), Script::new());
     fsm.change_to::<P2>();
