@@ -67,6 +67,15 @@ test("the page sends events, edits data, advances time and follows the file", as
     assert.deepEqual(await page.evaluate(faintTexts), []);
     await page.screenshot({ path: output("served.png") });
 
+    // An address keeps its step, and an input from elsewhere leaves a half-typed value alone.
+    await page.goto(`${url}?again#step=2`);
+    const reward = page.getByLabel("reward", { exact: true });
+    await reward.fill("123");
+    assert.equal(await page.inputValue("#step"), "2");
+    await ask("/input", JSON_TYPE, "{}");
+    await page.getByText("Step 6").waitFor();
+    assert.equal(await reward.inputValue(), "123");
+
     writeFileSync(file, quest.replace(`target="Cured"`, `target="Healed"`));
     await page.getByText("no state `Healed`").waitFor();
     writeFileSync(file, quest.replaceAll("Cured", "Healed"));
@@ -80,4 +89,20 @@ test("the page sends events, edits data, advances time and follows the file", as
     await page.click("#restart");
     await reaches("WantsOre");
   }, {}, (asked) => asked.startsWith(url.href));
+});
+
+test("a save that the chart cannot move to keeps the recording, and a restart takes it up", async () => {
+  const scripted = (script) => `<scxml datamodel="ecmascript"><script>${script}</script><state id="A"/></scxml>`;
+  const news = async () => JSON.parse((await ask("/news"))[1]);
+  writeFileSync(file, scripted("var a;"));
+  const [{ edition }, data] = await news();
+
+  writeFileSync(file, scripted("var a; Array.prototype[Symbol.iterator] = null;"));
+  const [behind, kept] = await news();
+  assert.match(behind.problem, /Restart it/);
+  assert.deepEqual([behind.edition, kept], [edition, data]);
+
+  await ask("/restart", JSON_TYPE, "{}");
+  const [restarted] = await news();
+  assert.deepEqual([restarted.problem, restarted.edition > edition], [null, true]);
 });

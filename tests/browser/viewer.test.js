@@ -178,6 +178,16 @@ test("the address holds the step and the selection", async () => {
   });
 });
 
+test("a long step opens at its cause, and shows how it ended", () => {
+  const raises = `<raise event="tick"/>`.repeat(300);
+  writeFileSync(output("long.scxml"), `<scxml><state id="A"><transition event="go">${raises}</transition></state></scxml>`);
+  record(output("long.scxml"), "long.html", [{ events: [{ name: "go", data: "x".repeat(4000) }] }]);
+  return view("long.html#step=2&state=A", async (page) => {
+    assert.ok(await areInside(page, "#lines .transition", "#lines"));
+    assert.deepEqual(await all(page, "#lines :is(.more, .end)"), ["Show more (94 left)", "end: handled"]);
+  });
+});
+
 test("awkward names, events and data stay text", () => {
   const event = `</script><img src=x onerror=alert(1)>\n"\\\u2028\u0000é🙂`;
   record(chart("awkward.scxml"), "awkward.html", [{ events: [{ name: event, data: "<b>" }] }]);
@@ -208,6 +218,8 @@ test("a drawing has a legend and no timeline", () =>
     await page.screenshot({ path: output("shapes.png") });
     await box(page, "Dead").click();
     assert.deepEqual(await items(page, "#facts .way-out"), ["Dead → Before (H*): revive"]);
+    await box(page, "Heart").click();
+    assert.deepEqual(await items(page, "#facts .way-out"), ["Alive → Dead: die", "Running → Dead: trip"]);
   }));
 
 test("no label covers another, and arrows join their ends and go round all else", async () => {

@@ -78,13 +78,16 @@ fn an_idle_machine_uses_no_room() {
 
 #[test]
 fn a_step_that_is_too_long_counts_the_rest_and_still_ends() {
-    let source = r#"<scxml><state id="A"><transition target="A"/></state></scxml>"#;
+    let source = r#"<scxml><datamodel><data id="n" expr="7"/></datamodel>
+        <state id="A"><transition target="A"/></state></scxml>"#;
     let chart = Chart::parse("", source).unwrap();
     let mut host = ().observed_by(Recorder::with_limit(4096));
     Instance::new(&chart).enter(&mut host).unwrap();
     let page = Page::of(&chart.diagram().with_recording(&host.observer));
     assert!(page.0["steps"][0]["omitted"].as_u64().unwrap() > 10_000);
-    assert_eq!(page.last_step().last(), Some(&"end: changed, looped"));
+    let [.., error, data, end] = page.last_step()[..] else { panic!("the step is too short") };
+    assert!(error.ends_with("past its limit of 10000 microsteps for one event"), "{error}");
+    assert_eq!([data, end], ["n", "end: changed, looped"]);
     assert_eq!(page.activity(), [[true, true]]);
 }
 

@@ -46,8 +46,9 @@ impl Recorder {
     /// A recorder that keeps `bytes` of steps, and at least 4 KiB. A record takes 8 bytes, a text 64
     /// more than its length as JSON, and a step about 200. The steps take no more than that in a page.
     ///
-    /// One step may take an eighth of the limit; its further records are only counted. The step
-    /// in progress, the set of active states and two copies of a chart's data come on top of the limit.
+    /// One step may take an eighth of the limit, and as much again for errors and data. Its further
+    /// records are only counted. The step in progress, the set of active states and two copies of a
+    /// chart's data come on top of the limit.
     #[must_use]
     pub const fn with_limit(bytes: usize) -> Self {
         Self {
@@ -131,11 +132,16 @@ impl Recorder {
         self.open.bytes() < self.limit / 8
     }
 
+    /// A step that loops fills its room before it tells the error and the data with which it ends.
+    fn has_reserve(&self) -> bool {
+        self.open.bytes() < self.limit / 4
+    }
+
     /// Keeps an item of data if it has changed. With no room, the next step finds the change.
     fn watch(&mut self, name: &str, value: fmt::Arguments<'_>) {
         let mut text = String::new();
         append_clipped(&mut text, value);
-        if self.has_room() && self.data.get(name) != Some(&text) {
+        if self.has_reserve() && self.data.get(name) != Some(&text) {
             self.open.push_text(Entry::Data, name);
             self.open.push_text(Entry::Value, &text);
             self.data.insert(name.to_owned(), text);
@@ -247,7 +253,8 @@ impl Observer for Recorder {
                     step.push_text(entry, format_args!("{from}: {condition} is {holds}"));
                 });
             }
-            Detail::Error(error) => self.add(|step| step.push_text(Entry::Error, error)),
+            Detail::Error(error) if self.has_reserve() => self.open.push_text(Entry::Error, error),
+            Detail::Error(_) => self.open.omitted += 1,
             Detail::Data { name, value } => self.watch(name, value),
             Detail::Active(state) => {
                 self.adopt(state.tree());

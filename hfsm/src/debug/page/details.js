@@ -49,11 +49,11 @@ class Details {
     if (has(["begin"]) && !has(["end", "warning"])) items.push({ kind: "warning", text: "This call did not return." });
 
     byId("step-title").textContent = `Step ${grouped(recording.number(at))}`;
+    this.showData(recording, at);
     // In a long step, the cause matters more than the callbacks before it.
     const cause = items.findIndex(({ kind = "" }) => CAUSES.includes(kind));
     byId("lines").scrollTop = 0;
     this.lines.show(items, cause < PAGE_OF_ITEMS ? Math.max(0, cause) : 0);
-    this.showData(recording, at);
   }
 
   /**

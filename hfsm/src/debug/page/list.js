@@ -3,6 +3,9 @@
 /** The items added at a time. A step that loops, or a state's stays, can be very many. */
 const PAGE_OF_ITEMS = 200;
 
+/** The last items, which always show. They tell how a step that loops has ended. */
+const TAIL_OF_ITEMS = 10;
+
 /**
  * @typedef {object} Item
  * @property {string} text
@@ -37,9 +40,9 @@ class List {
   /** @param {Item[]} items */
   show(items, current = 0) {
     const length = (Math.floor(current / PAGE_OF_ITEMS) + 1) * PAGE_OF_ITEMS;
-    const inner = items.slice(length);
-    this.items = items.slice(0, length);
-    if (inner.length > 0) this.items.push({ kind: "more", text: `Show more (${grouped(inner.length)} left)`, inner });
+    const inner = items.slice(length, -TAIL_OF_ITEMS);
+    const more = { kind: "more", text: `Show more (${grouped(inner.length)} left)`, inner };
+    this.items = inner.length > 0 ? [...items.slice(0, length), more, ...items.slice(-TAIL_OF_ITEMS)] : items;
     this.element.replaceChildren();
     this.items.forEach(({ text, kind = "", small, part, act, inner }, at) => {
       const row = append(this.element, "li", `${kind} ${act || inner ? "acts" : ""}`, text);

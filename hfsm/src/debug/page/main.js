@@ -3,6 +3,8 @@
 let recording = new Recording(JSON.parse(byId("data").textContent ?? ""));
 /** @type {Part} */
 let selected = {};
+/** The first update must not leave a step that the address has asked for. */
+let staysPut = readAddress(recording).at !== undefined;
 
 document.body.classList.toggle("unrecorded", recording.length === 0);
 /** @type {Controls} */
@@ -56,6 +58,8 @@ function visit(part) {
 
 function followAddress() {
   const { at, part } = readAddress(recording);
+  // The selection takes its room before the step scrolls to its cause.
+  mark(part);
   goTo(at ?? 0);
   select(part);
 }
@@ -79,7 +83,8 @@ function update(data) {
   timeline.load(recording);
   describe();
   mark(selected);
-  goTo(Infinity);
+  goTo(staysPut ? timeline.at : Infinity);
+  staysPut = false;
 }
 
 /** @type {(marks: "changes" | "refusals", direction: -1 | 1) => () => void} */

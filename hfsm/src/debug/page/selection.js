@@ -42,7 +42,7 @@ class Facts {
   }
 
   /**
-   * The ways out include those of the regions round the state, which take it along.
+   * The ways out include those that take the state along: of the regions round it, and of the states that run beside it.
    * @param {Recording} recording
    * @param {number} state
    */
@@ -57,7 +57,12 @@ class Facts {
     /** @param {number} id */
     const isInside = (id) => recording.contains(state, id);
     /** @type {(arrow: Arrow) => boolean} */
-    const isInherited = ({ from, to }) => from !== to && recording.contains(from, state) && !isInside(to);
+    const isInherited = ({ from, to }) => {
+      const { states } = recording.data;
+      let shared = state;
+      while (!recording.contains(shared, from)) shared = states[shared].parent ?? 0;
+      return shared === from ? from !== to && !isInside(to) : states[shared].kind === "orthogonal" && !recording.contains(shared, to);
+    };
     const stays = recording.stays(state).map((stay) => ({ kind: "stay", text: recording.describeStay(stay), act: () => this.controls.goTo(stay.start) }));
     return [
       ...headed("Ways in", ways("way-in", (it) => isInside(it.to) && (!isInside(it.from) || (it.from === state && it.to === state)))),

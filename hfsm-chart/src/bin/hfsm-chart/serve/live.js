@@ -82,7 +82,10 @@ function build({ events, values, hasClock }) {
   rove(byId("events"));
   for (const [name] of values) {
     const field = append(append(byId("properties"), "label", "", name), "input");
-    field.onchange = () => post("/input", { set: { [name]: valueOf(field.value) ?? null } });
+    field.onchange = () => {
+      field.defaultValue = field.value;
+      post("/input", { set: { [name]: valueOf(field.value) ?? null } });
+    };
   }
   byId("clock").hidden = byId("event-data").hidden = !hasClock;
   if (!hasClock) byId("advance").textContent = "Step";
@@ -98,7 +101,10 @@ function show({ problem, isEntered, isDone, hasClock, dueSeconds, awaited, value
     button.classList.toggle("awaited", prefixes.some((prefix) => prefix === "" || name.startsWith(`${prefix}.`)));
   }
   byId("properties").querySelectorAll("input").forEach((field, at) => {
-    [field.value, field.placeholder] = [values[at][1] ?? "", values[at][1] === null ? "(long)" : ""];
+    // What is being typed has not been sent yet.
+    if (field === document.activeElement && field.value !== field.defaultValue) return;
+    field.value = field.defaultValue = values[at][1] ?? "";
+    field.placeholder = values[at][1] === null ? "(long)" : "";
   });
   byId("skip").hidden = !hasClock || dueSeconds === null;
   byId("skip").textContent = `Skip ${Number(dueSeconds?.toFixed(3))} s`;

@@ -19,7 +19,7 @@ pub struct Session {
     file: ChartFile,
     settings: Settings,
     player: Player,
-    /// Why the file's last save is not running.
+    /// Why the file's last save did not load.
     problem: Option<String>,
     /// It grows with each change. It starts from the time, so that a page left open by an earlier server
     /// does not take this one's for its own.
@@ -42,7 +42,15 @@ impl Session {
         session
     }
 
+    /// Whether the running chart could not be moved to the last version that loaded.
+    fn is_behind(&self) -> bool {
+        self.player.instance.chart() != self.file.chart()
+    }
+
     pub fn restart(&mut self) {
+        if self.is_behind() {
+            self.edition = self.version + 1;
+        }
         self.player = Player::new(self.file.chart(), &self.settings, Some(recorder()));
         if let Err(error) = self.player.start() {
             note(format_args!("warning: {error}"));
@@ -65,11 +73,13 @@ impl Session {
                 list_diagnostics(Ok(self.file.chart()));
                 let Player { instance, host } = &mut self.player;
                 // The earlier steps would light the arrows of another drawing.
-                host.recorder = Some(recorder());
-                self.problem = instance.reload(self.file.chart(), host).failed().then(|| {
-                    "The running chart cannot be moved to this version. Restart it.".to_owned()
-                });
-                self.edition = self.version + 1;
+                let earlier = host.recorder.replace(recorder());
+                if instance.reload(self.file.chart(), host).failed() {
+                    host.recorder = earlier;
+                } else {
+                    self.edition = self.version + 1;
+                }
+                self.problem = None;
             }
             Err(error) => {
                 list_diagnostics(Err(&error));
@@ -109,10 +119,11 @@ impl Session {
         let values = chart.properties().map(|(property, name)| {
             (name, Some(instance.get(property).to_json()).filter(|json| json.len() <= VALUE_BYTES))
         });
+        let advice = "The running chart cannot be moved to this version. Restart it.";
         let status = json!({
             "version": self.version,
             "edition": self.edition,
-            "problem": self.problem,
+            "problem": self.problem.as_deref().or(self.is_behind().then_some(advice)),
             "isEntered": instance.is_entered(),
             "isDone": instance.is_done(),
             "hasClock": chart.dialect() == Dialect::Scxml,
