@@ -39,6 +39,7 @@ pub trait Behaviour: Component<Mutability = Mutable> + Sized {
     fn next_due(this: &Self, me: &Me<'_, Self::Needs>) -> Option<Duration>;
 
     /// See [`Machine::is_settled`]. It only guides inlining, so any answer is right.
+    #[must_use]
     fn is_settled(_: &Self) -> bool {
         true
     }

@@ -23,7 +23,7 @@ impl<M: EntityContext> Me<'_, M> {
         M: Behaviour + Clone,
     {
         if context.moving() {
-            lifecycle::move_machine::<M>(context);
+            lifecycle::move_whole::<M, M>(context);
         } else {
             bevy_ecs::component::component_clone_via_clone::<M>(source, context);
         }

@@ -60,16 +60,16 @@ fn leave<M: Behaviour>(
     }
 }
 
-/// Takes a machine to the target of `move_components`, with its states as they are. Bevy would clone it,
-/// and have the original leave.
-pub fn move_machine<M: Behaviour>(context: &mut ComponentCloneCtx<'_, '_>) {
+/// Takes `C`, which is the machine `M` or will make it, to the target of `move_components` as it is. Bevy would
+/// clone it, and have the original leave.
+pub fn move_whole<M: Behaviour, C: Component>(context: &mut ComponentCloneCtx<'_, '_>) {
     let (source, target) = (context.source(), context.target());
     context.queue_deferred(move |world, _| {
         let set_moving = |world: &World, entity| {
             world.get_resource::<Runtime<M>>().iter().for_each(|it| it.agenda().moving = entity);
         };
         set_moving(world, Some(source));
-        let machine = world.get_entity_mut(source).ok().and_then(|mut it| it.take::<M>());
+        let machine = world.get_entity_mut(source).ok().and_then(|mut it| it.take::<C>());
         set_moving(world, None);
         if let Some((machine, mut target)) = machine.zip(world.get_entity_mut(target).ok()) {
             target.insert(machine);

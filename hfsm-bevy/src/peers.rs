@@ -3,14 +3,14 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use bevy_app::{App, First};
 use bevy_ecs::entity::EntityHashMap;
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
-use bevy_ecs::system::SystemParam;
+use bevy_ecs::system::{ParamBuilder, SystemParam, SystemParamBuilder};
 use hfsm::Has;
 
 use crate::behaviour::{Behaviour, Named};
+use crate::disabled::{each_machine, unfiltered};
 use crate::resources::{Resources, SharedResources};
 
 /// A system parameter that tells the active states of each machine `M`, as the frame began.
@@ -32,9 +32,9 @@ pub struct Demand<M>(PhantomData<fn() -> M>);
 impl<M: Behaviour> FromWorld for Demand<M> {
     fn from_world(world: &mut World) -> Self {
         if !world.contains_resource::<PeerStates<M>>() {
-            let mut all = world.query_filtered::<(Entity, &M), Allow<Disabled>>();
-            let states = all.iter(world).map(|(entity, it)| (entity, M::active(it).collect()));
-            world.insert_resource(PeerStates::<M>(states.collect(), PhantomData));
+            let mut states = EntityHashMap::default();
+            each_machine(world, |entity, it| _ = states.insert(entity, M::active(it).collect()));
+            world.insert_resource(PeerStates::<M>(states, PhantomData));
         }
         Self(PhantomData)
     }
@@ -82,10 +82,14 @@ impl<M: Behaviour> fmt::Debug for Peers<'_, '_, M> {
     }
 }
 
-#[expect(clippy::type_complexity, reason = "a system's parameters")]
-pub fn copy_states<M: Behaviour>(
+pub fn install<M: Behaviour>(app: &mut App) {
+    let state = (ParamBuilder, unfiltered(), ParamBuilder).build_state(app.world_mut());
+    app.add_systems(First, state.build_system(copy_states::<M>));
+}
+
+fn copy_states<M: Behaviour>(
     mut states: If<ResMut<PeerStates<M>>>,
-    changed: Query<(Entity, &M), (Changed<M>, Allow<Disabled>)>,
+    changed: Query<(Entity, &M), Changed<M>>,
     mut removed: RemovedComponents<M>,
 ) {
     let states = &mut states.0.0;

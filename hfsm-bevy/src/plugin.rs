@@ -6,10 +6,8 @@ use std::fmt;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bevy_app::{App, First, FixedUpdate, Last, Plugin, PostUpdate, Update};
-use bevy_ecs::entity_disabling::Disabled;
+use bevy_app::{App, FixedUpdate, Last, Plugin, PostUpdate, Update};
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::{RunSystemOnce, SystemParamItem};
 use bevy_time::TimeSystems;
@@ -17,6 +15,7 @@ use hfsm::{Cadence, Has, Machine, Phase, Runs};
 
 use crate::behaviour::{Behaviour, ResourcesOf};
 use crate::clock::{Clock, ClockSystems, TimeSource};
+use crate::disabled::each_machine;
 use crate::events::{self, Reaction};
 use crate::journal::{Journal, Watch};
 use crate::marker::Marker;
@@ -211,8 +210,9 @@ impl<M: Behaviour> Plugin for MachinePlugin<M> {
             agenda: Mutex::default(),
             restores: false.into(),
         };
-        let mut earlier = app.world_mut().query_filtered::<Entity, (With<M>, Allow<Disabled>)>();
-        runtime.agenda().unstarted.extend(earlier.iter(app.world()));
+        each_machine::<M>(app.world_mut(), |earlier, _| {
+            _ = runtime.agenda().unstarted.insert(earlier);
+        });
         if let Some(journal) = runtime.journal.clone().filter(|_| runtime.is_recording()) {
             app.add_systems(Last, move || _ = journal.frame.fetch_add(1, Relaxed));
         }
@@ -222,10 +222,10 @@ impl<M: Behaviour> Plugin for MachinePlugin<M> {
 
         let set = MachineSystems::of::<M>();
         let clock_schedule = runtime.clock.schedule();
-        app.add_systems(schedule, stepping::systems(&runtime).in_set(set))
+        let systems = stepping::systems(&runtime, app.world_mut());
+        app.add_systems(schedule, systems.in_set(set))
             .configure_sets(schedule, set.in_set(MachineSystems))
             .add_systems(clock_schedule, read_clock::<M>.in_set(ClockSystems).after(TimeSystems))
-            .add_systems(First, peers::copy_states::<M>)
             .insert_resource(MachineStepping::new(
                 self.cadence,
                 self.step_all[usize::from(runtime.is_recording())],
@@ -233,6 +233,7 @@ impl<M: Behaviour> Plugin for MachinePlugin<M> {
             .insert_resource(runtime);
         _ = app.world_mut().run_system_once(read_clock::<M>);
         lifecycle::install::<M>(app);
+        peers::install::<M>(app);
         mistakes::install::<M>(app, &self.watch.markers);
         M::install(app);
         self.extras.iter().for_each(|install| install(app));

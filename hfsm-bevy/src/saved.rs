@@ -17,6 +17,7 @@ use crate::machines::Machines;
 use crate::me::Me;
 use crate::problem::{Problem, ProblemKind};
 use crate::runtime::Runtime;
+use crate::silence::silently;
 use crate::{lifecycle, mistakes};
 
 /// A machine that can be [`Saved`]: one with the option `snapshot` and a `Default`, or a `Statechart`.
@@ -27,6 +28,12 @@ use crate::{lifecycle, mistakes};
 pub trait Savable: Behaviour {
     /// A machine to restore into, if one can be made from nothing.
     fn blank() -> Option<Self>;
+
+    /// Whether another machine is on its way to take the place of the entity's. A restore waits for that one.
+    #[must_use]
+    fn is_outgoing(_: EntityRef<'_>) -> bool {
+        false
+    }
 
     /// A snapshot, and the bits of each `Entity` in it, sorted.
     ///
@@ -163,18 +170,33 @@ impl<M: Savable> Saved<M> {
             return;
         }
         mistakes::expect_plugin::<M>(&mut world, entity);
-        let saved = world.get::<Self>(entity).cloned();
         world.commands().queue(move |world: &mut World| {
             let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-            if entity.contains::<M>() {
-                let id = entity.id();
+            let id = entity.id();
+            if M::is_outgoing(entity.as_readonly()) {
+                silently(entity.into_world_mut(), |world| {
+                    _ = world.get_entity_mut(id).map(|mut entity| _ = entity.remove::<M>());
+                });
+            } else if entity.contains::<M>() {
                 _ = entity.into_world_mut().run_system_cached_with(lifecycle::start::<M>, id);
             } else if let Some(machine) = M::blank() {
                 entity.insert(machine);
             }
         });
-        if let Some((saved, runtime)) = saved.zip(world.get_resource::<Runtime<M>>()) {
+        Self::hand_to_plugin(&mut world, entity);
+    }
+
+    /// The plugin may yet be added.
+    fn hand_to_plugin(world: &mut DeferredWorld<'_>, entity: Entity) {
+        let Some(saved) = world.get::<Self>(entity).cloned() else { return };
+        if let Some(runtime) = world.get_resource::<Runtime<M>>() {
             runtime.add_restorer(entity, Box::new(move |machine, me| saved.restore(machine, me)));
+        } else {
+            let retry = move |added: On<Insert<Runtime<M>>>, mut world: DeferredWorld<'_>| {
+                Self::hand_to_plugin(&mut world, entity);
+                world.commands().entity(added.observer()).despawn();
+            };
+            world.commands().add_observer(retry);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-/// It is there while a silent despawn is under way.
+/// It is there while machines are taken away in silence.
 #[derive(Resource)]
 pub struct Silence;
 
@@ -15,24 +15,8 @@ pub trait DespawnSilently {
 
 impl DespawnSilently for EntityWorldMut<'_> {
     fn despawn_silently(self) {
-        /// Ends the silence even if an observer panics.
-        struct Silent<'w>(&'w mut World);
-
-        impl Drop for Silent<'_> {
-            fn drop(&mut self) {
-                self.0.remove_resource::<Silence>();
-            }
-        }
-
-        let (entity, world) = (self.id(), self.into_world_mut());
-        if world.contains_resource::<Silence>() {
-            _ = world.try_despawn(entity);
-            return;
-        }
-        // Commands that wait may despawn others, which are to leave.
-        world.flush();
-        world.insert_resource(Silence);
-        _ = Silent(world).0.try_despawn(entity);
+        let entity = self.id();
+        silently(self.into_world_mut(), |world| _ = world.try_despawn(entity));
     }
 }
 
@@ -40,4 +24,24 @@ impl DespawnSilently for EntityCommands<'_> {
     fn despawn_silently(mut self) {
         self.queue_silenced(|entity: EntityWorldMut| entity.despawn_silently());
     }
+}
+
+/// No machine that `remove` takes away leaves its states or announces a change.
+pub fn silently(world: &mut World, remove: impl FnOnce(&mut World)) {
+    /// Ends the silence even if an observer panics.
+    struct Silent<'w>(&'w mut World);
+
+    impl Drop for Silent<'_> {
+        fn drop(&mut self) {
+            self.0.remove_resource::<Silence>();
+        }
+    }
+
+    if world.contains_resource::<Silence>() {
+        return remove(world);
+    }
+    // Commands that wait may despawn others, which are to leave.
+    world.flush();
+    world.insert_resource(Silence);
+    remove(Silent(world).0);
 }

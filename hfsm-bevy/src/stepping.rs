@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use bevy_ecs::change_detection::{CheckChangeTicks, Tick};
 use bevy_ecs::entity::EntityHashSet;
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::{
-    ScheduleSystem, StaticSystemParam, SystemParamValidationError, SystemState,
+    ParamBuilder, ScheduleSystem, StaticSystemParam, SystemParamBuilder,
+    SystemParamValidationError, SystemState,
 };
 use hfsm::Cadence;
 
 use crate::behaviour::{Behaviour, ResourcesOf};
 use crate::call::{self, Occasion};
+use crate::disabled::unfiltered;
 use crate::journal::Origin;
 use crate::machines::Machines;
 use crate::problem::{Problem, ProblemKind};
@@ -49,7 +49,10 @@ impl<M: Behaviour> fmt::Debug for MachineStepping<M> {
 }
 
 /// The system that steps runs only when it has work, since Bevy counts changes from a system's last run.
-pub fn systems<M: Behaviour>(runtime: &Runtime<M>) -> ScheduleConfigs<ScheduleSystem> {
+pub fn systems<M: Behaviour>(
+    runtime: &Runtime<M>,
+    world: &mut World,
+) -> ScheduleConfigs<ScheduleSystem> {
     let step = match runtime.wakes {
         Some(_) => step_woken::<M>.into_configs(),
         None => step_all::<M>.into_configs(),
@@ -57,15 +60,18 @@ pub fn systems<M: Behaviour>(runtime: &Runtime<M>) -> ScheduleConfigs<ScheduleSy
     let step = step.run_if(|stepping: Res<MachineStepping<M>>| stepping.due_at.is_some());
     // The clock is read again for a game that runs this schedule by itself, as a rollback does.
     match runtime.journal {
-        Some(_) => (read_clock::<M>, catch_up::<M>, prepare::<M>, step).chain_ignore_deferred(),
+        Some(_) => {
+            let state = (unfiltered(), ParamBuilder, ParamBuilder).build_state(world);
+            (read_clock::<M>, state.build_system(catch_up::<M>), prepare::<M>, step)
+                .chain_ignore_deferred()
+        }
         None => (read_clock::<M>, prepare::<M>, step).chain_ignore_deferred(),
     }
 }
 
 /// Notes the changes that no call made, such as the assignment of an earlier clone.
-#[expect(clippy::type_complexity, reason = "a system's parameters")]
 fn catch_up<M: Behaviour>(
-    written: Query<(Entity, &M), (Changed<M>, Allow<Disabled>)>,
+    written: Query<(Entity, &M), Changed<M>>,
     runtime: Res<Runtime<M>>,
     mut commands: Commands,
 ) {
@@ -103,7 +109,8 @@ fn prepare<M: Behaviour>(
     runtime.agenda().unstarted = unstarted;
 
     stepping.due_at = None;
-    if runtime.clock.is_paused {
+    // A step that no machine can take would use up a trigger, and the changes that they have yet to see.
+    if runtime.clock.is_paused || machines.lender.resources.is_none() {
         return;
     }
     let phase = stepping.cadence.phase();

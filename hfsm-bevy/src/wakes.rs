@@ -39,13 +39,15 @@ impl Wakes {
 
     /// Sets the entity's turn, after a call that has left it free to `sleep` so long.
     pub fn note_call(&mut self, entity: Entity, now: Duration, sleep: Option<Duration>) {
-        let event = self.sleepers.get(&entity).and_then(|sleeper| sleeper.event);
-        // What is due at once can be the event itself, which a synchronous chart has yet to take.
-        let deadline = sleep.filter(|sleep| event.is_none() || !sleep.is_zero());
-        self.set_turn(
-            entity,
-            deadline.map(|it| now.saturating_add(it)).into_iter().chain(event).min(),
-        );
+        let (event, turn) =
+            self.sleepers.get(&entity).map_or((None, None), |it| (it.event, it.turn));
+        let deadline = match sleep {
+            // What is due at once can be the event itself, which a synchronous chart has yet to take. If it is
+            // a deadline, the entity has its turn already.
+            Some(Duration::ZERO) if event.is_some() => turn.map(|turn| turn.0),
+            _ => sleep.map(|sleep| now.saturating_add(sleep)),
+        };
+        self.set_turn(entity, deadline.into_iter().chain(event).min());
     }
 
     /// Makes the entity due, whatever it waits for.

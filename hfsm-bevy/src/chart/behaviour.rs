@@ -92,6 +92,11 @@ impl<H: ChartHost> crate::saved::Savable for Statechart<H> {
         None
     }
 
+    #[cfg(feature = "asset")]
+    fn is_outgoing(entity: EntityRef<'_>) -> bool {
+        entity.get::<super::ChartHandle<H>>().is_some_and(super::ChartHandle::is_loading)
+    }
+
     fn save(this: &Self, _: &Me<'_, H>) -> Result<(Vec<u8>, Vec<u64>), hfsm::SnapshotError> {
         Ok((this.snapshot()?, Vec::new()))
     }

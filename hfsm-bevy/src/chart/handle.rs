@@ -15,13 +15,14 @@ use super::events::{ChartBroadcast, ChartEvent};
 use super::host::{self, ChartHost};
 use super::statechart::Statechart;
 use crate::machines::Machines;
-use crate::mistakes;
 use crate::problem::{Problem, ProblemKind};
+use crate::{lifecycle, mistakes};
 
 /// A component that gives its entity a [`Statechart<H>`] once the asset has loaded, and reloads that at each edit.
 ///
 /// Both happen in `PreUpdate`. Events that come before the chart wait for it, up to
-/// [`limits::QUEUE`]. Another handle in its place starts a new chart. With none, the chart runs on as it is.
+/// [`limits::QUEUE`]. Another handle in its place starts a new chart once that has loaded. Until then, or with
+/// no handle, the chart runs on as it is.
 #[derive(Component)]
 #[component(on_add = Self::added, clone_behavior = Custom(Self::cloned))]
 #[cfg_attr(
@@ -84,6 +85,10 @@ impl<H: ChartHost> ChartHandle<H> {
         &self.handle
     }
 
+    pub(super) fn is_loading(&self) -> bool {
+        matches!(self.stage, Stage::Loading { .. })
+    }
+
     fn hold(&mut self, entity: Entity, event: &ChartEvent, commands: &mut Commands) {
         match &mut self.stage {
             Stage::Loading { events, .. } if events.len() < limits::QUEUE => {
@@ -102,6 +107,9 @@ impl<H: ChartHost> ChartHandle<H> {
     }
 
     fn cloned(source: &SourceComponent<'_>, context: &mut ComponentCloneCtx<'_, '_>) {
+        if context.moving() {
+            return lifecycle::move_whole::<Statechart<H>, Self>(context);
+        }
         let Some(this) = source.read::<Self>() else { return };
         let stage = match &this.stage {
             Stage::Following(chart) => Stage::Following(chart.clone()),
@@ -150,17 +158,27 @@ fn follow<H: ChartHost>(
 ) {
     for (entity, mut handle) in &mut handles {
         let Some(ChartAsset(chart)) = assets.get(&handle.handle) else { continue };
-        if let Stage::Following(old) = &handle.stage
-            && (old == chart || charts.call(entity, |it, me| it.reload(chart, me)).is_err())
+        if handle.is_loading() {
+            commands.entity(entity).queue_silenced(|entity: EntityWorldMut| _ = start::<H>(entity));
+        } else if !matches!(&handle.stage, Stage::Following(old) if old == chart)
+            && charts.call(entity, |it, me| it.reload(chart, me)).is_ok()
         {
-            continue;
-        }
-        if let Stage::Loading { host, events } =
-            mem::replace(&mut handle.stage, Stage::Following(chart.clone()))
-        {
-            let mut statechart = Statechart::with_host(Instance::new(chart), host);
-            statechart.early = events;
-            commands.entity(entity).try_insert(statechart);
+            handle.stage = Stage::Following(chart.clone());
         }
     }
+}
+
+/// The handle holds events up to this very moment, since the start of one chart may send some to the next.
+fn start<H: ChartHost>(mut entity: EntityWorldMut<'_>) -> Option<()> {
+    let handle = entity.get::<ChartHandle<H>>().filter(|it| it.is_loading())?;
+    let chart = entity.get_resource::<Assets<ChartAsset>>()?.get(&handle.handle)?.0.clone();
+    let (instance, following) = (Instance::new(&chart), Stage::Following(chart));
+    if let Stage::Loading { host, events } =
+        mem::replace(&mut entity.get_mut::<ChartHandle<H>>()?.stage, following)
+    {
+        let mut statechart = Statechart::with_host(instance, host);
+        statechart.early = events;
+        entity.insert(statechart);
+    }
+    Some(())
 }

@@ -192,7 +192,7 @@ impl<H: ChartHost> Statechart<H> {
 
     fn cloned(source: &SourceComponent<'_>, context: &mut ComponentCloneCtx<'_, '_>) {
         if context.moving() {
-            lifecycle::move_machine::<Self>(context);
+            lifecycle::move_whole::<Self, Self>(context);
         } else if let Some(this) = source.read::<Self>()
             && let Some(host) = host::clone(&this.host, context)
         {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bevy_app::App;
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
-use bevy_asset::{AssetApp, AssetPlugin, AssetServer};
+use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
 use hfsm_bevy::prelude::*;
 
@@ -59,6 +59,11 @@ impl Studio {
         self.app.world_mut().spawn(ChartHandle::new(handle)).id()
     }
 
+    /// A chart that has loaded already.
+    fn add(&mut self, body: &str) -> Handle<ChartAsset> {
+        self.app.world_mut().resource_mut::<Assets<_>>().add(ChartAsset(crate::chart::scxml(body)))
+    }
+
     pub fn state(&self, entity: Entity) -> Option<&str> {
         Some(self.app.world().get::<Statechart>(entity)?.active_states().last()?.name())
     }
@@ -96,6 +101,54 @@ fn a_chart_starts_when_it_has_loaded_and_takes_the_events_that_came_before() {
     assert_eq!([pushed, still, copy].map(|it| studio.state(it).unwrap()), ["Open", "Shut", "Shut"]);
     trigger(&mut studio.app, ChartBroadcast::<()>::new("push"));
     assert_eq!([still, copy].map(|it| studio.state(it).unwrap()), ["Open", "Open"]);
+}
+
+#[test]
+fn a_chart_takes_an_event_from_one_that_starts_in_the_same_frame() {
+    let mut studio = Studio::new(MachinePlugin::new());
+    let bell = r#"<state id="A"><onentry><send event="ring" target="game"/></onentry></state>"#;
+    let [_, door] = [bell, DOOR].map(|body| {
+        let handle = studio.add(body);
+        studio.app.world_mut().spawn(ChartHandle::new(handle)).id()
+    });
+    studio.app.add_observer(move |_: On<ChartSent>, mut commands: Commands| {
+        commands.trigger(ChartEvent::new(door, "push"));
+    });
+    studio.app.update();
+    assert_eq!(studio.state(door), Some("Open"));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_save_that_comes_with_a_new_handle_is_for_the_new_chart() {
+    let mut studio = Studio::new(MachinePlugin::new());
+    let handle = studio.add(DOOR);
+    let [open, shut] =
+        [(); 2].map(|()| studio.app.world_mut().spawn(ChartHandle::new(handle.clone())).id());
+    trigger(&mut studio.app, ChartEvent::new(open, "push"));
+    studio.app.update();
+    let saved = crate::saving::save::<Statechart>(&mut studio.app, open);
+    studio.app.world_mut().entity_mut(shut).insert((saved, ChartHandle::new(handle)));
+    studio.app.update();
+    assert_eq!(studio.state(shut), Some("Open"));
+}
+
+#[test]
+fn a_handle_is_moved_with_a_host_that_cannot_be_cloned() {
+    struct Unique;
+    impl ChartHost for Unique {}
+    impl EntityContext for Unique {
+        type Components = ();
+        type Resources = ();
+    }
+
+    let mut studio = Studio::new(MachinePlugin::new());
+    let handle = ChartHandle::with_host(studio.add(DOOR), Unique);
+    let world = studio.app.add_plugins(MachinePlugin::<Statechart<Unique>>::new()).world_mut();
+    let heir = world.spawn_empty().id();
+    world.spawn(handle).move_components::<ChartHandle<Unique>>(heir);
+    studio.app.update();
+    assert!(studio.app.world().entity(heir).contains::<Statechart<Unique>>());
 }
 
 #[test]

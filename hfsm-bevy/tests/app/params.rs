@@ -43,6 +43,9 @@ impl State<Dog, Me<'_, Dog>> for Listening {
     fn update(&mut self, _: &mut Scope<Dog>, me: &mut Me<Dog>) {
         let (name, senses) = (me.components, &mut me.resources);
         senses.owner.0 += 1;
+        if name.as_str() == "deaf" {
+            return;
+        }
         for Noise(volume) in senses.noises.read() {
             senses.log.0.push(format!("{name} hears {volume}"));
             senses.barks.write(Bark);
@@ -91,6 +94,34 @@ fn machines_wait_in_silence_while_a_single_has_no_match() {
     assert_eq!(frames(&mut app), [""]);
     app.world_mut().despawn(second);
     assert_eq!((frames(&mut app), problems(&mut app)), (["a eats".to_owned()], vec![]));
+}
+
+#[test]
+fn a_trigger_waits_while_a_single_has_no_match() {
+    let (mut app, _) = kennel(Cadence::manual());
+    let second = app.world_mut().spawn(Owner(0)).id();
+    app.world_mut().resource_mut::<MachineStepping<Dog>>().trigger();
+    app.update();
+    app.world_mut().despawn(second);
+    app.world_mut().write_message(Bone);
+    assert_eq!(frames(&mut app), ["a eats"]);
+}
+
+#[test]
+fn a_message_from_before_the_last_step_is_gone_even_if_no_one_read_it() {
+    let (mut app, [a, b]) = kennel(Cadence::frame());
+    app.world_mut().despawn(b);
+    app.world_mut().entity_mut(a).insert(Name::new("deaf"));
+    app.add_systems(
+        bevy_app::PreUpdate,
+        |mut noises: MessageWriter<Noise>, mut count: Local<u32>| {
+            *count += 1;
+            noises.write(Noise(*count));
+        },
+    );
+    app.update();
+    app.world_mut().entity_mut(a).insert(Name::new("a"));
+    assert_eq!(frames(&mut app), ["a hears 2"]);
 }
 
 #[hfsm::machine(context = Me<'_, Domino>)]

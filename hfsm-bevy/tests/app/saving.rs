@@ -78,7 +78,7 @@ pub fn chase(app: &mut App) -> [Entity; 2] {
 }
 
 /// By way of a file's text.
-fn save<M: Savable>(app: &mut App, entity: Entity) -> Saved<M> {
+pub fn save<M: Savable>(app: &mut App, entity: Entity) -> Saved<M> {
     let save = move |mut machines: Machines<M, Allow<Disabled>>| machines.save(entity).unwrap();
     let saved: Saved<M> = app.world_mut().run_system_once(save).unwrap();
     ron::from_str(&ron::to_string(&saved).unwrap()).unwrap()
@@ -144,6 +144,16 @@ fn no_initial_state_is_entered_in_whatever_order_the_components_come() {
             .is_active::<Chasing>()
     );
     assert_eq!((log(&mut app), problems(&mut app)), (String::new(), vec![]));
+}
+
+#[test]
+fn a_restore_waits_for_a_plugin_that_is_added_later() {
+    let mut old = app(plugin());
+    let [hound, _] = chase(&mut old);
+    let mut new = app(|_: &mut App| {});
+    let hound = new.world_mut().spawn((save::<Hound>(&mut old, hound), Label("a"))).id();
+    assert_eq!(frames(new.add_plugins(plugin())), [""]);
+    assert!(new.world().entity(hound).contains::<Active<Chasing>>());
 }
 
 #[test]

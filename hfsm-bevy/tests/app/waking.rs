@@ -107,3 +107,41 @@ fn a_chart_that_steps_on_events_wakes_for_its_delays() {
     app.world_mut().spawn(Statechart::new(&chart));
     assert_eq!(frames(&mut app), ["", "", "Success", ""]);
 }
+
+mod own_deadline {
+    use hfsm::prelude::*;
+
+    use super::*;
+
+    #[hfsm::machine(context = Me<'_, Fuse>, event = Knock)]
+    #[derive(Component)]
+    type Fuse = CompositeRoot<Burning>;
+
+    impl EntityContext for Fuse {
+        type Components = ();
+        type Resources = ResMut<'static, Log>;
+    }
+
+    #[derive(Default)]
+    struct Burning;
+
+    impl hfsm::State<Fuse, Me<'_, Fuse>> for Burning {
+        fn update(&mut self, _: &mut Scope<Fuse>, me: &mut Me<Fuse>) {
+            me.resources.0.push("bang".to_owned());
+        }
+        fn deadlines(&self, deadlines: &mut Deadlines<Me<Fuse>>, me: &Me<Fuse>) {
+            deadlines.after((0.25 - me.now()).max(0.0));
+        }
+    }
+
+    #[test]
+    fn an_event_does_not_put_off_a_deadline_that_has_just_passed() {
+        let cadence = Cadence::after_event(Duration::from_secs(9));
+        let mut app = app(MachinePlugin::<Fuse>::new().with_cadence(cadence).react_to::<Knock>());
+        let fuse = app.world_mut().spawn(Fuse::default()).id();
+        app.add_systems(bevy_app::PreUpdate, move |mut commands: Commands| {
+            commands.trigger(Knock(fuse));
+        });
+        assert_eq!(frames(&mut app), ["", "", "bang"]);
+    }
+}

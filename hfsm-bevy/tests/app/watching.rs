@@ -202,3 +202,22 @@ fn a_root_that_succeeds_or_fails_is_an_event() {
     trigger(&mut app, Finish(1));
     assert!(frames::<1>(&mut app)[0].contains("1 Failure"));
 }
+
+#[test]
+fn markers_and_peers_follow_an_entity_that_the_game_has_disabled_in_its_own_way() {
+    use bevy_ecs::system::RunSystemOnce;
+
+    #[derive(Component)]
+    struct Asleep;
+
+    let mut app = app(App::register_disabling_component::<Asleep>);
+    let door = door::spawn(app.add_plugins(door::plugin().mark::<Open>().mark::<Shut>()), "a");
+    let earlier = app.world().get::<Door>(door).unwrap().clone();
+    trigger(&mut app, Push(door));
+    let is_open = move |peers: Peers<Door>| peers.is_active::<Open>(door);
+    assert!(app.world_mut().run_system_once(is_open).unwrap());
+    *app.world_mut().entity_mut(door).insert(Asleep).get_mut().unwrap() = earlier;
+    app.update();
+    assert_eq!(marks(&app, door), [true, false]);
+    assert!(!app.world_mut().run_system_once(is_open).unwrap());
+}
