@@ -13,11 +13,16 @@ impl Ids {
         Self { type_name: core::any::type_name::<Id>(), found: Vec::new() }
     }
 
-    /// Notes `number` if the type that is saved as it is the id's, or a reference, box or cell round that.
-    pub fn note(&mut self, type_name: &str, number: u64) -> bool {
-        let inner =
+    /// Whether the type is the id's, or a reference, box or cell round that.
+    pub fn is_id(&self, type_name: &str) -> bool {
+        let outer =
             type_name.trim_end_matches('>').strip_suffix(self.type_name.trim_end_matches('>'));
-        let is_id = inner.is_some_and(|outer| outer.is_empty() || outer.ends_with(['&', '<', ' ']));
+        outer.is_some_and(|outer| outer.is_empty() || outer.ends_with(['&', '<', ' ']))
+    }
+
+    /// Notes `number` if the type that is saved as it is an id.
+    pub fn note(&mut self, type_name: &str, number: u64) -> bool {
+        let is_id = self.is_id(type_name);
         self.found.extend(is_id.then_some(number));
         is_id
     }

@@ -109,8 +109,9 @@ pub trait Snapshots<C: ?Sized>: Runs<C> + SavedData<C> {
     /// A snapshot whose values of the type `Id` can be replaced in a restore, with a sorted list of them. It
     /// is for the handles of a world that will number its things anew, and needs the feature `std`.
     ///
-    /// `Id` must serialise as a `u64`. It is found anywhere in states, payloads and events, except behind
-    /// serde's `transparent`, `with` and `into`, and as a whole variant of an `untagged` enum.
+    /// `Id` must serialise as a `u64`, or as a newtype of one. It is found anywhere in states, payloads and
+    /// events, except behind serde's `transparent`, `with` and `into`, and as a whole variant of an
+    /// `untagged` enum.
     ///
     /// # Errors
     /// As [`snapshot`](Self::snapshot).

@@ -58,7 +58,8 @@ state_visitor!(Write<'a, 'w>(parts: &'a Parts<M>, writer: &'a mut Writer<'w>, co
     if !X::ANY {
         return write_value::<M, C>(M::ID, encode, Hooked(&no_timers), writer, context).map(drop);
     }
-    let hooked = Hooked(&Hooks::<M, C, S, X>::saver(state, context));
+    let saver = Hooks::<M, C, S, X>::saver(state, context);
+    let hooked = Hooked(&saver);
     let seen = write_value::<M, C>(M::ID, encode, hooked, writer, context)?;
     let (count, has_limits) = hooked.survey();
     if count > 0 {

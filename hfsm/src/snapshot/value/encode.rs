@@ -126,11 +126,16 @@ impl<'a, 'w> Encoder<'a, 'w> {
 
     #[inline]
     fn nested<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        self.begin::<T>();
+        self.one_deeper(value)
+    }
+
+    #[inline]
+    fn one_deeper<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         if self.depth == MAX_DEPTH {
             return Err(Unsaved::TooDeep);
         }
         self.depth += 1;
-        self.begin::<T>();
         value.serialize(&mut *self)?;
         self.depth -= 1;
         Ok(())
@@ -271,6 +276,11 @@ impl<'e, 'a, 'w> Serializer for &'e mut Encoder<'a, 'w> {
         value: &T,
     ) -> Done {
         self.is_in_timer = name == TIMER;
+        // The number in a `struct Handle(u64)` goes by the name of its wrapper.
+        #[cfg(feature = "std")]
+        if self.writer.ids.as_ref().is_some_and(|ids| ids.is_id(self.type_name)) {
+            return self.one_deeper(value);
+        }
         self.nested(value)
     }
 
