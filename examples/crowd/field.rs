@@ -100,6 +100,7 @@ impl Shared for Field {
 }
 
 impl Field {
+    #[inline]
     pub fn is_free(&self, tile: Tile, neighbours: &Neighbours<Look>) -> bool {
         tile.y < self.height && !tile.is_wall() && neighbours.at(tile.point()).is_none()
     }

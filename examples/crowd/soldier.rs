@@ -1,4 +1,8 @@
 //! A soldier marches on the other army, and fights whoever is in the way.
+//!
+//! A release build would leave the functions that query neighbours as calls, which costs a tenth more.
+
+#![allow(clippy::inline_always)]
 
 use hfsm::crowd::{Entity, EntityId, Me};
 use hfsm::prelude::*;
@@ -36,7 +40,7 @@ struct Alive;
 
 impl State<Drill, Me<'_, Soldier>> for Alive {
     fn update(&mut self, _: &mut Scope<Drill>, me: &mut Me<Soldier>) {
-        let has_broken_through = me.army.column(me.ahead().x) == Army::East.column(WALL);
+        let has_broken_through = me.army.column(me.tile.x) + 1 == Army::East.column(WALL);
         if me.health == 0 || has_broken_through {
             me.send(me.camp, Message::SendAnother);
             me.die();
@@ -55,6 +59,7 @@ impl State<Drill, Me<'_, Soldier>> for Alive {
 struct Mustering;
 
 impl State<Drill, Me<'_, Soldier>> for Mustering {
+    #[inline(always)]
     fn transition(&mut self, control: &mut Control<Drill>, me: &mut Me<Soldier>) {
         let distance = me.army.column(me.tile.x);
         match me.neighbours().at(me.ahead().point()) {
@@ -76,6 +81,7 @@ impl State<Drill, Me<'_, Soldier>> for Mustering {
 struct Marching;
 
 impl State<Drill, Me<'_, Soldier>> for Marching {
+    #[inline(always)]
     fn transition(&mut self, control: &mut Control<Drill>, me: &mut Me<Soldier>) {
         if enemy_ahead(me).is_some() {
             return control.change_to::<Fighting>();
@@ -97,6 +103,7 @@ impl State<Drill, Me<'_, Soldier>> for Marching {
 struct Fighting;
 
 impl State<Drill, Me<'_, Soldier>> for Fighting {
+    #[inline(always)]
     fn transition(&mut self, control: &mut Control<Drill>, me: &mut Me<Soldier>) {
         match enemy_ahead(me) {
             Some(enemy) if roll(me).is_multiple_of(3) => me.send(enemy, Message::Hit(2)),
@@ -116,6 +123,7 @@ impl Soldier {
     }
 }
 
+#[inline(always)]
 fn enemy_ahead(me: &Me<Soldier>) -> Option<EntityId> {
     let (id, look) = me.neighbours().at(me.ahead().point())?;
     me.is_enemy(look).then_some(id)

@@ -1,8 +1,8 @@
 //! The private arrays of one kind of entity.
 
 use core::any::{Any, TypeId, type_name};
+use core::mem;
 use core::time::Duration;
-use core::{iter, mem};
 use std::boxed::Box;
 use std::vec::Vec;
 
@@ -19,7 +19,7 @@ use super::post::Mailboxes;
 use super::queue::{Authored, Queue};
 use super::report::{Loss, StepReport};
 use super::storage::{List, Storage};
-use super::turn::{Backup, LocalConstraint, Rows, Turns};
+use super::turn::{LocalConstraint, Rows, Turns};
 
 /// Its rows match those of the kind's list in the roster.
 pub struct Column<E: Entity> {
@@ -31,7 +31,9 @@ pub struct Column<E: Entity> {
     /// During a step, the new public state of the rows that stepped. Other rows hold leftovers.
     proposed: Vec<PublicOf<E>>,
     /// Likewise, what they were before it.
-    backups: Vec<Backup<E>>,
+    old_data: Vec<E>,
+    old_machines: Vec<E::Machine>,
+    old_mail: Vec<Mail>,
     spawns: Queue<(E, E::Machine)>,
     /// The spawns that have an id, in order.
     admitted: Vec<Authored<(E, E::Machine)>>,
@@ -127,7 +129,9 @@ impl<S: Shared> KindVisitor<S> for Vec<Box<dyn AnyColumn<S>>> {
             constraints: Vec::new(),
             alarms: Alarms::new(),
             proposed: Vec::new(),
-            backups: Vec::new(),
+            old_data: Vec::new(),
+            old_machines: Vec::new(),
+            old_mail: Vec::new(),
             spawns: Queue::new(),
             admitted: Vec::new(),
             sleeper: None,
@@ -155,6 +159,12 @@ impl<E: Entity> Column<E> {
         outbox.undo();
         wait
     }
+}
+
+/// Gives `spare` as many rows as `rows`. What they hold does not matter.
+fn match_length<T: Clone>(spare: &mut Vec<T>, rows: &[T]) {
+    spare.truncate(rows.len());
+    spare.extend_from_slice(&rows[spare.len()..]);
 }
 
 impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
@@ -209,16 +219,11 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
     ) {
         let &Round { view, delivery, conflicts, batch } = round;
         let List { ids, public, .. } = &view.roster.0.lists[self.kind];
-        self.proposed.truncate(ids.len());
-        self.proposed.extend_from_slice(&public[self.proposed.len()..]);
+        match_length(&mut self.proposed, public);
         if conflicts.constraints() > 0 {
-            self.backups.truncate(ids.len());
-            let new = iter::zip(&self.data, &self.machines).skip(self.backups.len());
-            self.backups.extend(new.map(|(data, machine)| Backup {
-                data: data.clone(),
-                machine: machine.clone(),
-                mail: Mail::default(),
-            }));
+            match_length(&mut self.old_data, &self.data);
+            match_length(&mut self.old_machines, &self.machines);
+            self.old_mail.resize(ids.len(), Mail::default());
         }
         let mut rows = Rows {
             first: 0,
@@ -229,9 +234,11 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
             mailboxes: &mailboxes.rows,
             public,
             proposed: &mut self.proposed,
-            backups: &mut self.backups,
+            old_data: &mut self.old_data,
+            old_machines: &mut self.old_machines,
+            old_mail: &mut self.old_mail,
         };
-        let count = rows.woken.map_or(ids.len(), <[u32]>::len).div_ceil(batch);
+        let count = rows.turns().div_ceil(batch);
         let turns = Turns {
             view,
             delivery,
@@ -276,11 +283,10 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
     }
 
     fn roll_back(&mut self, row: usize, public: &PublicOf<E>) -> Mail {
-        let backup = &mut self.backups[row];
-        mem::swap(&mut self.data[row], &mut backup.data);
-        mem::swap(&mut self.machines[row], &mut backup.machine);
+        mem::swap(&mut self.data[row], &mut self.old_data[row]);
+        mem::swap(&mut self.machines[row], &mut self.old_machines[row]);
         self.proposed[row].clone_from(public);
-        backup.mail
+        self.old_mail[row]
     }
 
     fn publish(&mut self, woken: Option<&[u32]>, list: &mut List<PublicOf<E>>) {
@@ -328,7 +334,8 @@ impl<E: Entity> AnyColumn<E::Shared> for Column<E> {
         self.data.shrink_to_fit();
         self.machines.shrink_to_fit();
         self.spawns.shrink_to_fit();
-        (self.proposed, self.backups, self.admitted, self.sleeper) = Default::default();
+        (self.proposed, self.admitted, self.sleeper) = Default::default();
+        (self.old_data, self.old_machines, self.old_mail) = Default::default();
     }
 
     fn admit(&self, other: &dyn Any) -> Result<(), Error> {

@@ -1,11 +1,12 @@
 //! Checks the global constraints together, and decides who is rolled back.
 
-use core::mem;
+use core::{iter, mem};
 use std::vec::Vec;
 
 use super::constraint::Constraint;
-use super::groups::{Bins, SHARDS};
+use super::groups::Bins;
 use super::id::EntityId;
+use super::key::Proposals;
 use super::storage::{List, Storage};
 use super::table::{Candidate, Table};
 
@@ -67,17 +68,23 @@ impl<P: Clone + PartialEq + Send + Sync> Conflicts<P> {
         self.tables.iter_mut().for_each(|table| table.set(id.index, [before, after]));
     }
 
-    /// The same from any thread. It has taken effect once the bins have been [emptied](Self::empty).
-    #[inline]
-    pub fn propose(&self, id: EntityId, before: &P, after: Option<&P>, bins: &mut Bins) {
-        for (number, table) in self.tables.iter().enumerate() {
-            table.propose(id.index, [Some(before), after], &mut bins.0[number * SHARDS..]);
+    /// The same for many, from any thread. It has taken effect once the bins have been [emptied](Self::empty).
+    pub fn propose(&self, proposals: &Proposals<'_, P>, bins: &mut Bins) {
+        iter::zip(&self.tables, &mut bins.0).for_each(|(it, bins)| it.propose(proposals, bins));
+    }
+
+    /// Likewise for a death.
+    pub fn withdraw(&self, id: EntityId, public: &P, bins: &mut Bins) {
+        for (table, bins) in iter::zip(&self.tables, &mut bins.0) {
+            table.withdraw(id.index, public, bins);
         }
     }
 
     pub fn empty(&self, bins: &mut Bins) {
-        for (number, bin) in bins.0.iter_mut().enumerate().filter(|(_, bin)| !bin.is_empty()) {
-            self.tables[number / SHARDS].empty(number % SHARDS, bin);
+        for (table, bins) in iter::zip(&self.tables, &mut bins.0) {
+            for (shard, bin) in bins.iter_mut().enumerate().filter(|(_, bin)| !bin.is_empty()) {
+                table.empty(shard, bin);
+            }
         }
     }
 

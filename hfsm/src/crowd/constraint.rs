@@ -4,8 +4,8 @@ use core::fmt;
 use std::boxed::Box;
 
 use super::id::EntityId;
+use super::key::Key;
 
-type Key<P> = dyn Fn(&P) -> Option<u64> + Send + Sync;
 pub type Test<P> = Box<dyn Fn(&[P]) -> bool + Send + Sync>;
 type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 
@@ -23,7 +23,7 @@ type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 /// Each offender costs at least one test. After 256 tests that have been shown 2²⁸ members in all, as with
 /// 10,000 offenders among 30,000, the changes that remain are all rolled back.
 pub struct Constraint<P> {
-    pub(super) key: Box<Key<P>>,
+    pub(super) key: Box<dyn Key<P>>,
     /// `None` allows one member.
     pub(super) test: Option<Test<P>>,
     pub(super) resolver: Option<Box<Resolver<P>>>,

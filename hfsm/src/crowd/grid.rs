@@ -39,8 +39,9 @@ impl Node {
 /// The built grid.
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
-    /// Their count is a power of two.
+    /// Their count is a power of two, and one more than `mask`.
     heads: &'a [AtomicU32],
+    mask: usize,
     nodes: &'a [Node],
     base: u32,
     /// Cells to a unit of length.
@@ -48,15 +49,12 @@ pub struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    /// Never falls as a coordinate rises.
+    /// Never falls as a coordinate rises, except among the cells from 2³¹ on, which lie far below zero.
     #[inline(always)]
     pub fn cell<const N: usize>(&self, point: [f32; N]) -> [u32; N] {
         // Floats near this one are whole numbers, so the sum rounds, at a fraction of a cast's cost.
         const ORIGIN: f32 = 12_582_912.0;
-        point.map(|coordinate| {
-            let cell = coordinate * self.scale + ORIGIN;
-            (if cell > 0.0 { cell } else { 0.0 }).to_bits()
-        })
+        point.map(|coordinate| (coordinate * self.scale + ORIGIN).to_bits())
     }
 
     /// Cells along the first axis have their buckets side by side, in one cache line.
@@ -65,7 +63,7 @@ impl<'a> Cells<'a> {
         const STRIDES: [u32; 3] = [1, 0x9e37_79b1, 0x85eb_ca6b];
         let sum = (0..N)
             .fold(0_u32, |sum, axis| sum.wrapping_add(cell[axis].wrapping_mul(STRIDES[axis])));
-        &self.heads[sum as usize & (self.heads.len() - 1)]
+        &self.heads[sum as usize & self.mask]
     }
 
     /// The first link of the cell's bucket, which other cells may share.
@@ -125,7 +123,8 @@ impl<P, F: Fn(&P) -> Option<[f32; N]> + Send + Sync, const N: usize> Locate<P> f
     fn insert_all(&self, cells: Cells<'_>, first: usize, rows: &[P]) {
         let (nodes, mut hint) = (&cells.nodes[first..], None);
         // `cells` is passed out of line, so only a copy of it can stay in registers.
-        let (mut link, own) = (cells.base + narrow(first), cells);
+        let own = Cells { heads: &cells.heads[..=cells.mask], ..cells };
+        let mut link = cells.base + narrow(first);
         for (public, node) in iter::zip(rows, nodes) {
             if let Some(point) = self.0(public) {
                 (0..N).for_each(|axis| node.position[axis].store(point[axis].to_bits(), Relaxed));
@@ -170,7 +169,8 @@ impl<P> Grid<P> {
     }
 
     pub fn cells(&self) -> Cells<'_> {
-        Cells { heads: &self.heads, nodes: &self.nodes, base: self.base, scale: self.scale }
+        let Self { heads, nodes, .. } = self;
+        Cells { heads, mask: heads.len() - 1, nodes, base: self.base, scale: self.scale }
     }
 
     /// The entities that `refresh` would go through.

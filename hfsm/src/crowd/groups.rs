@@ -4,7 +4,7 @@
 //! The keys are spread over shards. A thread sorts its changes into bins, and locks a shard only to empty a
 //! full bin. In any order, the changes of a step give the same groups.
 
-use core::iter;
+use core::{array, iter};
 use std::collections::hash_map::Entry;
 use std::vec::Vec;
 
@@ -37,13 +37,11 @@ pub struct Change {
 
 /// One thread's changes, for each shard of each constraint.
 #[derive(Default)]
-pub struct Bins(pub Vec<Vec<Change>>);
+pub struct Bins(pub Vec<[Vec<Change>; SHARDS]>);
 
 impl Bins {
-    pub const CAPACITY: usize = 128;
-
     pub fn provide_for(&mut self, constraints: usize) {
-        self.0.resize_with(constraints * SHARDS, || Vec::with_capacity(Self::CAPACITY));
+        self.0.resize_with(constraints, || array::from_fn(|_| Vec::with_capacity(128)));
     }
 }
 
@@ -66,27 +64,31 @@ pub struct Groups {
 
 impl Groups {
     /// A group of a unique constraint can only fail when it gains a second member.
-    pub fn apply(&mut self, changes: &[Change], is_unique: bool) {
-        for &Change { key, index, moves } in changes {
-            let has_company = match moves {
-                Move::Joins => self.join(key, index),
-                Move::Leaves => {
-                    self.leave(key, index);
-                    false
-                }
-                Move::Stays => false,
-            };
-            if (has_company || !is_unique) && self.suspects.last() != Some(&key) {
-                self.suspects.push(key);
-            }
+    #[inline(always)]
+    pub fn apply(&mut self, Change { key, index, moves }: Change, is_unique: bool) {
+        if moves == Move::Leaves {
+            self.leave(key, index);
+        }
+        let has_company = moves == Move::Joins && self.join(key, index);
+        if (has_company || !is_unique) && self.suspects.last() != Some(&key) {
+            self.suspects.push(key);
         }
     }
 
     /// The indices in a group, in no fixed order.
     pub fn members(&self, key: u64) -> impl Iterator<Item = u32> {
-        let next =
-            move |&index: &u32| Some(self.links.get(&(key, index))?[1]).filter(|&it| it != END);
-        iter::successors(self.by_key.get(&key).map(|group| group.first), next)
+        let group = self.by_key.get(&key).map(|group| (group.first, group.len));
+        // Counted, so that the last member, which is often the only one, is not looked up.
+        let next = move |&(index, left): &(u32, u32)| {
+            let links = if left > 1 { self.links.get(&(key, index)) } else { None };
+            links.map(|&[_, next]| (next, left - 1))
+        };
+        iter::successors(group, next).map(|(index, _)| index)
+    }
+
+    #[inline]
+    pub fn has_company(&self, key: u64) -> bool {
+        self.by_key.get(&key).is_some_and(|group| group.len > 1)
     }
 
     /// A bound on the conflicts of most steps. They come by chance, so buffers that began empty would
@@ -111,19 +113,22 @@ impl Groups {
         self.suspects.reserve(self.usual_conflicts());
     }
 
-    #[inline]
+    #[inline(always)]
     fn join(&mut self, key: u64, index: u32) -> bool {
         if self.by_key.len() == self.room {
             self.grow();
         }
-        let group = self.by_key.entry(key).or_insert(Group { first: index, len: 0 });
-        group.len += 1;
-        let has_company = group.len > 1;
-        if has_company {
-            let next = core::mem::replace(&mut group.first, index);
-            self.link(key, index, next);
+        match self.by_key.entry(key) {
+            Entry::Vacant(place) => {
+                place.insert(Group { first: index, len: 1 });
+                false
+            }
+            Entry::Occupied(mut group) => {
+                let others = group.insert(Group { first: index, len: group.get().len + 1 });
+                self.link(key, index, others.first);
+                true
+            }
         }
-        has_company
     }
 
     #[inline(never)]
@@ -132,7 +137,7 @@ impl Groups {
         self.links.insert((key, index), [END, next]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, key: u64, index: u32) {
         match self.by_key.entry(key) {
             Entry::Occupied(group) if group.get().len == 1 => drop(group.remove()),
@@ -147,14 +152,15 @@ impl Groups {
         else {
             return;
         };
-        self.links.entry((key, previous)).and_modify(|links| links[1] = next);
-        self.links.entry((key, next)).and_modify(|links| links[0] = previous);
         group.len -= 1;
         if previous == END {
             group.first = next;
         }
         if group.len == 1 {
             self.links.remove(&(key, group.first));
+        } else {
+            self.links.entry((key, previous)).and_modify(|links| links[1] = next);
+            self.links.entry((key, next)).and_modify(|links| links[0] = previous);
         }
     }
 }

@@ -10,6 +10,8 @@ use std::collections::BinaryHeap;
 /// Ids are ordered by [`index`](Self::index). An index is used again, under a new generation; a stale
 /// id could name a new entity only after its index has been used 2³² − 1 times.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// In this order, `to_bits` is one load.
+#[repr(C)]
 pub struct EntityId {
     pub(super) index: u32,
     pub(super) generation: NonZeroU32,

@@ -61,6 +61,7 @@ mod frame;
 mod grid;
 mod groups;
 mod id;
+mod key;
 mod kinds;
 mod letter;
 mod losses;

@@ -17,6 +17,8 @@ use super::storage::Storage;
 pub struct Neighbours<'a, P> {
     grid: &'a Grid<P>,
     storage: &'a Storage<P>,
+    /// The rows of the first kind, which is often the most numerous, at hand.
+    first_kind: (&'a [EntityId], &'a [P]),
     cells: Cells<'a>,
     /// Those of the positions if the grid is up to date, and otherwise 0.
     indexed_dimensions: usize,
@@ -92,19 +94,24 @@ impl<'a, P> Neighbours<'a, P> {
     }
 
     pub(super) fn scanning(grid: &'a Grid<P>, storage: &'a Storage<P>) -> Self {
-        Self { grid, storage, cells: grid.cells(), indexed_dimensions: 0 }
+        let first_kind = storage.lists.first().map(|list| (&*list.ids, &*list.public));
+        Self {
+            grid,
+            storage,
+            first_kind: first_kind.unwrap_or_default(),
+            cells: grid.cells(),
+            indexed_dimensions: 0,
+        }
     }
 
     #[inline(always)]
     fn entity(&self, number: usize) -> (EntityId, &'a P) {
-        let mut row = number;
-        for list in &self.storage.lists {
-            if let Some(public) = list.public.get(row) {
-                return (list.ids[row], public);
-            }
-            row -= list.public.len();
+        let ((mut ids, mut public), mut row, mut kind) = (self.first_kind, number, 0);
+        while row >= public.len() {
+            (row, kind) = (row - public.len(), kind + 1);
+            (ids, public) = (&self.storage.lists[kind].ids, &self.storage.lists[kind].public);
         }
-        unreachable!("each node has a row")
+        (ids[row], &public[row])
     }
 
     /// Searches as far as `radius`. If that takes a look at every entity, it goes as far as `scan_radius`.
@@ -120,8 +127,9 @@ impl<'a, P> Neighbours<'a, P> {
             "this query needs `World::index_positions`, with {N} dimensions"
         );
         let [low, high] = [-radius, radius].map(|by| self.cells.cell(centre.map(|at| at + by)));
-        let sides = iter::zip(low, high).map(|(low, high)| u64::from(high.wrapping_sub(low)) + 1);
-        let cells = sides.fold(1, u64::saturating_mul);
+        let side =
+            |(low, high)| u32::checked_sub(high, low).map_or(u64::MAX, |it| u64::from(it) + 1);
+        let cells = iter::zip(low, high).map(side).fold(1, u64::saturating_mul);
         let is_scan = self.indexed_dimensions != N || cells > self.cells.len().max(1) as u64;
         let link = if is_scan { narrow(self.storage.len()) } else { self.cells.first(low) };
         let radius = if is_scan { scan_radius } else { radius };

@@ -195,7 +195,7 @@ impl<S: Shared> Stage<S> {
             kind.woken.iter_mut().for_each(std::vec::Vec::clear);
         }
         self.report.died = self.deaths.len();
-        self.deaths.sort_unstable();
+        self.deaths.sort_unstable_by_key(|id| id.index);
         while let Some(id) = self.deaths.pop() {
             self.remove(id, storage);
         }

@@ -6,8 +6,9 @@ use std::sync::Mutex;
 use std::vec::Vec;
 
 use super::constraint::{Constraint, Member};
-use super::groups::{Bins, Change, Groups, Move, SHARDS, shard_of};
+use super::groups::{Change, Groups, Move, SHARDS, shard_of};
 use super::id::EntityId;
+use super::key::{self, Proposals};
 use super::parallel::{self, lock, unshared};
 use super::resolver::Trial;
 
@@ -60,7 +61,7 @@ impl<P: Clone + PartialEq> Shard<P> {
         suspects.sort_unstable();
         suspects.dedup();
         suspects.retain(|&key| {
-            if constraint.is_unique() && self.groups.members(key).nth(1).is_none() {
+            if constraint.is_unique() && !self.groups.has_company(key) {
                 return false;
             }
             self.trial.members.clear();
@@ -68,7 +69,7 @@ impl<P: Clone + PartialEq> Shard<P> {
                 id: it.id,
                 before: it.before.cloned(),
                 after: it.after.clone(),
-                is_newcomer: it.before.and_then(&constraint.key) != Some(key),
+                is_newcomer: it.before.and_then(|it| constraint.key.of(it)) != Some(key),
                 can_roll_back: it.can_roll_back,
                 is_picked: false,
             }));
@@ -113,53 +114,37 @@ impl<P: Clone + PartialEq + Send + Sync> Table<P> {
         self.shards.iter_mut().for_each(|shard| unshared(shard).trial = Trial::new());
     }
 
-    #[inline(always)]
-    fn changes(&self, index: u32, states: [Option<&P>; 2], mut each: impl FnMut(Change)) {
-        let key = &self.constraint.key;
-        let (old, new) = (states[0].and_then(key), states[1].and_then(key));
-        let mut tell = |key: Option<u64>, moves| {
-            if let Some(key) = key {
-                each(Change { key, index, moves });
-            }
-        };
-        if old != new {
-            tell(old, Move::Leaves);
-            tell(new, Move::Joins);
-        } else if !self.constraint.is_unique() {
-            tell(new, Move::Stays);
-        }
-    }
-
     /// Takes an entity from one public state to another. `None` is no entity.
     pub fn set(&mut self, index: u32, states: [Option<&P>; 2]) {
-        let (mut changes, mut count) = ([None; 2], 0);
-        self.changes(index, states, |change| (changes[count], count) = (Some(change), count + 1));
-        for change in changes.into_iter().flatten() {
+        let keys = states.map(|state| self.constraint.key.of(state?));
+        let is_unique = self.constraint.is_unique();
+        key::changes(index, keys, is_unique, |change| {
             let shard = shard_of(change.key);
             let groups = &mut unshared(&mut self.shards[shard]).groups;
-            groups.apply(&[change], self.constraint.is_unique());
+            groups.apply(change, is_unique);
             *self.suspected.get_mut() |= u64::from(!groups.suspects.is_empty()) << shard;
-        }
+        });
     }
 
-    /// The same through a thread's bins, one for each shard.
-    #[inline(always)]
-    pub fn propose(&self, index: u32, states: [Option<&P>; 2], bins: &mut [Vec<Change>]) {
-        let bins: &mut [_; SHARDS] = bins.first_chunk_mut().expect("each constraint has its bins");
-        self.changes(index, states, |change| {
-            let shard = shard_of(change.key);
-            bins[shard].push(change);
-            if bins[shard].len() == Bins::CAPACITY {
-                self.empty(shard, &mut bins[shard]);
-            }
-        });
+    /// The same for many, through a thread's bins.
+    pub fn propose(&self, proposals: &Proposals<'_, P>, bins: &mut [Vec<Change>; SHARDS]) {
+        let empty = &|shard, bin: &mut _| self.empty(shard, bin);
+        self.constraint.key.fill_bins(proposals, self.constraint.is_unique(), bins, empty);
+    }
+
+    /// Takes a dying entity out of its group, likewise.
+    pub fn withdraw(&self, index: u32, public: &P, bins: &mut [Vec<Change>; SHARDS]) {
+        if let Some(key) = self.constraint.key.of(public) {
+            let change = Change { key, index, moves: Move::Leaves };
+            key::add(change, bins, &|shard, bin| self.empty(shard, bin));
+        }
     }
 
     #[inline(never)]
     pub fn empty(&self, shard: usize, bin: &mut Vec<Change>) {
         let (groups, is_unique) =
             (&mut lock(&self.shards[shard]).groups, self.constraint.is_unique());
-        groups.apply(bin, is_unique);
+        bin.iter().for_each(|&change| groups.apply(change, is_unique));
         bin.clear();
         if !groups.suspects.is_empty() {
             self.suspected.fetch_or(1 << shard, Relaxed);

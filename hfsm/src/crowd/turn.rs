@@ -1,26 +1,21 @@
 //! Steps a batch of entities of one kind.
 
 use core::mem;
+use core::ops::Range;
 use core::time::Duration;
 use std::boxed::Box;
 
 use super::alarms::Alarms;
 use super::conflicts::Conflicts;
 use super::entity::{Behaviour, Entity, Me, MessageOf, PublicOf, View};
-use super::id::EntityId;
+use super::id::{EntityId, narrow};
+use super::key::Proposals;
 use super::letter::{Delivery, Mail, Mailbox};
-use super::outbox::{Death, Note, Outbox};
+use super::outbox::{Death, Note, Outbox, RUN};
 use super::report::Loss;
 use crate::Outcome;
 
 pub type LocalConstraint<E> = Box<dyn Fn(&E) -> bool + Send + Sync>;
-
-/// An entity as its turn began.
-pub struct Backup<E: Entity> {
-    pub data: E,
-    pub machine: E::Machine,
-    pub mail: Mail,
-}
 
 /// A run of rows, of which one thread has the use.
 pub struct Rows<'a, E: Entity> {
@@ -34,11 +29,17 @@ pub struct Rows<'a, E: Entity> {
     pub mailboxes: &'a [Mailbox],
     pub public: &'a [PublicOf<E>],
     pub proposed: &'a mut [PublicOf<E>],
-    /// Empty unless the world has a global constraint.
-    pub backups: &'a mut [Backup<E>],
+    /// These three are the rows as their turns began, and empty unless the world has a global constraint.
+    pub old_data: &'a mut [E],
+    pub old_machines: &'a mut [E::Machine],
+    pub old_mail: &'a mut [Mail],
 }
 
 impl<E: Entity> Rows<'_, E> {
+    pub fn turns(&self) -> usize {
+        self.woken.map_or(self.ids.len(), <[u32]>::len)
+    }
+
     /// Splits off the rows that hold the next `size` entities to step.
     pub fn next_batch(&mut self, size: usize) -> Self {
         let woken = self.woken.as_mut().map(|rest| take_front(rest, size));
@@ -55,8 +56,22 @@ impl<E: Entity> Rows<'_, E> {
             data: take_front_mut(&mut self.data, count),
             machines: take_front_mut(&mut self.machines, count),
             proposed: take_front_mut(&mut self.proposed, count),
-            backups: take_front_mut(&mut self.backups, count),
+            old_data: take_front_mut(&mut self.old_data, count),
+            old_machines: take_front_mut(&mut self.old_machines, count),
+            old_mail: take_front_mut(&mut self.old_mail, count),
         }
+    }
+
+    /// Copies the rows that will step. Plain data is copied fastest many rows at a time.
+    fn back_up(&mut self) {
+        let (woken, first, count) = (self.woken, self.first, self.ids.len());
+        let mut copy = |rows: Range<usize>| {
+            self.old_data[rows.clone()].clone_from_slice(&self.data[rows.clone()]);
+            self.old_machines[rows.clone()].clone_from_slice(&self.machines[rows.clone()]);
+            self.old_mail[rows].fill(Mail::default());
+        };
+        let Some(woken) = woken else { return copy(0..count) };
+        woken.iter().map(|&row| row as usize - first).for_each(|row| copy(row..row + 1));
     }
 }
 
@@ -91,8 +106,15 @@ impl<E: Entity> Turns<'_, E> {
             (false, true) => Self::take_each::<true, false>,
             (false, false) => Self::take_each::<true, true>,
         };
-        let outcome = take(self, &mut rows, outbox);
-        outbox.outcome |= outcome;
+        // A constraint's key is behind a pointer, so it gets the changes of a run of turns in one call.
+        for _ in 0..rows.turns().div_ceil(RUN) {
+            let mut run = rows.next_batch(RUN);
+            take(self, &mut run, outbox);
+            let (rows, before, after) = (&*outbox.changed_rows, run.public, &*run.proposed);
+            let proposals = &Proposals { rows, ids: run.ids, before, after };
+            self.conflicts.propose(proposals, &mut outbox.changes);
+            outbox.changed_rows.clear();
+        }
     }
 
     /// The parameters tell which kinds of constraint there are, so that a world pays for no others.
@@ -100,48 +122,49 @@ impl<E: Entity> Turns<'_, E> {
         &self,
         rows: &mut Rows<'_, E>,
         outbox: &mut Outbox<MessageOf<E>>,
-    ) -> Outcome {
+    ) {
+        if GLOBAL {
+            rows.back_up();
+        }
         // With one length, the loop checks no bounds.
         let Rows { first, ids, .. } = *rows;
         let (count, woken) = (ids.len(), rows.woken.unwrap_or_default());
         let (data, machines) = (&mut rows.data[..count], &mut rows.machines[..count]);
         let (public, proposed) = (&rows.public[..count], &mut rows.proposed[..count]);
-        let (mailboxes, backups) =
-            (&rows.mailboxes[..count], &mut rows.backups[..if GLOBAL { count } else { 0 }]);
-        let (view, mut outcome) = (self.view, Outcome::NONE);
+        let mailboxes = &rows.mailboxes[..count];
+        let view = self.view;
 
         #[allow(clippy::needless_range_loop, reason = "only a reactive kind has the list")]
         for turn in 0..if E::REACTIVE { woken.len() } else { count } {
             let row = if E::REACTIVE { woken[turn] as usize - first } else { turn };
-            let (id, data, machine, mail) =
-                (ids[row], &mut data[row], &mut machines[row], mailboxes[row].get());
-            if GLOBAL {
-                backups[row].data.clone_from(data);
-                backups[row].machine.clone_from(machine);
-                backups[row].mail = mail;
-            }
+            let (data, machine, mail) = (&mut data[row], &mut machines[row], mailboxes[row].get());
             // A `Me` that is passed out of line must be written to memory, so each call has its own.
             if !mail.is_empty() {
                 mailboxes[row].set(Mail::default());
-                let me = &mut Me { data, id, sender: None, view, outbox };
-                outcome |= self.read_mail::<LOCAL>(mail, machine, me);
+                if GLOBAL {
+                    rows.old_mail[row] = mail;
+                }
+                let me = &mut Me { data, id: ids[row], sender: None, view, outbox };
+                let outcome = self.read_mail::<LOCAL>(mail, machine, me);
+                outbox.outcome |= outcome;
             }
-            let me = &mut Me { data, id, sender: None, view, outbox };
-            outcome |= if E::REACTIVE {
+            let me = &mut Me { data, id: ids[row], sender: None, view, outbox };
+            let outcome = if E::REACTIVE {
                 self.update_if_due::<LOCAL>(machine, me)
             } else {
                 self.attempt::<LOCAL, _>(machine, me, Behaviour::update).0
             };
+            outbox.outcome |= outcome;
             if outbox.death.is_some() {
-                self.die(machine, &mut Me { data, id, sender: None, view, outbox }, &public[row]);
+                let me = &mut Me { data, id: ids[row], sender: None, view, outbox };
+                self.die(machine, me, &public[row]);
                 continue;
             }
             proposed[row] = data.public(machine);
             if GLOBAL && proposed[row] != public[row] {
-                self.conflicts.propose(id, &public[row], Some(&proposed[row]), &mut outbox.changes);
+                outbox.changed_rows.push(narrow(row));
             }
         }
-        outcome
     }
 
     #[inline(never)]
@@ -216,7 +239,7 @@ impl<E: Entity> Turns<'_, E> {
         }
         me.outbox.death = None;
         me.outbox.note(me.id, Note::Died);
-        self.conflicts.propose(me.id, public, None, &mut me.outbox.changes);
+        self.conflicts.withdraw(me.id, public, &mut me.outbox.changes);
     }
 
     /// Makes one call, and undoes it if it breaks a local constraint. Also returns whether it stands.
