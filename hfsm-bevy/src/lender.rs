@@ -36,7 +36,7 @@ pub struct Surroundings<'w, M: Behaviour> {
 
 impl<M: Behaviour> Surroundings<'_, M> {
     pub fn frame(&self) -> Frame<'_> {
-        Frame { time: &self.runtime.clock.time, allocator: self.allocator, entities: self.entities }
+        Frame { time: self.runtime.clock.time, allocator: self.allocator, entities: self.entities }
     }
 }
 

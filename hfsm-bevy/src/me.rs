@@ -53,7 +53,8 @@ pub struct Me<'a, C: EntityContext> {
 
 /// What is the same for every entity in one run of a system.
 pub struct Frame<'a> {
-    pub time: &'a Time,
+    /// A copy, which a step reads with one load.
+    pub time: Time,
     pub allocator: &'a EntityAllocator,
     pub entities: &'a Entities,
 }
@@ -83,7 +84,7 @@ impl<'a, C: EntityContext> Me<'a, C> {
     #[must_use]
     #[inline]
     pub fn time(&self) -> &'a Time {
-        self.frame.time
+        &self.frame.time
     }
 
     /// Commands, which apply after the system or observer that makes this call.
