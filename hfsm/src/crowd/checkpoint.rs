@@ -6,22 +6,22 @@ use std::sync::Arc;
 
 use super::entity::Shared;
 use super::error::Error;
-use super::frame::Frame;
 use super::stage::Stage;
+use super::visible::Visible;
 use super::world::World;
 
-/// A [`World`] as it was between two steps: its shared data, its entities with their machines, the messages in
-/// flight and the count of steps. It needs no serde. The constraints, the positions' index and the limits are no part of it.
+/// A [`World`] as it was between two frames: its shared data, its entities with their machines, the messages in
+/// flight and the count of frames. It needs no serde. The constraints, the positions' index and the limits are no part of it.
 pub struct Checkpoint<S: Shared> {
-    frame: Frame<S>,
+    visible: Visible<S>,
     stage: Stage<S>,
 }
 
 impl<S: Shared> Checkpoint<S> {
-    /// The number of steps that the world had finished.
+    /// The number of frames that the world had finished.
     #[must_use]
     pub fn steps(&self) -> u64 {
-        self.frame.steps
+        self.visible.steps
     }
 }
 
@@ -37,60 +37,61 @@ impl<S: Shared<Message: Clone> + Clone> World<S> {
     /// A new checkpoint.
     ///
     /// # Errors
-    /// If a step is in flight or has panicked.
+    /// If a frame is in flight or has panicked.
     pub fn checkpoint(&self) -> Result<Checkpoint<S>, Error> {
         let stage = Stage::new(0);
-        let frame = Frame { shared: self.shared().clone(), roster: stage.empty_roster(), steps: 0 };
-        let mut checkpoint = Checkpoint { frame, stage };
+        let visible =
+            Visible { shared: self.shared().clone(), roster: stage.empty_roster(), steps: 0 };
+        let mut checkpoint = Checkpoint { visible, stage };
         self.checkpoint_into(&mut checkpoint).map(|()| checkpoint)
     }
 
     /// Overwrites an older checkpoint, and reuses its buffers.
     ///
     /// # Errors
-    /// If a step is in flight or has panicked.
+    /// If a frame is in flight or has panicked.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint<S>) -> Result<(), Error> {
-        copy((self.stage()?, &self.frame), (&mut checkpoint.stage, &mut checkpoint.frame));
+        copy((self.stage()?, &self.visible), (&mut checkpoint.stage, &mut checkpoint.visible));
         Ok(())
     }
 
     /// Makes the world what it was at `checkpoint`, even after a panic. No callback runs.
     ///
     /// # Errors
-    /// If a step is in flight, or if the entities break a local constraint or a limit that has been set since.
+    /// If a frame is in flight, or if the entities break a local constraint or a limit that has been set since.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint<S>) -> Result<(), Error> {
         let old = self.stage.as_deref_mut().ok_or(Error::Stepping)?;
         iter::zip(&old.columns, &checkpoint.stage.columns)
             .try_for_each(|(own, saved)| own.admit(saved.as_any()))?;
         let limit = self.limits.clamped().entities;
-        if checkpoint.frame.roster.len() > limit {
+        if checkpoint.visible.roster.len() > limit {
             return Err(Error::TooManyEntities(limit));
         }
         if self.is_poisoned {
-            // The buffers of a step that has panicked are half full.
+            // The buffers of a frame that has panicked are half full.
             let mut stage = Box::new(Stage::new(self.runner.pool.threads()));
-            let frame = Frame {
-                shared: checkpoint.frame.shared.clone(),
+            let visible = Visible {
+                shared: checkpoint.visible.shared.clone(),
                 roster: stage.empty_roster(),
                 steps: 0,
             };
             stage.take_settings(old);
-            (self.stage, self.frame, self.is_poisoned) = (Some(stage), Arc::new(frame), false);
+            (self.stage, self.visible, self.is_poisoned) = (Some(stage), Arc::new(visible), false);
         }
-        self.guarded(|stage, frame| {
-            copy((&checkpoint.stage, &checkpoint.frame), (&mut *stage, &mut *frame));
-            stage.start_over(&frame.roster.0);
+        self.guarded(|stage, visible| {
+            copy((&checkpoint.stage, &checkpoint.visible), (&mut *stage, &mut *visible));
+            stage.start_over(&visible.roster.0);
         })
     }
 }
 
 fn copy<S: Shared<Message: Clone> + Clone>(
-    from: (&Stage<S>, &Frame<S>),
-    (stage, frame): (&mut Stage<S>, &mut Frame<S>),
+    from: (&Stage<S>, &Visible<S>),
+    (stage, visible): (&mut Stage<S>, &mut Visible<S>),
 ) {
-    frame.shared.clone_from(&from.1.shared);
-    frame.roster.0.copy_from(&from.1.roster.0);
-    frame.steps = from.1.steps;
+    visible.shared.clone_from(&from.1.shared);
+    visible.roster.0.copy_from(&from.1.roster.0);
+    visible.steps = from.1.steps;
     iter::zip(&mut stage.columns, &from.0.columns)
         .for_each(|(own, other)| own.copy_entities(other.as_any()));
     stage.post.pending.clone_from(&from.0.post.pending);

@@ -28,7 +28,7 @@ pub struct Column<E: Entity> {
     pub machines: Vec<E::Machine>,
     pub constraints: Vec<LocalConstraint<E>>,
     alarms: Alarms,
-    /// During a step, the new public state of the rows that stepped. Other rows hold leftovers.
+    /// During a frame, the new public state of the rows that stepped. Other rows hold leftovers.
     proposed: Vec<PublicOf<E>>,
     /// Likewise, what they were before it.
     old_data: Vec<E>,
@@ -44,7 +44,7 @@ pub struct Column<E: Entity> {
     pub lent: std::sync::Mutex<Option<E>>,
 }
 
-/// An entity that joins at the end of the step.
+/// An entity that joins at the end of the frame.
 pub struct Birth<P> {
     pub id: EntityId,
     pub parent: EntityId,

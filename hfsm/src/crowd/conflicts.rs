@@ -15,10 +15,10 @@ pub struct Conflicts<P> {
     tables: Vec<Table<P>>,
     /// By index, whether it is in `undone`.
     is_undone: Vec<bool>,
-    /// The entities rolled back and the spawns dropped in this step.
+    /// The entities rolled back and the spawns dropped in this frame.
     pub undone: Vec<EntityId>,
     pub violators: Vec<EntityId>,
-    /// Each spawn of the step after its parent, in order.
+    /// Each spawn of the frame after its parent, in order.
     families: Vec<(EntityId, EntityId)>,
 }
 

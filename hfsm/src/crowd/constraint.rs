@@ -11,7 +11,7 @@ type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 
 /// A global constraint: a test on each group of entities whose public state `P` has the same key.
 ///
-/// It is checked at the end of a step, on the groups that changed. A resolver then rolls back members
+/// It is checked at the end of a frame, on the groups that changed. A resolver then rolls back members
 /// of the groups that fail, which may make other groups fail, until no more are picked. All three
 /// functions must depend on their arguments alone.
 ///
@@ -86,17 +86,17 @@ impl<P: PartialEq> Member<P> {
         self.id
     }
 
-    /// Its public state when the step began. `None` for a spawn.
+    /// Its public state when the frame began. `None` for a spawn.
     pub fn before(&self) -> Option<&P> {
         self.before.as_ref()
     }
 
-    /// Its public state as the step would leave it.
+    /// Its public state as the frame would leave it.
     pub fn after(&self) -> &P {
         &self.after
     }
 
-    /// Whether it came into the group in this step.
+    /// Whether it came into the group in this frame.
     pub fn is_newcomer(&self) -> bool {
         self.is_newcomer
     }
@@ -106,7 +106,7 @@ impl<P: PartialEq> Member<P> {
         self.can_roll_back
     }
 
-    /// Undoes the entity's whole step, or drops the spawn. Does nothing unless it
+    /// Undoes the entity's whole turn, or drops the spawn. Does nothing unless it
     /// [can](Self::can_roll_back).
     pub fn roll_back(&mut self) {
         self.is_picked = self.can_roll_back;

@@ -23,7 +23,7 @@ pub trait Shared: Sized + Send + Sync + 'static {
 
     /// What to tell an entity whose `message` came to nothing; by default, nothing.
     ///
-    /// It gets the answer in the next step, with the intended receiver as the [sender](Me::sender), and again
+    /// It gets the answer in the next frame, with the intended receiver as the [sender](Me::sender), and again
     /// if it is rolled back then. Messages over [`Limits::messages`](super::Limits) are only counted.
     #[must_use]
     fn undelivered(message: &Self::Message, loss: Loss) -> Option<Self::Message> {
@@ -65,7 +65,7 @@ pub trait Entity: Clone + Send + Sync + 'static {
     /// What this type was called in earlier builds, without its modules. A snapshot knows a kind by its name.
     const FORMER_NAMES: &'static [&'static str] = &[];
 
-    /// What the others see of it. A machine is not entered until its entity's first step.
+    /// What the others see of it. A machine is not entered until its entity's first frame.
     fn public(&self, machine: &Self::Machine) -> PublicOf<Self>;
 
     /// What to tell the parent if the spawn of this entity is dropped; by default, nothing.
@@ -94,13 +94,13 @@ pub type MessageOf<E> = <<E as Entity>::Shared as Shared>::Message;
     note = "its event must be the `Message` of the world"
 )]
 pub trait Behaviour<E: Entity>: Clone + Send + Sync + 'static {
-    /// Called first in the step after a spawn or an [`edit`](super::World::edit).
+    /// Called first in the frame after a spawn or an [`edit`](super::World::edit).
     fn apply(&mut self, me: &mut Me<'_, E>) -> Outcome;
 
     /// Called for each message.
     fn react(&mut self, message: &MessageOf<E>, me: &mut Me<'_, E>) -> Outcome;
 
-    /// Called last in each step; for a [reactive](Entity::REACTIVE) entity, only if [`next_due`](Self::next_due) is zero.
+    /// Called last in each frame; for a [reactive](Entity::REACTIVE) entity, only if [`next_due`](Self::next_due) is zero.
     fn update(&mut self, me: &mut Me<'_, E>) -> Outcome;
 
     /// Called when the entity dies or is despawned, unless silently.
@@ -165,7 +165,7 @@ pub struct Me<'a, E: Entity> {
     pub(super) outbox: &'a mut Outbox<MessageOf<E>>,
 }
 
-/// The public state of every entity, as it was when the step began.
+/// The public state of every entity, as it was when the frame began.
 ///
 /// The order of iteration is arbitrary, but the same in every run.
 pub struct Roster<S: Shared>(pub(super) Storage<S::Public>);

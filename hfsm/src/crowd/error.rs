@@ -16,11 +16,11 @@ pub enum Error {
     Constraint(&'static str),
     /// The world would hold more than this many entities.
     TooManyEntities(usize),
-    /// The owner has already sent this many messages since the last step.
+    /// The owner has already sent this many messages since the last frame.
     TooManyMessages(usize),
-    /// A step has been started and not finished.
+    /// A frame has been started and not finished.
     Stepping,
-    /// A step, or the user's code in another call, panicked part of the way through.
+    /// A frame, or the user's code in another call, panicked part of the way through.
     Poisoned,
     /// The slices differ in length.
     Lengths {

@@ -124,8 +124,7 @@ impl<P, F: Fn(&P) -> Option<[f32; N]> + Send + Sync, const N: usize> Locate<P> f
         let (nodes, mut hint) = (&cells.nodes[first..], None);
         // `cells` is passed out of line, so only a copy of it can stay in registers.
         let own = Cells { heads: &cells.heads[..=cells.mask], ..cells };
-        let mut link = cells.base + narrow(first);
-        for (public, node) in iter::zip(rows, nodes) {
+        for ((public, node), link) in iter::zip(rows, nodes).zip(cells.base + narrow(first)..) {
             if let Some(point) = self.0(public) {
                 (0..N).for_each(|axis| node.position[axis].store(point[axis].to_bits(), Relaxed));
                 let head = own.head(own.cell(point));
@@ -133,7 +132,6 @@ impl<P, F: Fn(&P) -> Option<[f32; N]> + Send + Sync, const N: usize> Locate<P> f
                     cells.insert_behind(head, link, &mut hint);
                 }
             }
-            link += 1;
         }
     }
 }

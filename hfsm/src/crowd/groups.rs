@@ -1,8 +1,8 @@
-//! Who has which key of one global constraint. It lasts from step to step, so that checking costs
+//! Who has which key of one global constraint. It lasts from frame to frame, so that checking costs
 //! nothing for an entity that did not change.
 //!
 //! The keys are spread over shards. A thread sorts its changes into bins, and locks a shard only to empty a
-//! full bin. In any order, the changes of a step give the same groups.
+//! full bin. In any order, the changes of a frame give the same groups.
 
 use core::{array, iter};
 use std::collections::hash_map::Entry;
@@ -91,7 +91,7 @@ impl Groups {
         self.by_key.get(&key).is_some_and(|group| group.len > 1)
     }
 
-    /// A bound on the conflicts of most steps. They come by chance, so buffers that began empty would
+    /// A bound on the conflicts of most frames. They come by chance, so buffers that began empty would
     /// still grow long after warm-up.
     pub fn usual_conflicts(&self) -> usize {
         32 + self.room / 16

@@ -72,7 +72,7 @@ impl Mailbox {
     }
 }
 
-/// The letters of the present step.
+/// The letters of the present frame.
 pub struct Delivery<M> {
     pub letters: Vec<Letter<M>>,
     /// For each letter, the rest of its inbox.

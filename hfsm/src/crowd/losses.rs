@@ -20,7 +20,7 @@ pub struct Losses<S: Shared> {
     notices: Vec<(Subject, Letter<S::Message>)>,
     /// The numbers of the delivered letters that are the owner's or are notices, and were lost.
     kept: Vec<(u32, Loss)>,
-    /// The owner's lost letters of the last step, in order.
+    /// The owner's lost letters of the last frame, in order.
     pub of_owner: Vec<(Letter<S::Message>, Loss)>,
 }
 

@@ -33,14 +33,14 @@ impl<'a, E: Entity> Me<'a, E> {
         self.view.shared
     }
 
-    /// Every entity's public state as it was when the step began, this one's too.
+    /// Every entity's public state as it was when the frame began, this one's too.
     #[must_use]
     #[inline]
     pub fn roster(&self) -> &'a Roster<E::Shared> {
         self.view.roster
     }
 
-    /// Finds entities by where they were when the step began, this one too. It needs
+    /// Finds entities by where they were when the frame began, this one too. It needs
     /// [`World::index_positions`](super::World::index_positions).
     #[must_use]
     #[inline]
@@ -48,14 +48,14 @@ impl<'a, E: Entity> Me<'a, E> {
         &self.view.neighbours
     }
 
-    /// The number of steps before this one.
+    /// The number of frames before this one.
     #[must_use]
     #[inline]
     pub fn steps(&self) -> u64 {
         self.view.steps
     }
 
-    /// Sends a message, which arrives in the next step. One that is over the limit, or finds its
+    /// Sends a message, which arrives in the next frame. One that is over the limit, or finds its
     /// receiver dead, is dropped and counted in a [`StepReport`](super::StepReport). To hear of a
     /// loss, implement [`Shared::undelivered`].
     #[inline]
@@ -63,7 +63,7 @@ impl<'a, E: Entity> Me<'a, E> {
         self.outbox.letters.push(self.id, Addressed { to, message }, self.outbox.limits.messages);
     }
 
-    /// Adds an entity at the end of the step, unless a limit or a constraint refuses it. To hear from
+    /// Adds an entity at the end of the frame, unless a limit or a constraint refuses it. To hear from
     /// the child, put [`id`](Self::id) in its data. To hear of a refusal, implement [`Entity::unspawned`].
     pub fn spawn<K: Entity<Shared = E::Shared, Machine: Default>, At>(&mut self, data: K)
     where
@@ -80,7 +80,7 @@ impl<'a, E: Entity> Me<'a, E> {
         self.outbox.spawn(self.id, (data, machine));
     }
 
-    /// Removes this entity at the end of the step. It finishes its turn as usual, and then its machine
+    /// Removes this entity at the end of the frame. It finishes its turn as usual, and then its machine
     /// leaves. What it sends and spawns meanwhile arrives.
     pub fn die(&mut self) {
         self.outbox.death.get_or_insert(Death::Leaving);
@@ -91,7 +91,7 @@ impl<'a, E: Entity> Me<'a, E> {
         self.outbox.death = Some(Death::Silent);
     }
 
-    /// Whether it has called [`die`](Self::die) in this step, or is being despawned.
+    /// Whether it has called [`die`](Self::die) in this frame, or is being despawned.
     #[must_use]
     pub fn is_dying(&self) -> bool {
         self.outbox.death.is_some()

@@ -57,7 +57,6 @@ mod conflicts;
 mod constraint;
 mod entity;
 mod error;
-mod frame;
 mod grid;
 mod groups;
 mod id;
@@ -86,6 +85,7 @@ mod storage;
 mod table;
 mod threads;
 mod turn;
+mod visible;
 mod world;
 
 pub use checkpoint::Checkpoint;

@@ -42,7 +42,7 @@ impl<T: Send + Sync + 'static> Spawns for Producer<T> {
     }
 }
 
-/// What has happened to an entity, for the serial part of the step.
+/// What has happened to an entity, for the serial part of the frame.
 pub enum Note {
     /// It is reactive, and has a letter.
     Woken(Place),

@@ -11,7 +11,7 @@ use crate::{Outcome, Runs};
 
 /// Threads that step slices of machines, or [worlds](super::World). Make it once.
 ///
-/// A clone shares the threads. The steps of worlds that share them are served in turn.
+/// A clone shares the threads. The frames of worlds that share them are served in turn.
 ///
 /// A panic in a state reaches the caller once the other threads have stopped. Some machines have then
 /// stepped and some have not; the pool can be used again.

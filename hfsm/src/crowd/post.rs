@@ -1,4 +1,4 @@
-//! Carries letters from one step to the next.
+//! Carries letters from one frame to the next.
 
 use core::iter;
 use std::vec::Vec;
@@ -13,7 +13,7 @@ use super::queue::{Authored, Queue};
 use super::report::Loss;
 use super::storage::Storage;
 
-/// The mailboxes of one kind, by row. All are empty between steps, so rows can move freely.
+/// The mailboxes of one kind, by row. All are empty between frames, so rows can move freely.
 pub struct Mailboxes {
     pub rows: Vec<Mailbox>,
     /// For a reactive kind, the rows that step, in order.
@@ -21,12 +21,12 @@ pub struct Mailboxes {
 }
 
 pub struct Post<M> {
-    /// The letters for the next step, in no fixed order.
+    /// The letters for the next frame, in no fixed order.
     pub pending: Vec<Letter<M>>,
-    /// The entities that get `apply` in the next step.
+    /// The entities that get `apply` in the next frame.
     pub waking: Vec<EntityId>,
     pub from_owner: usize,
-    /// Where entities' letters gather during a step.
+    /// Where entities' letters gather during a frame.
     pub sent: Queue<Addressed<M>>,
     pub delivery: Delivery<M>,
     pub kinds: Vec<Mailboxes>,
@@ -57,16 +57,16 @@ impl<M: Send + Sync> Post<M> {
         Ok(())
     }
 
-    /// Adds what one entity has sent between steps, and returns how many went over the limit.
+    /// Adds what one entity has sent between frames, and returns how many went over the limit.
     pub fn add_late(&mut self, limit: usize) -> usize {
-        // After all that it sent in the last step.
+        // After all that it sent in the last frame.
         let first = 1 << 30 | narrow(self.pending.len());
         self.sent.drain(limit, |letter| {
             self.pending.push(Authored { number: first + letter.number, ..letter });
         })
     }
 
-    /// An upper bound on the calls that the next step makes.
+    /// An upper bound on the calls that the next frame makes.
     pub fn workload<P>(&self, storage: &Storage<P>) -> usize {
         let turns = iter::zip(&self.kinds, &storage.lists)
             .map(|(kind, list)| kind.woken.as_ref().map_or(list.ids.len(), Vec::len));

@@ -1,4 +1,4 @@
-//! What a step may do, and what it did.
+//! What a frame may do, and what it did.
 
 use crate::Outcome;
 
@@ -8,12 +8,12 @@ use crate::Outcome;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The messages that entities send in one step; 4,194,304 by default. The owner may send as many
+    /// The messages that entities send in one frame; 4,194,304 by default. The owner may send as many
     /// again.
     pub messages: usize,
-    /// The spawns of each kind that entities ask for in one step; 1,048,576 by default.
+    /// The spawns of each kind that entities ask for in one frame; 1,048,576 by default.
     pub spawns: usize,
-    /// The entities in the world; 16,777,216 by default. A death makes room from the next step on.
+    /// The entities in the world; 16,777,216 by default. A death makes room from the next frame on.
     pub entities: usize,
     /// The frames in a row that [`finish_within`](super::World::finish_within) skips before it
     /// waits; 3 by default.
@@ -49,7 +49,7 @@ pub enum Loss {
     Full,
 }
 
-/// What happened in one step. It is the same on any number of threads.
+/// What happened in one frame. It is the same on any number of threads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct StepReport {

@@ -9,7 +9,6 @@ use super::column::{AnyColumn, Aside, Birth, Column};
 use super::conflicts::Conflicts;
 use super::entity::{Entity, KindList, Roster, Shared};
 use super::error::Error;
-use super::frame::Frame;
 use super::grid::Grid;
 use super::id::{EntityId, Vacancies};
 use super::losses::Losses;
@@ -18,8 +17,9 @@ use super::post::Post;
 use super::queue::Queue;
 use super::report::{Limits, StepReport};
 use super::storage::{Place, Storage};
+use super::visible::Visible;
 
-/// It travels to the pool for a step, while the [`Frame`] stays readable.
+/// It travels to the pool for a frame, while the [`Visible`] half stays readable.
 pub struct Stage<S: Shared> {
     pub columns: Vec<Box<dyn AnyColumn<S>>>,
     pub post: Post<S::Message>,
@@ -35,7 +35,7 @@ pub struct Stage<S: Shared> {
     /// In the order of their ids.
     pub births: Vec<Birth<S::Public>>,
     pub deaths: Vec<EntityId>,
-    /// That of the step in flight, or of the next.
+    /// That of the frame in flight, or of the next.
     pub report: StepReport,
     /// Kept for snapshots and checksums.
     #[cfg(feature = "serde")]
@@ -154,24 +154,24 @@ impl<S: Shared> Stage<S> {
         self.losses.send(&mut self.post.pending, |id| storage.place(id).is_ok(), is_undone);
     }
 
-    /// Removes a living entity between steps. What it spawns as it leaves joins at once.
+    /// Removes a living entity between frames. What it spawns as it leaves joins at once.
     pub fn despawn(
         &mut self,
         (id, place): (EntityId, Place),
         leaves: bool,
-        frame: &mut Frame<S>,
+        visible: &mut Visible<S>,
         limits: Limits,
     ) {
         if leaves {
             let outbox = &mut self.outboxes[0];
             outbox.limits = limits;
             self.columns[place.kind()]
-                .leave(place.row(), &mut Aside { view: frame.view(&self.grid), outbox });
+                .leave(place.row(), &mut Aside { view: visible.view(&self.grid), outbox });
             outbox.flush();
             let lost = self.post.add_late(limits.messages);
             self.report.messages_over_limit = self.report.messages_over_limit.saturating_add(lost);
         }
-        let storage = &mut frame.roster.0;
+        let storage = &mut visible.roster.0;
         self.conflicts.set(id, Some(storage.public(place)), None);
         self.remove(id, storage);
         self.admit_spawns(storage, limits);

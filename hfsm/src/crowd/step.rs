@@ -1,4 +1,4 @@
-//! The phases of a step, in their order.
+//! The phases of a frame, in their order.
 
 use core::{iter, mem};
 
@@ -6,7 +6,6 @@ use rayon::slice::ParallelSliceMut;
 
 use super::column::{Aside, Round};
 use super::entity::{Shared, View};
-use super::frame::Frame;
 use super::id::{EntityId, narrow};
 use super::neighbours::Neighbours;
 use super::outbox::{Note, Outbox};
@@ -15,8 +14,9 @@ use super::report::{Limits, Loss, StepReport};
 use super::stage::Stage;
 use super::storage::{Place, Storage};
 use super::table::Candidate;
+use super::visible::Visible;
 
-/// The settings of one step.
+/// The settings of one frame.
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub limits: Limits,
@@ -26,10 +26,10 @@ pub struct Settings {
 }
 
 impl<S: Shared> Stage<S> {
-    /// Wakes the sleepers that are due, and returns a bound on the step's work.
-    pub fn prepare(&mut self, frame: &Frame<S>) -> usize {
-        let (storage, asks_all) = (&frame.roster.0, !mem::replace(&mut self.knows_alarms, true));
-        let aside = &mut Aside { view: frame.view(&self.grid), outbox: &mut self.outboxes[0] };
+    /// Wakes the sleepers that are due, and returns a bound on the frame's work.
+    pub fn prepare(&mut self, visible: &Visible<S>) -> usize {
+        let (storage, asks_all) = (&visible.roster.0, !mem::replace(&mut self.knows_alarms, true));
+        let aside = &mut Aside { view: visible.view(&self.grid), outbox: &mut self.outboxes[0] };
         for ((column, kind), list) in
             self.columns.iter_mut().zip(&mut self.post.kinds).zip(&storage.lists)
         {
@@ -45,9 +45,9 @@ impl<S: Shared> Stage<S> {
         }
     }
 
-    /// Does all of a step that leaves the frame alone.
-    pub fn run(&mut self, frame: &Frame<S>, settings: Settings) {
-        let (storage, Settings { limits, batch, threads }) = (&frame.roster.0, settings);
+    /// Does all of a frame that leaves the visible half alone.
+    pub fn run(&mut self, visible: &Visible<S>, settings: Settings) {
+        let (storage, Settings { limits, batch, threads }) = (&visible.roster.0, settings);
         for outbox in &mut self.outboxes {
             outbox.limits = limits;
             outbox.changes.provide_for(self.conflicts.constraints());
@@ -57,7 +57,7 @@ impl<S: Shared> Stage<S> {
             self.grid.is_stale = true;
         }
         self.deliver(storage, settings);
-        self.take_turns(frame, settings);
+        self.take_turns(visible, settings);
         let lost = self.post.sent.swap(&mut self.post.pending, limits.messages);
         self.report.messages_over_limit = self.report.messages_over_limit.saturating_add(lost);
         self.admit_spawns(storage, limits);
@@ -65,7 +65,7 @@ impl<S: Shared> Stage<S> {
             self.judge(storage, threads);
         }
         self.read_notes(storage);
-        self.roll_back(frame);
+        self.roll_back(visible);
         self.post.waking.sort_unstable();
         self.losses.keep(&mut self.post.delivery.letters);
     }
@@ -85,9 +85,9 @@ impl<S: Shared> Stage<S> {
         }
     }
 
-    fn take_turns(&mut self, frame: &Frame<S>, Settings { batch, threads, .. }: Settings) {
-        let neighbours = Neighbours::indexed(&self.grid, &frame.roster.0);
-        let view = &View { neighbours, ..frame.view(&self.grid) };
+    fn take_turns(&mut self, visible: &Visible<S>, Settings { batch, threads, .. }: Settings) {
+        let neighbours = Neighbours::indexed(&self.grid, &visible.roster.0);
+        let view = &View { neighbours, ..visible.view(&self.grid) };
         let round =
             Round { view, delivery: &self.post.delivery, conflicts: &self.conflicts, batch };
         let outboxes = &mut self.outboxes[..threads];
@@ -158,13 +158,13 @@ impl<S: Shared> Stage<S> {
         self.report.violations = self.conflicts.judge((indices, threads), families, &find);
     }
 
-    fn roll_back(&mut self, frame: &Frame<S>) {
+    fn roll_back(&mut self, visible: &Visible<S>) {
         let Self { conflicts, report, post, .. } = self;
         if conflicts.undone.is_empty() {
             return;
         }
-        let storage = &frame.roster.0;
-        let aside = &mut Aside { view: frame.view(&self.grid), outbox: &mut self.outboxes[0] };
+        let storage = &visible.roster.0;
+        let aside = &mut Aside { view: visible.view(&self.grid), outbox: &mut self.outboxes[0] };
         for &id in &conflicts.undone {
             let Ok(place) = storage.place(id) else { continue };
             let column = &mut self.columns[place.kind()];
@@ -184,10 +184,10 @@ impl<S: Shared> Stage<S> {
         self.births.iter_mut().for_each(|birth| birth.is_dropped = conflicts.is_undone(birth.id));
     }
 
-    /// Makes the step that `run` prepared visible. The threads have written the new public state, so only
+    /// Makes the frame that `run` prepared visible. The threads have written the new public state, so only
     /// deaths, spawns and reactive turns cost anything here.
-    pub fn commit(&mut self, frame: &mut Frame<S>) -> StepReport {
-        let storage = &mut frame.roster.0;
+    pub fn commit(&mut self, visible: &mut Visible<S>) -> StepReport {
+        let storage = &mut visible.roster.0;
         for ((column, kind), list) in
             self.columns.iter_mut().zip(&mut self.post.kinds).zip(&mut storage.lists)
         {
@@ -201,7 +201,7 @@ impl<S: Shared> Stage<S> {
         }
         self.add_births(storage);
         self.conflicts.end_step();
-        frame.steps = frame.steps.wrapping_add(1);
+        visible.steps = visible.steps.wrapping_add(1);
         mem::take(&mut self.report)
     }
 }

@@ -1,4 +1,4 @@
-//! The blocking and the overlapped step.
+//! The blocking and the overlapped frame.
 
 use core::time::Duration;
 use std::panic;
@@ -12,55 +12,55 @@ use super::step::Settings;
 use super::world::World;
 
 impl<S: Shared> World<S> {
-    /// Runs one step and returns when it is done. If one is in flight, it finishes that one instead.
+    /// Runs one frame and returns when it is done. If one is in flight, it finishes that one instead.
     ///
     /// # Panics
-    /// If a state or a constraint panics, in this step or in an earlier one.
+    /// If a state or a constraint panics, in this frame or in an earlier one.
     pub fn step(&mut self) -> StepReport {
         self.start_on(|workload, batch| workload > batch);
         self.finish()
     }
 
-    /// Starts a step on the pool and returns at once, unless one is in flight already. A pool of one
-    /// thread does the work before returning. Nothing shows until the step is finished.
+    /// Starts a frame on the pool and returns at once, unless one is in flight already. A pool of one
+    /// thread does the work before returning. Nothing shows until the frame is finished.
     ///
     /// # Panics
-    /// If an earlier step panicked.
+    /// If an earlier frame panicked.
     pub fn start(&mut self) {
         self.start_on(|_, _| true);
     }
 
-    /// Whether a step has been started and not finished.
+    /// Whether a frame has been started and not finished.
     #[must_use]
     pub fn is_stepping(&self) -> bool {
         self.stage.is_none()
     }
 
-    /// Waits for the step in flight, and makes it visible. With none, the report is empty.
+    /// Waits for the frame in flight, and makes it visible. With none, the report is empty.
     ///
     /// # Panics
-    /// If a state or a constraint panicked in the step.
+    /// If a state or a constraint panicked in the frame.
     pub fn finish(&mut self) -> StepReport {
         self.collect(None).unwrap_or_default()
     }
 
-    /// Like [`finish`](Self::finish), but gives `None` and leaves the step running if it takes longer
+    /// Like [`finish`](Self::finish), but gives `None` and leaves the frame running if it takes longer
     /// than `patience`. After [`Limits::skipped_frames`](super::Limits) such answers, it waits.
     ///
     /// # Panics
-    /// If a state or a constraint panicked in the step.
+    /// If a state or a constraint panicked in the frame.
     pub fn finish_within(&mut self, patience: Duration) -> Option<StepReport> {
         self.collect((self.skipped_frames < self.limits.skipped_frames).then_some(patience))
     }
 
     fn start_on(&mut self, uses_pool: fn(usize, usize) -> bool) {
         assert!(!self.is_poisoned, "{}", Error::Poisoned);
-        let prepared = self.guarded(|stage, frame| stage.prepare(frame));
+        let prepared = self.guarded(|stage, visible| stage.prepare(visible));
         if let (Ok(workload), Some(stage)) = (prepared, self.stage.take()) {
             let pool = &self.runner.pool;
             let threads = if uses_pool(workload, pool.batch) { pool.threads() } else { 1 };
             let settings = Settings { limits: self.limits.clamped(), batch: pool.batch, threads };
-            self.runner.start(Step { stage, frame: Arc::clone(&self.frame), settings });
+            self.runner.start(Step { stage, visible: Arc::clone(&self.visible), settings });
         }
     }
 
@@ -79,7 +79,7 @@ impl<S: Shared> World<S> {
         if let Some(panic) = panic {
             panic::resume_unwind(panic);
         }
-        let report = stage.commit(Arc::get_mut(&mut self.frame).expect("the job has let go"));
+        let report = stage.commit(Arc::get_mut(&mut self.visible).expect("the job has let go"));
         self.is_poisoned = false;
         Some(report)
     }

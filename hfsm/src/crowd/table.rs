@@ -12,7 +12,7 @@ use super::key::{self, Proposals};
 use super::parallel::{self, lock, unshared};
 use super::resolver::Trial;
 
-/// An entity, or a spawn, as the step has left it so far.
+/// An entity, or a spawn, as the frame has left it so far.
 pub struct Candidate<'a, P> {
     pub id: EntityId,
     pub before: Option<&'a P>,
@@ -26,7 +26,7 @@ struct Shard<P> {
     groups: Groups,
     trial: Trial<P>,
     picks: Vec<EntityId>,
-    /// The keys that failed in this step with nobody picked.
+    /// The keys that failed in this frame with nobody picked.
     stuck: Vec<u64>,
 }
 
@@ -144,7 +144,9 @@ impl<P: Clone + PartialEq + Send + Sync> Table<P> {
     pub fn empty(&self, shard: usize, bin: &mut Vec<Change>) {
         let (groups, is_unique) =
             (&mut lock(&self.shards[shard]).groups, self.constraint.is_unique());
-        bin.iter().for_each(|&change| groups.apply(change, is_unique));
+        for &change in &*bin {
+            groups.apply(change, is_unique);
+        }
         bin.clear();
         if !groups.suspects.is_empty() {
             self.suspected.fetch_or(1 << shard, Relaxed);
@@ -179,7 +181,7 @@ impl<P: Clone + PartialEq + Send + Sync> Table<P> {
         }
     }
 
-    /// Counts the stuck groups that still fail. They stay suspects, to be tried in the next step.
+    /// Counts the stuck groups that still fail. They stay suspects, to be tried in the next frame.
     pub fn review<'a>(
         &mut self,
         find: &impl Fn(u32) -> Candidate<'a, P>,

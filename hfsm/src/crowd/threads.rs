@@ -1,7 +1,7 @@
 //! The threads of a pool, and the job that stays among them to serve its worlds in turn.
 //!
 //! Giving rayon a job from outside allocates. So one job waits in the pool for its whole life, and takes
-//! each step through a mutex.
+//! each frame through a mutex.
 
 use core::panic::AssertUnwindSafe;
 use std::collections::VecDeque;
@@ -31,7 +31,7 @@ pub struct Threads {
 impl Threads {
     /// `None` where threads cannot be started.
     pub fn new(count: usize) -> Option<Self> {
-        // The job holds one while it waits. When it works, a step uses one fewer of the others.
+        // The job holds one while it waits. When it works, a frame uses one fewer of the others.
         let builder = ThreadPoolBuilder::new()
             .num_threads(count + 1)
             .thread_name(|number| format!("hfsm-crowd-{number}"))
@@ -47,7 +47,7 @@ impl Threads {
     }
 
     pub fn start(&self, job: Arc<dyn Job>) {
-        // A step that a callback starts would wait for ever behind that callback's own.
+        // A frame that a callback starts would wait for ever behind that callback's own.
         if self.pool.current_thread_index().is_some() {
             return job.run();
         }

@@ -1,4 +1,4 @@
-//! A world between its steps.
+//! A world between its frames.
 
 use core::any::type_name;
 use core::{fmt, iter};
@@ -10,7 +10,6 @@ use super::column::Column;
 use super::constraint::Constraint;
 use super::entity::{Entity, Roster, Shared};
 use super::error::Error;
-use super::frame::Frame;
 use super::grid::Grid;
 use super::id::EntityId;
 use super::kinds::HasKind;
@@ -20,25 +19,26 @@ use super::pool::Pool;
 use super::report::{Limits, Loss};
 use super::runner::Runner;
 use super::stage::Stage;
+use super::visible::Visible;
 
 /// Entities that step together, with the same result on any number of threads.
 ///
-/// In a step, an entity changes only its own data, and reads the others' public state as it was when
-/// the step began. Its messages arrive in the next step, ordered by sender. Spawns, deaths and new
+/// In a frame, an entity changes only its own data, and reads the others' public state as it was when
+/// the frame began. Its messages arrive in the next frame, ordered by sender. Spawns, deaths and new
 /// public state take effect together at the end.
 ///
-/// While a step is [in flight](Self::start), or after one has panicked, only the shared data and the
+/// While a frame is [in flight](Self::start), or after one has panicked, only the shared data and the
 /// [`roster`](Self::roster) can be read. Every method that returns a `Result` then fails, with
 /// [`Error::Stepping`] or [`Error::Poisoned`]. One that names a type which is not among the world's
 /// kinds fails with [`Error::UnknownKind`], except that such a spawn does not compile.
 ///
 /// If your code panics in any other call, the world is unchanged or is poisoned likewise.
 ///
-/// Dropping a world never waits and calls no `leave`. A step in flight runs to its end, and the threads stop
+/// Dropping a world never waits and calls no `leave`. A frame in flight runs to its end, and the threads stop
 /// with the last clone of their pool.
 pub struct World<S: Shared> {
-    pub(super) frame: Arc<Frame<S>>,
-    /// `None` while a step is in flight.
+    pub(super) visible: Arc<Visible<S>>,
+    /// `None` while a frame is in flight.
     pub(super) stage: Option<Box<Stage<S>>>,
     pub(super) runner: Runner<S>,
     pub(super) limits: Limits,
@@ -57,7 +57,7 @@ impl<S: Shared> World<S> {
     pub fn with_pool(shared: S, pool: Pool) -> Self {
         let stage = Box::new(Stage::new(pool.threads()));
         Self {
-            frame: Arc::new(Frame { shared, roster: stage.empty_roster(), steps: 0 }),
+            visible: Arc::new(Visible { shared, roster: stage.empty_roster(), steps: 0 }),
             stage: Some(stage),
             runner: Runner::new(pool),
             limits: Limits::default(),
@@ -66,13 +66,13 @@ impl<S: Shared> World<S> {
         }
     }
 
-    /// The bounds on each step.
+    /// The bounds on each frame.
     #[must_use]
     pub fn limits(&self) -> &Limits {
         &self.limits
     }
 
-    /// The bounds on each step, for setting them.
+    /// The bounds on each frame, for setting them.
     pub fn limits_mut(&mut self) -> &mut Limits {
         &mut self.limits
     }
@@ -95,22 +95,22 @@ impl<S: Shared> World<S> {
     }
 
     /// Adds a global constraint. The owner's spawns and edits are never refused or undone by it, so
-    /// they can cause a violation, which each step then reports.
+    /// they can cause a violation, which each frame then reports.
     pub fn add_global_constraint(
         &mut self,
         constraint: Constraint<S::Public>,
     ) -> Result<(), Error> {
-        let (stage, frame) = self.parts()?;
-        stage.conflicts.add(constraint, &frame.roster.0);
+        let (stage, visible) = self.parts()?;
+        stage.conflicts.add(constraint, &visible.roster.0);
         Ok(())
     }
 
-    /// The members of the groups that still broke a global constraint after the last step, in order.
+    /// The members of the groups that still broke a global constraint after the last frame, in order.
     pub fn violators(&self) -> Result<&[EntityId], Error> {
         Ok(&self.stage()?.conflicts.violators)
     }
 
-    /// The owner's messages that came to nothing in the last step, with their receivers, in the order sent.
+    /// The owner's messages that came to nothing in the last frame, with their receivers, in the order sent.
     pub fn lost_messages(
         &self,
     ) -> Result<impl Iterator<Item = (EntityId, &S::Message, Loss)>, Error> {
@@ -122,7 +122,7 @@ impl<S: Shared> World<S> {
     /// dimensions. One with none is never found. It replaces any earlier call.
     ///
     /// The index is a grid of cubes whose side is `cell_size`: make that about the usual radius of a query. It
-    /// is built anew, on all threads, for each step in which any entity has a turn.
+    /// is built anew, on all threads, for each frame in which any entity has a turn.
     ///
     /// # Panics
     /// If `cell_size` is not positive and finite.
@@ -141,48 +141,48 @@ impl<S: Shared> World<S> {
     }
 
     /// Finds entities by where they are now. It builds the index on this thread if they may have moved, and
-    /// the next step then uses that.
+    /// the next frame then uses that.
     pub fn neighbours(&mut self) -> Result<Neighbours<'_, S::Public>, Error> {
-        let (stage, frame) = self.parts()?;
-        stage.grid.refresh(&frame.roster.0, 1, usize::MAX);
-        Ok(Neighbours::indexed(&stage.grid, &frame.roster.0))
+        let (stage, visible) = self.parts()?;
+        stage.grid.refresh(&visible.roster.0, 1, usize::MAX);
+        Ok(Neighbours::indexed(&stage.grid, &visible.roster.0))
     }
 
-    /// Gives back the memory that buffers have kept from the busiest step. They grow again as needed.
+    /// Gives back the memory that buffers have kept from the busiest frame. They grow again as needed.
     pub fn shrink_to_fit(&mut self) -> Result<(), Error> {
-        self.guarded(|stage, frame| stage.shrink_to_fit(&mut frame.roster.0))
+        self.guarded(|stage, visible| stage.shrink_to_fit(&mut visible.roster.0))
     }
 
     /// The shared data.
     #[must_use]
     pub fn shared(&self) -> &S {
-        &self.frame.shared
+        &self.visible.shared
     }
 
-    /// The shared data, for setting the next step's time and input.
+    /// The shared data, for setting the next frame's time and input.
     pub fn shared_mut(&mut self) -> Result<&mut S, Error> {
         Ok(&mut self.parts()?.1.shared)
     }
 
     /// The shared data together with the roster, for working out something from all entities.
     pub fn shared_mut_and_roster(&mut self) -> Result<(&mut S, &Roster<S>), Error> {
-        let Frame { shared, roster, .. } = self.parts()?.1;
+        let Visible { shared, roster, .. } = self.parts()?.1;
         Ok((shared, roster))
     }
 
-    /// Every entity's public state, as the last finished step or the owner left it.
+    /// Every entity's public state, as the last finished frame or the owner left it.
     #[must_use]
     pub fn roster(&self) -> &Roster<S> {
-        &self.frame.roster
+        &self.visible.roster
     }
 
-    /// The number of finished steps.
+    /// The number of finished frames.
     #[must_use]
     pub fn steps(&self) -> u64 {
-        self.frame.steps
+        self.visible.steps
     }
 
-    /// Adds an entity at once, at the lowest free index. Its machine is entered in the next step.
+    /// Adds an entity at once, at the lowest free index. Its machine is entered in the next frame.
     ///
     /// It fails with [`Error::TooManyEntities`] or [`Error::Constraint`].
     pub fn spawn<E: Entity<Shared = S, Machine: Default>, At>(
@@ -227,7 +227,7 @@ impl<S: Shared> World<S> {
         S::Kinds: HasKind<E, At>,
     {
         let limit = self.limits.clamped().entities;
-        let (stage, Frame { roster: Roster(roster), .. }) = self.parts()?;
+        let (stage, Visible { roster: Roster(roster), .. }) = self.parts()?;
         let room = limit.saturating_sub(roster.len());
         let column = stage.column_mut::<E>()?;
         let (kind, first) = (column.kind, column.data.len());
@@ -248,7 +248,7 @@ impl<S: Shared> World<S> {
         draft.kept = end;
         drop(draft);
 
-        self.change(|stage, Frame { roster: Roster(storage), .. }| {
+        self.change(|stage, Visible { roster: Roster(storage), .. }| {
             for row in first..end {
                 let id = storage.next_id(stage.vacancies.take());
                 storage.enrol(id, kind);
@@ -261,7 +261,7 @@ impl<S: Shared> World<S> {
 
     /// Makes an entity's machine leave, and removes it at once. It fails with [`Error::Stale`].
     ///
-    /// What it sends arrives in the next step. What it spawns joins at once, like the owner's spawns.
+    /// What it sends arrives in the next frame. What it spawns joins at once, like the owner's spawns.
     pub fn despawn(&mut self, id: EntityId) -> Result<(), Error> {
         self.remove(id, true)
     }
@@ -273,16 +273,16 @@ impl<S: Shared> World<S> {
 
     fn remove(&mut self, id: EntityId, leaves: bool) -> Result<(), Error> {
         let (limits, place) = (self.limits.clamped(), self.parts()?.1.roster.0.place(id)?);
-        self.change(|stage, frame| stage.despawn((id, place), leaves, frame, limits))
+        self.change(|stage, visible| stage.despawn((id, place), leaves, visible, limits))
     }
 
-    /// Sends a message, which arrives in the next step before those of entities.
+    /// Sends a message, which arrives in the next frame before those of entities.
     ///
     /// It fails with [`Error::Stale`] or [`Error::TooManyMessages`].
     pub fn send(&mut self, to: EntityId, message: S::Message) -> Result<(), Error> {
         let limit = self.limits.clamped().messages;
-        let (stage, frame) = self.parts()?;
-        frame.roster.0.place(to)?;
+        let (stage, visible) = self.parts()?;
+        visible.roster.0.place(to)?;
         stage.post.send_from_owner(Addressed { to, message }, limit)
     }
 
@@ -305,7 +305,7 @@ impl<S: Shared> World<S> {
     }
 
     /// Changes an entity, and its public state, at once. Requests made of its machine are settled in
-    /// the next step, even if it is reactive, and in each one after that until no constraint undoes them.
+    /// the next frame, even if it is reactive, and in each one after that until no constraint undoes them.
     ///
     /// It fails as [`get`](Self::get) does, or with [`Error::Constraint`].
     pub fn edit<E: Entity<Shared = S>>(
@@ -322,7 +322,7 @@ impl<S: Shared> World<S> {
             return Err(Error::Constraint(type_name::<E>()));
         }
         let place = self.roster().0.place(id)?;
-        self.change(|stage, Frame { roster: Roster(storage), .. }| {
+        self.change(|stage, Visible { roster: Roster(storage), .. }| {
             stage.conflicts.set(id, Some(storage.public(place)), Some(&public));
             storage.lists[place.kind()].public[place.row()] = public;
             stage.post.waking.push(id);
@@ -336,13 +336,16 @@ impl<S: Shared> World<S> {
     /// Runs what cannot be left half done. A panic poisons the world.
     pub(super) fn guarded<T>(
         &mut self,
-        run: impl FnOnce(&mut Stage<S>, &mut Frame<S>) -> T,
+        run: impl FnOnce(&mut Stage<S>, &mut Visible<S>) -> T,
     ) -> Result<T, Error> {
         self.stage()?;
-        let (stage, frame) =
-            self.stage.as_deref_mut().zip(Arc::get_mut(&mut self.frame)).ok_or(Error::Stepping)?;
+        let (stage, visible) = self
+            .stage
+            .as_deref_mut()
+            .zip(Arc::get_mut(&mut self.visible))
+            .ok_or(Error::Stepping)?;
         self.is_poisoned = true;
-        let result = run(stage, frame);
+        let result = run(stage, visible);
         self.is_poisoned = false;
         Ok(result)
     }
@@ -350,11 +353,11 @@ impl<S: Shared> World<S> {
     /// The same for a change of who is alive or of what they show.
     fn change<T>(
         &mut self,
-        run: impl FnOnce(&mut Stage<S>, &mut Frame<S>) -> T,
+        run: impl FnOnce(&mut Stage<S>, &mut Visible<S>) -> T,
     ) -> Result<T, Error> {
-        self.guarded(|stage, frame| {
+        self.guarded(|stage, visible| {
             stage.grid.is_stale = true;
-            run(stage, frame)
+            run(stage, visible)
         })
     }
 
@@ -365,9 +368,9 @@ impl<S: Shared> World<S> {
         self.stage.as_deref().ok_or(Error::Stepping)
     }
 
-    pub(super) fn parts(&mut self) -> Result<(&mut Stage<S>, &mut Frame<S>), Error> {
+    pub(super) fn parts(&mut self) -> Result<(&mut Stage<S>, &mut Visible<S>), Error> {
         self.stage()?;
-        self.stage.as_deref_mut().zip(Arc::get_mut(&mut self.frame)).ok_or(Error::Stepping)
+        self.stage.as_deref_mut().zip(Arc::get_mut(&mut self.visible)).ok_or(Error::Stepping)
     }
 }
 

@@ -1,5 +1,8 @@
 //! What a machine stores, and the rules that need no callback.
 //!
+//! A *region* here is UML's, which is wider than the manual's: a composite has one, and an orthogonal one for each
+//! sub-state. It is the place where at most one state is active.
+//!
 //! Each module imports only from those listed before it:
 //!
 //! 1. `words`, `caller`, `shape`, `cells`, `queue`, `slots`, `reports` and `layout`: storage, and the tables of a tree.

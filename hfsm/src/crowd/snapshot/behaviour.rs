@@ -19,7 +19,7 @@ use crate::{Machine, Restore, SnapshotError, SnapshotKind};
 /// `Default` has it already.
 ///
 /// The methods get a copy of the entity's data. What they send or change through it is dropped. In
-/// `restore`, the shared data and the count of steps are the restored ones, and the roster is empty.
+/// `restore`, the shared data and the count of frames are the restored ones, and the roster is empty.
 pub trait SavedBehaviour<E: Entity>: Behaviour<E> {
     /// What all entities of the kind have in common, such as the names of states. It is saved once.
     fn legend(_shared: &E::Shared) -> Vec<u8> {

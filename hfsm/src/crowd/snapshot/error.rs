@@ -8,7 +8,7 @@ use crate::snapshot::Malformed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WorldSnapshotError {
-    /// A step is in flight or has panicked, or the saved entities break a limit or a constraint.
+    /// A frame is in flight or has panicked, or the saved entities break a limit or a constraint.
     World(Error),
     /// The bytes are at fault, or a value failed to serialise.
     Snapshot(SnapshotError),

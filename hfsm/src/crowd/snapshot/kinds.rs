@@ -8,11 +8,11 @@ use super::error::WorldSnapshotError;
 use crate::StateNames;
 use crate::crowd::entity::{Entity, Kinds, Me, Shared};
 use crate::crowd::error::Error;
-use crate::crowd::frame::Frame;
 use crate::crowd::kinds::for_tuples;
 use crate::crowd::parallel::lock;
 use crate::crowd::stage::{Scratch, Stage};
 use crate::crowd::storage::{Place, Storage};
+use crate::crowd::visible::Visible;
 use crate::snapshot::format::crowd::{Crowd, SavedKind};
 use crate::snapshot::input::Input;
 use crate::snapshot::machine::access::read_stopped_timer;
@@ -35,7 +35,7 @@ pub trait Codecs<S: Shared> {
 type Done = Result<(), WorldSnapshotError>;
 
 type Save<S> =
-    fn(&Stage<S>, &Frame<S>, &mut Scratch<<S as Shared>::Message>, &mut Writer<'_>) -> Done;
+    fn(&Stage<S>, &Visible<S>, &mut Scratch<<S as Shared>::Message>, &mut Writer<'_>) -> Done;
 
 /// Saves and restores the rows of one kind.
 pub struct Codec<S: Shared> {
@@ -51,7 +51,7 @@ pub struct Rebuilt<'a, S: Shared> {
     /// It has the constraints.
     pub old: &'a Stage<S>,
     /// What behaviours see. Its roster stays empty.
-    pub frame: &'a Frame<S>,
+    pub visible: &'a Visible<S>,
     pub stage: &'a mut Stage<S>,
     pub roster: &'a mut Storage<S::Public>,
 }
@@ -94,16 +94,16 @@ pub fn find<'a, S: Shared>(name: &str, all: &'a [Codec<S>]) -> Option<&'a Codec<
 
 fn save<E: Entity<Machine: SavedBehaviour<E>> + Data>(
     stage: &Stage<E::Shared>,
-    frame: &Frame<E::Shared>,
+    visible: &Visible<E::Shared>,
     Scratch { bytes, outbox, .. }: &mut Scratch<<E::Shared as Shared>::Message>,
     writer: &mut Writer<'_>,
 ) -> Done {
     let column = stage.column::<E>()?;
-    let (ids, mut lent) = (&frame.roster.0.lists[column.kind].ids, lock(&column.lent));
-    let view = &frame.view(&stage.grid);
+    let (ids, mut lent) = (&visible.roster.0.lists[column.kind].ids, lock(&column.lent));
+    let view = &visible.view(&stage.grid);
     if !writer.is_hashing() {
         writer.byte(E::Machine::__IS_TYPED.into());
-        writer.block(|block| block.bytes(&E::Machine::legend(&frame.shared)));
+        writer.block(|block| block.bytes(&E::Machine::legend(&visible.shared)));
     }
     writer.count(ids.len());
     for ((&id, data), machine) in ids.iter().zip(&column.data).zip(&column.machines) {
@@ -128,10 +128,10 @@ fn restore<'a, E: Entity<Machine: SavedBehaviour<E>> + Data>(
     input: &mut Input<'_>,
     world: &mut Rebuilt<'_, E::Shared>,
 ) -> Done {
-    let Rebuilt { frame, ref mut roster, .. } = *world;
+    let Rebuilt { visible, ref mut roster, .. } = *world;
     // Its queues are those of a stage of its own, so that what is sent through it is dropped.
     let (outbox, view) =
-        (&mut Stage::<E::Shared>::new(0).new_outbox(), &frame.view(&world.old.grid));
+        (&mut Stage::<E::Shared>::new(0).new_outbox(), &visible.view(&world.old.grid));
     let (old, column) = (world.old.column::<E>()?, world.stage.column_mut::<E>()?);
     let name = &|| StateNames::of(&short_name(type_name::<E>()));
     E::Machine::__with_reader(kind.legend, |read| {

@@ -10,10 +10,10 @@ use super::kinds::{self, Codecs, Rebuilt, SavedKinds};
 use super::post;
 use crate::crowd::entity::Shared;
 use crate::crowd::error::Error;
-use crate::crowd::frame::Frame;
 use crate::crowd::parallel::lock;
 use crate::crowd::stage::{Scratch, Stage};
 use crate::crowd::storage::{Place, Slot, Storage};
+use crate::crowd::visible::Visible;
 use crate::crowd::world::World;
 use crate::snapshot::dictionary::MOST_NAMES;
 use crate::snapshot::format::crowd::{Crowd, SavedKind};
@@ -25,12 +25,12 @@ use crate::{Change, ChangeKind, SnapshotError, SnapshotKind};
 /// These need the feature `serde`, and serde's traits on the message and on each kind of entity.
 // The bounds are on the methods, where the compiler shows a missing trait's notes.
 impl<S: Shared> World<S> {
-    /// Saves the entities with their ids and machines, the messages in flight and the count of steps.
+    /// Saves the entities with their ids and machines, the messages in flight and the count of frames.
     ///
     /// The shared data, the constraints and the limits are the owner's, and are left out.
     ///
     /// # Errors
-    /// If a step is in flight or has panicked, or a value fails to serialise.
+    /// If a frame is in flight or has panicked, or a value fails to serialise.
     pub fn snapshot(&self) -> Result<Vec<u8>, WorldSnapshotError>
     where
         S::Kinds: SavedKinds<S>,
@@ -75,7 +75,7 @@ impl<S: Shared> World<S> {
     /// Kinds, states and fields are found by name, so a later build can have changed them.
     ///
     /// # Errors
-    /// If a step is in flight; if the bytes are truncated or corrupt; if this build has no place for something
+    /// If a frame is in flight; if the bytes are truncated or corrupt; if this build has no place for something
     /// that they hold; or if the entities break a local constraint or are more than the limit. The world then
     /// keeps its old shared data too.
     pub fn restore(&mut self, bytes: &[u8], shared: S) -> Result<(), WorldSnapshotError>
@@ -125,7 +125,7 @@ impl<S: Shared> World<S> {
             if !body.is_hashing() {
                 body.text(&kinds::saved_name(codec, codecs));
             }
-            (codec.save)(stage, &self.frame, scratch, body)?;
+            (codec.save)(stage, &self.visible, scratch, body)?;
         }
         post::write(&stage.post, &mut scratch.order, body)?;
         body.dictionary();
@@ -151,12 +151,13 @@ impl<S: Shared> World<S> {
         let mut stage = Box::new(Stage::new(self.runner.pool.threads()));
         let mut roster = stage.empty_roster();
 
-        let frame = Frame { shared, roster: stage.empty_roster(), steps: crowd.number()? };
+        let visible = Visible { shared, roster: stage.empty_roster(), steps: crowd.number()? };
         for _ in 0..crowd.count()? {
             let generation = NonZeroU32::new(crowd.count()?).ok_or(Malformed)?;
             roster.0.slots.push(Slot { generation, place: Place::NOWHERE });
         }
-        let world = &mut Rebuilt { old, frame: &frame, stage: &mut stage, roster: &mut roster.0 };
+        let world =
+            &mut Rebuilt { old, visible: &visible, stage: &mut stage, roster: &mut roster.0 };
         for place in 0..crowd.count()? as usize {
             let (kind, codecs) = (crowd.kind()?, S::Kinds::CODECS);
             let codec = match kind.name {
@@ -180,12 +181,12 @@ impl<S: Shared> World<S> {
         stage.knows_alarms = false;
         let replaced = (
             self.stage.replace(stage),
-            core::mem::replace(&mut self.frame, Arc::new(Frame { roster, ..frame })),
+            core::mem::replace(&mut self.visible, Arc::new(Visible { roster, ..visible })),
         );
         self.is_poisoned = false;
-        Ok(self.guarded(|stage, frame| {
+        Ok(self.guarded(|stage, visible| {
             drop(replaced);
-            stage.start_over(&frame.roster.0);
+            stage.start_over(&visible.roster.0);
         })?)
     }
 }
