@@ -56,6 +56,7 @@ fn ordinary_scripts_are_copied() {
         "var T = []; for (var i = 0; i < 3; i++) T[i] = i * i; return () => T[2]",
         "let n = 0; return () => { let n = 1; return {n: n++, m() { return 1 }}.n }",
         "function P() { return ++P.n } P.n = 0; return P",
+        "function g(n) { return n && g(n - 1) + g.step } g.step = 2; return () => g(2)",
     ];
     let later = [
         [
@@ -118,6 +119,8 @@ fn a_variable_that_a_copy_would_reset_is_named() {
         ["let i = 0; return () => i++ + [1].map(i => i)[0]", "i"],
         ["let n = 0; const up = () => ++n; return () => [1].map(up)", "n"],
         ["function g() {} g.n = 0; return () => g.n++", "g"],
+        ["function g() { return ++g.n } g.n = 0; return () => g()", "g"],
+        ["function g() { return g.all.push(1) } g.all = []; return () => g()", "g"],
     ];
     let modules = modules.map(|[body, name]| (wrapped(body), "", name));
     for (top, later, name) in plain.map(|[a, b, c]| (a.into(), b, c)).into_iter().chain(modules) {

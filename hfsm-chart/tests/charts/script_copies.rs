@@ -97,6 +97,25 @@ fn each_kind_of_copy_goes_on_as_the_original_does() {
             "[1,2,2] [1,3,3]",
         ],
         [
+            "var escape = 0;",
+            "escape++; parseInt = () => 7;",
+            "[escape++, parseInt('1')]",
+            "[1,7] [2,7]",
+        ],
+        [
+            "Math.floor = () => 1;",
+            "Math.random = () => 7;",
+            "[Math.floor(5), Math.random()]",
+            "[1,7] [1,7]",
+        ],
+        ["var x = /a/;", "x.compile('b'); run = () => 1;", "x.source + run.name", "brun brun"],
+        [
+            "var o = {a: 1, b: 2, c: 3, 5: 0, [Symbol()]: 0};",
+            "delete o.b; o.d = 4; o.b = 0; o[2] = 0; Object.defineProperty(o, 'a', {get() { return 9; }});",
+            "Object.entries(o).join(' ')",
+            "2,0 5,0 a,9 c,3 d,4 b,0 2,0 5,0 a,9 c,3 d,4 b,0",
+        ],
+        [
             "var first = Math.random();",
             "second = Math.random();",
             "[first, second, Math.random()].map(x => Math.floor(x * 100))",
@@ -147,6 +166,7 @@ fn what_cannot_be_copied_is_named_by_each_kind_of_copy() {
         ],
         ["", "x = [new Proxy({}, {})];", "a Proxy"],
         ["", "x = Symbol();", "a symbol"],
+        ["var s = Symbol(), x = {[s]: 1};", "delete x[s];", "a symbol"],
     ] {
         let mut player = Player::start(&scripted(top, change, "1"));
         let message = format!("`x` cannot be copied: it holds {what}");
@@ -177,6 +197,30 @@ fn an_edit_brings_new_code_and_constants_and_keeps_what_has_changed() {
     assert_eq!(
         probe(restored(&old, &without)),
         r#"{"k":1,"n":5} {"k":1,"n":5}`g` held a function that the scripts no longer have"#
+    );
+}
+
+#[test]
+fn untouched_keys_follow_an_edit_whatever_comes_and_goes_beside_them() {
+    for [change, expected] in [
+        ["delete o.a", r#"{"7":2,"b":2,"c":2}"#],
+        ["o[3] = 0", r#"{"3":0,"7":2,"a":2,"b":2,"c":2}"#],
+        ["delete o.b; o.b = 0", r#"{"7":2,"a":2,"c":2,"b":0}"#],
+    ] {
+        let version =
+            |n| scripted(&format!("var o = {{7: {n}, a: {n}, b: {n}, c: {n}}};"), change, "o");
+        let copy = restored(&Player::start(&version(1)).instance, &version(2));
+        assert_eq!(probe(copy), format!("{expected} {expected}"));
+    }
+}
+
+#[test]
+fn an_untouched_list_follows_an_edit_that_removes_a_function_in_use() {
+    let version = |list| scripted(&format!("var l = {list};"), "r = l[1];", "l.map(f => f())");
+    let old = Player::start(&version("[() => 1, () => 2]")).instance;
+    assert_eq!(
+        probe(restored(&old, &version("[() => 1, () => 3, () => 4]"))),
+        "[1,3,4] [1,3,4]`r` held a function that the scripts no longer have"
     );
 }
 

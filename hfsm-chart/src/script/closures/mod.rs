@@ -40,6 +40,8 @@ struct Use {
     declared: Option<usize>,
     is_harmless: bool,
     is_assignment: bool,
+    /// It assigns to a member of the variable, or calls a method of a member.
+    changes_part: bool,
     /// The function that the variable holds.
     function: Option<Range<usize>>,
 }
@@ -114,6 +116,11 @@ impl Script {
                 .then(|| tokens[scopes.variables[variable].at].start),
             is_harmless: access.is_harmless(&known[variable]),
             is_assignment: access.steps == 0 && matches!(access.action, Action::Write(_)),
+            changes_part: match access.action {
+                Action::Write(_) => access.steps > 0,
+                Action::Call(..) => access.steps > 1,
+                _ => false,
+            },
             function: match &known[variable] {
                 Known::Function(range) => Some(tokens.bytes(range)),
                 _ => None,
@@ -140,7 +147,10 @@ impl Script {
             let from = self.uses.partition_point(|it| it.name.start < function.start);
             for it in self.uses[from..].iter().take_while(|it| it.name.end <= function.end) {
                 let name = &self.source[it.name.clone()];
-                if it.declared.is_some_and(|at| function.contains(&at))
+                // A helper's name is declared in its own text, but its properties outlast a call.
+                let changes_helper =
+                    it.changes_part && function != own && it.function.as_ref() == Some(&function);
+                if it.declared.is_some_and(|at| function.contains(&at)) && !changes_helper
                     || name == "this" && sees_this && function == own
                 {
                     continue;

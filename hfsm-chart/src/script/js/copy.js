@@ -18,22 +18,38 @@
  */
 
 /**
+ * Keys are listed in the order of their making. So from the first that is new or out of place, each must be defined again.
+ * @param {Slot[]} slots
+ * @param {Slot[]} oldSlots
+ * @returns {(Slot | undefined)[]} For each slot, the old one that it stands for.
+ */
+function pair(slots, oldSlots) {
+  if (slots.length === oldSlots.length && slots.every((slot, at) => slot.key === oldSlots[at].key)) return oldSlots;
+  const places = Map.groupBy(oldSlots.keys(), (at) => oldSlots[at].key);
+  let last = -1;
+  return slots.map(({ key, mode }) => {
+    const place = places.get(key)?.find((at) => oldSlots[at].mode === mode) ?? Infinity;
+    const hasOrder = mode & ENUMERABLE && typeof key === 'string' && key !== String(Number(key) >>> 0);
+    return oldSlots[hasOrder ? (last = place > last ? place : Infinity) : place];
+  });
+}
+
+/**
  * @param {object} object
  * @param {Shape} shape
  * @param {Set<object>} changed Objects that count as new values wherever they are held.
- * @returns {{ hasNewItems: boolean, isNew: boolean[], removed: string[] }}
+ * @returns {{ hasNewItems: boolean, isNew: boolean[], removed: (string | symbol)[] }}
  */
 function compare(object, { items, slots }, changed) {
   const old = baseline.get(object) ?? { items: [HOLE, HOLE, HOLE], slots: [] };
   /** @type {(now: unknown, then: unknown) => boolean} */
   const differs = (now, then) => !Object.is(now, then) || changed.has(now);
-  // Keys keep their order only if all after the first that differs are defined again.
-  let same = old.slots.findIndex((slot, at) => slot.key !== slots[at]?.key);
-  if (same < 0) same = old.slots.length;
+  const paired = pair(slots, old.slots);
+  const kept = new Set(paired);
   return {
     hasNewItems: items.length !== old.items.length || items.some((item, at) => differs(item, old.items[at])),
-    isNew: slots.map((slot, at) => at >= same || slot.mode !== old.slots[at].mode || differs(slot.value, old.slots[at].value)),
-    removed: old.slots.slice(same).map((slot) => slot.key).filter((key) => typeof key === 'string'),
+    isNew: slots.map((slot, at) => slot.mode !== paired[at]?.mode || differs(slot.value, paired[at].value)),
+    removed: old.slots.filter((slot) => !kept.has(slot) && slot.mode !== PROTOTYPE).map((slot) => slot.key),
   };
 }
 
@@ -106,8 +122,11 @@ function save(assigned) {
       if (typeof key === 'symbol') return refuse(owner, 'a symbol') && [];
       return [[key, write(value, owner), mode, hasChanged]];
     });
+    if (removed.some((key) => typeof key === 'symbol')) refuse(name, 'a symbol');
     const origin = baseline.get(object)?.origin;
     const source = shape.kind === 'Function' && origin === undefined ? sourceOf(object) : undefined;
+    // Its text alone does not give it the name of the variable that it was assigned to.
+    if (source !== undefined) slots.push(['name', write(object.name, name), CONFIGURABLE, true]);
     const items = shape.items.map((item) => (typeof item === 'symbol' && !hasNewItems ? ['hole'] : write(item, name)));
     const { lock } = shape;
     const closing = { isClosed: !!lock, lock, hasNewLock: lock && lock !== baseline.get(object)?.lock };
@@ -137,9 +156,8 @@ function make({ kind, items, source }) {
       return method.value ?? method.get ?? method.set;
     }
   }
-  if (kind === 'RegExp') return new RegExp(...items);
   if (isTyped(kind)) return new globalThis[kind](items.length);
-  const Kind = { Object, Array, Map, Set, Date, Error }[kind];
+  const Kind = { Object, Array, Map, Set, Date, RegExp, Error }[kind];
   return Kind && new Kind();
 }
 
@@ -162,6 +180,8 @@ function putItems(object, kind, items) {
     items.forEach((item) => object.add(item));
   } else if (kind === 'Date') {
     object.setTime(items[0]);
+  } else if (kind === 'RegExp') {
+    object.compile(...items);
   } else if (isTyped(kind)) {
     object.set(items.slice(0, object.length));
   }
@@ -226,7 +246,7 @@ function load(text, isEdited) {
     if (objects.has(entry)) return objects.get(entry);
     objects.set(entry, remade(entry) ?? make(entry));
     // An item that the file no longer has, but that is still in use, stays in its list.
-    for (let at = entry.origin; typeof at === 'number' && !found.get(at); at = saved.paths[at][0]) {
+    for (let at = entry.origin; objects.get(entry) && typeof at === 'number' && !found.get(at); at = saved.paths[at][0]) {
       const [parent, step] = saved.paths[at];
       const list = typeof step === 'number' && byOrigin.get(parent);
       if (list && !list.hasNewItems && remade(list)) refilled.add(list);

@@ -18,12 +18,24 @@ const lexicals = Object.create(null);
 /** @type {WeakSet<object>} Each `_event`. Its accessors stand for plain values. */
 const events = new WeakSet();
 
-/** @type {Map<object, string>} What the language provides. Only what is added to one is data. */
+/** @type {Map<object, string>} What the language provides. Only what is added to one, or replaced, is data. */
 const roots = new Map([[globalThis, 'var'], [lexicals, 'let']]);
 for (const name of Object.getOwnPropertyNames(globalThis)) {
   for (const [value, path] of [[globalThis[name], name], [globalThis[name]?.prototype, `${name}.prototype`]]) {
     if (isObject(value) && !roots.has(value)) roots.set(value, path);
   }
+}
+
+/**
+ * The engine makes a built-in method when it is first read, so only those that the chart names are watched.
+ * @type {Map<object, [string, unknown][]>} The members of each root that a script may replace, as they were provided.
+ */
+const provided = new Map();
+for (const [root, path] of roots) {
+  const isNamed = (/** @type {string} */ key) => root === globalThis || host.hasText(`${path}.${key}`);
+  if (!isNamed('')) continue;
+  const members = Object.getOwnPropertyNames(root).filter(isNamed).map((key) => [key, Object.getOwnPropertyDescriptor(root, key)]);
+  provided.set(root, members.filter(([, found]) => found.writable).map(([key, found]) => [key, found.value]));
 }
 
 /** @type {Map<object, Shape & { origin: Origin, parent?: object }>} */
@@ -81,6 +93,21 @@ function itemsOf(object, kind) {
 }
 
 /**
+ * @param {any} root
+ * @returns {string[]} The keys of its data. An assignment to a built-in, as in `var escape = 1`, leaves it hidden from `Object.keys`.
+ */
+function keysOfRoot(root) {
+  const replaced = (provided.get(root) ?? []).filter((member) => {
+    const found = Object.getOwnPropertyDescriptor(root, member[0]);
+    if (!found || Object.is(found.value, member[1])) return false;
+    // It stays data if it gets its first value back.
+    member[1] = HOLE;
+    return !found.enumerable;
+  });
+  return [...Object.keys(root), ...replaced.map(([key]) => key)];
+}
+
+/**
  * @param {object} object
  * @returns {Shape}
  */
@@ -88,7 +115,7 @@ function shapeOf(object) {
   const kind = roots.has(object) ? 'root' : kindOf(object);
   if (kind === 'Proxy' || kind === 'huge array') return { kind, items: [], slots: [] };
   const items = itemsOf(object, kind);
-  let keys = kind === 'root' ? Object.keys(object) : Reflect.ownKeys(object);
+  let keys = kind === 'root' ? keysOfRoot(object) : Reflect.ownKeys(object);
   if (kind === 'Array') keys = keys.slice(keys.indexOf('length') + 1);
   else if (kind === 'Function') keys = keys.filter((key) => key !== 'length' && key !== 'name');
   else if (isTyped(kind)) keys = keys.slice(items.length);
