@@ -117,10 +117,12 @@ test("a state lists its ways and stays, and a repeated move is visited each time
     for (let click = 0; click < 4; click++) visits.push(await box(page, "WantsHerb").click().then(() => step(page)));
     assert.deepEqual(visits, [4, 1, 3, 4]);
     assert.deepEqual(await items(page, "#facts .stay"), ["steps 1 – 2: 2 steps", "step 3: 1 step", "steps 4 – 5: 2 steps"]);
-    assert.deepEqual(await items(page, "#facts .way-in"), ["WantsHerb → WantsHerb: sigh"]);
+    assert.deepEqual(await items(page, "#facts .way-in"), ["when Healer starts", "WantsHerb → WantsHerb: sigh"]);
     assert.deepEqual(await items(page, "#facts .way-out"), [
       "Village → GateOpen: done.state.Village", "WantsHerb → WantsHerb: sigh", "WantsHerb → Cured: give.herb",
     ]);
+    await page.click("#facts .way-in");
+    assert.deepEqual(await items(page, "#facts .way-in"), ["when Village starts"]);
   }));
 
 test("equal steps that move are each a change", () => {
@@ -177,6 +179,19 @@ test("the address holds the step and the selection", async () => {
     assert.deepEqual([await step(page), await page.isVisible("#selection")], [7, false]);
   });
 });
+
+test("an address that is entered just before the page writes its own is followed", () =>
+  view("quest.html", async (page) => {
+    await page.evaluate(async () => {
+      const timers = [];
+      window.setTimeout = (ring) => timers.push(ring);
+      document.getElementById("step").dispatchEvent(new Event("change"));
+      location.hash = "step=5";
+      timers.forEach((ring) => ring());
+      await new Promise((done) => addEventListener("hashchange", done));
+    });
+    assert.equal(await step(page), 5);
+  }));
 
 test("a long step opens at its cause, and shows how it ended", () => {
   const raises = `<raise event="tick"/>`.repeat(300);

@@ -20,7 +20,9 @@ function writeAddress(recording, at, { state, arrow }) {
   }
   // Browsers refuse an address that changes in every frame.
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", `#${fields}`), 100);
+  // One that the user has entered meanwhile has yet to be read.
+  const { hash } = location;
+  addressTimer = setTimeout(() => location.hash === hash && history.replaceState(null, "", `#${fields}`), 100);
 }
 
 /**

@@ -19,6 +19,7 @@ use crate::{Callback, Kind, StateId, StateInfo, Tree};
 struct Data<'a> {
     name: &'a str,
     states: Vec<State>,
+    initials: Vec<(usize, usize)>,
     arrows: Vec<Arrow<'a>>,
     lines: Vec<Line<'a>>,
     steps: Vec<Step>,
@@ -85,9 +86,13 @@ pub fn data(diagram: &Diagram<'_>, arrows: &Arrows<'_>) -> String {
         omitted: step.omitted,
     });
     let ends = arrows.all.iter().map(|it| (it.from.id().index(), it.to.id().index(), &*it.label));
+    let initials = tree.iter().flat_map(|parent| {
+        diagram.initials(parent).map(move |state| (parent.id().index(), state.id().index()))
+    });
     let data = Data {
         name: tree.name(),
         states: tree.iter().map(state).collect(),
+        initials: initials.collect(),
         arrows: ends.map(|(from, to, label)| Arrow { from, to, label }).collect(),
         steps: steps.collect(),
         lines: lines.in_order.into_iter().map(|it| line(tree, arrows, it)).collect(),

@@ -8,6 +8,7 @@
  * @typedef {object} Data What `data.rs` writes. A state, an arrow, a line or a step is named by its index.
  * @property {string} name
  * @property {State[]} states Parents come before their children.
+ * @property {[parent: number, state: number][]} initials Where each composite starts, which may be far below it.
  * @property {Arrow[]} arrows
  * @property {Line[]} lines Each distinct line. One of the kind `data` has a name and its new value.
  * @property {Step[]} steps Each distinct step. `flipped` became active or inactive in it.

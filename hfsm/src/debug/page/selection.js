@@ -42,6 +42,25 @@ class Facts {
   }
 
   /**
+   * The states round it that bring it along when they are entered.
+   * @param {Recording} recording
+   * @param {number} state
+   * @returns {Item[]}
+   */
+  defaultEntries(recording, state) {
+    const { states, initials } = recording.data;
+    const starts = initials.filter(([outer, first]) => outer < state && recording.contains(state, first)).map(([outer]) => outer);
+    const { parent } = states[state];
+    if (parent !== undefined && states[parent].kind === "orthogonal" && states[state].kind !== "pseudo") starts.push(parent);
+    return [...new Set(starts)].map((outer) => ({
+      kind: "way-in",
+      text: `when ${states[outer].name} starts`,
+      part: { state: outer },
+      act: () => this.controls.select({ state: outer }),
+    }));
+  }
+
+  /**
    * The ways out include those that take the state along: of the regions round it, and of the states that run beside it.
    * @param {Recording} recording
    * @param {number} state
@@ -63,9 +82,10 @@ class Facts {
       while (!recording.contains(shared, from)) shared = states[shared].parent ?? 0;
       return shared === from ? from !== to && !isInside(to) : states[shared].kind === "orthogonal" && !recording.contains(shared, to);
     };
+    const arrivals = ways("way-in", (it) => isInside(it.to) && (!isInside(it.from) || (it.from === state && it.to === state)));
     const stays = recording.stays(state).map((stay) => ({ kind: "stay", text: recording.describeStay(stay), act: () => this.controls.goTo(stay.start) }));
     return [
-      ...headed("Ways in", ways("way-in", (it) => isInside(it.to) && (!isInside(it.from) || (it.from === state && it.to === state)))),
+      ...headed("Ways in", [...this.defaultEntries(recording, state), ...arrivals]),
       ...headed("Ways out", ways("way-out", (it) => isInherited(it) || (isInside(it.from) && (!isInside(it.to) || (it.from === state && it.to === state))))),
       ...(recording.length > 0 ? headed("Stays", stays) : []),
     ];
