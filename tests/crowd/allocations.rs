@@ -143,6 +143,30 @@ fn memory_follows_the_messages_and_not_the_threads_and_can_be_given_back() {
 }
 
 #[test]
+fn a_constraint_gives_back_the_memory_of_groups_that_are_gone() {
+    use crate::floats::{Bead, Wire, bits};
+
+    let Some(heap) = Heap::alone() else { return };
+    let [free, constrained] = [false, true].map(|is_constrained| {
+        let mut world = World::with_pool(Wire, Pool::new(1));
+        if is_constrained {
+            world.add_global_constraint(Constraint::unique(|&at| Some(bits(at)))).unwrap();
+        }
+        let rise_and_fall = || {
+            let beads = (0..20_000_u16).map(|at| Bead((at / 2).into()));
+            let ids = world.spawn_all(beads).unwrap().to_vec();
+            world.step();
+            for id in ids {
+                world.despawn_silently(id).unwrap();
+            }
+            world.shrink_to_fit().unwrap();
+        };
+        heap.count(rise_and_fall).growth()
+    });
+    assert!(constrained < free * 2, "{free} and {constrained}");
+}
+
+#[test]
 fn a_pool_allocates_less_than_once_in_fifty_frames() {
     let Some(heap) = Heap::alone() else { return };
     let (mut machines, mut counts) = (vec![Counter::default(); 64], vec![0; 64]);

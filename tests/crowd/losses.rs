@@ -88,3 +88,14 @@ fn the_owner_can_list_its_lost_messages() {
     assert_eq!(step(), [(third, Loss::Dead), (second, Loss::RolledBack), (first, Loss::Rejected)]);
     assert_eq!(step(), []);
 }
+
+#[test]
+fn shrinking_keeps_the_owners_lost_messages() {
+    let mut world = strict(1);
+    let [id] = props(&mut world, [0]);
+    world.send(id, vec![Go(200)]).unwrap();
+    world.step();
+    world.shrink_to_fit().unwrap();
+    let lost: Vec<_> = world.lost_messages().unwrap().map(|(to, _, loss)| (to, loss)).collect();
+    assert_eq!(lost, [(id, Loss::Rejected)]);
+}

@@ -6,6 +6,7 @@ mod checkpoints;
 mod constraints;
 mod deadlines;
 mod determinism;
+mod floats;
 mod losses;
 mod model;
 mod neighbours;

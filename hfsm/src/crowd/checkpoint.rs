@@ -97,6 +97,7 @@ fn copy<S: Shared<Message: Clone> + Clone>(
     stage.post.pending.clone_from(&from.0.post.pending);
     stage.post.waking.clone_from(&from.0.post.waking);
     stage.post.from_owner = from.0.post.from_owner;
+    stage.losses.of_owner.clone_from(&from.0.losses.of_owner);
     stage.conflicts.violators.clone_from(&from.0.conflicts.violators);
     (stage.knows_alarms, stage.report) = (from.0.knows_alarms, from.0.report);
 }

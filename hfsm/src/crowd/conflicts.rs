@@ -59,7 +59,8 @@ impl<P: Clone + PartialEq + Send + Sync> Conflicts<P> {
 
     pub fn shrink_to_fit(&mut self) {
         self.tables.iter_mut().for_each(Table::shrink_to_fit);
-        (self.undone, self.families) = (Vec::new(), Vec::new());
+        self.violators.shrink_to_fit();
+        (self.is_undone, self.undone, self.families) = Default::default();
     }
 
     /// Takes an entity from one public state to another. `None` is no entity.

@@ -13,12 +13,13 @@ type Resolver<P> = dyn Fn(&mut [Member<P>]) + Send + Sync;
 ///
 /// It is checked at the end of a frame, on the groups that changed. A resolver then rolls back members
 /// of the groups that fail, which may make other groups fail, until no more are picked. All three
-/// functions must depend on their arguments alone.
+/// functions must depend on their arguments alone. A member has changed if its key has, or if its
+/// public state is not equal to the last.
 ///
 /// The default resolver ranks the changes to a group: first those of members that were in it already,
 /// then entities that came in, then spawns, each by id. It takes them in that order, and rolls back each
-/// one that makes the test fail, found by bisection. If the test fails with none of them, it rolls back
-/// only those that are new to the group.
+/// one that makes the test fail, found by bisection. So a change may stand if a later one makes up for
+/// it. If the test fails with none of them, it rolls back only those that are new to the group.
 ///
 /// Each offender costs at least one test. After 256 tests that have been shown 2²⁸ members in all, as with
 /// 10,000 offenders among 30,000, the changes that remain are all rolled back.
@@ -117,7 +118,8 @@ impl<P: PartialEq> Member<P> {
         match &self.before {
             None => Some(2),
             Some(before) => {
-                (self.can_roll_back && *before != self.after).then_some(self.is_newcomer.into())
+                let has_changed = self.is_newcomer || *before != self.after;
+                (self.can_roll_back && has_changed).then_some(self.is_newcomer.into())
             }
         }
     }

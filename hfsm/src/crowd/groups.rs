@@ -1,5 +1,5 @@
-//! Who has which key of one global constraint. It lasts from frame to frame, so that checking costs
-//! nothing for an entity that did not change.
+//! Who has which key of one global constraint. It lasts from frame to frame, so that only the groups
+//! that changed are tested.
 //!
 //! The keys are spread over shards. A thread sorts its changes into bins, and locks a shard only to empty a
 //! full bin. In any order, the changes of a frame give the same groups.
@@ -102,6 +102,13 @@ impl Groups {
         self.by_key.clear();
         self.links.clear();
         self.suspects.clear();
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.by_key.shrink_to_fit();
+        self.links.shrink_to_fit();
+        self.suspects.shrink_to_fit();
+        self.room = self.by_key.len();
     }
 
     #[cold]

@@ -5,9 +5,12 @@ use std::vec::Vec;
 use super::groups::{Change, Move, SHARDS, shard_of};
 use super::id::EntityId;
 
-/// The rows whose public state their turns have changed, and the arrays that they index.
+/// A run of rows, with their public state on either side of their turns.
 pub struct Proposals<'a, P> {
-    pub rows: &'a [u32],
+    /// The number of the first of them.
+    pub first: usize,
+    /// For a reactive kind, those that stepped.
+    pub woken: Option<&'a [u32]>,
     pub ids: &'a [EntityId],
     pub before: &'a [P],
     pub after: &'a [P],
@@ -29,23 +32,44 @@ pub trait Key<P>: Send + Sync {
     );
 }
 
-impl<P, F: Fn(&P) -> Option<u64> + Send + Sync> Key<P> for F {
+impl<P: PartialEq, F: Fn(&P) -> Option<u64> + Send + Sync> Key<P> for F {
     fn of(&self, public: &P) -> Option<u64> {
         self(public)
     }
 
     fn fill_bins(
         &self,
-        &Proposals { rows, ids, before, after }: &Proposals<'_, P>,
+        proposals: &Proposals<'_, P>,
         is_unique: bool,
         bins: &mut [Vec<Change>; SHARDS],
         empty: Empty<'_>,
     ) {
-        // With one length, a row's bounds are checked once.
-        let (before, after) = (&before[..ids.len()], &after[..ids.len()]);
-        for row in rows.iter().map(|&row| row as usize) {
-            let (index, keys) = (ids[row].index, [self(&before[row]), self(&after[row])]);
-            changes(index, keys, is_unique, |it| add(it, bins, empty));
+        match proposals.woken {
+            None => fill(self, proposals, 0..proposals.ids.len(), is_unique, bins, empty),
+            Some(woken) => {
+                let rows = woken.iter().map(|&row| row as usize - proposals.first);
+                fill(self, proposals, rows, is_unique, bins, empty);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn fill<P: PartialEq>(
+    key: &impl Fn(&P) -> Option<u64>,
+    &Proposals { ids, before, after, .. }: &Proposals<'_, P>,
+    rows: impl Iterator<Item = usize>,
+    is_unique: bool,
+    bins: &mut [Vec<Change>; SHARDS],
+    empty: Empty<'_>,
+) {
+    // With one length, a row's bounds are checked once.
+    let (before, after) = (&before[..ids.len()], &after[..ids.len()]);
+    for row in rows {
+        // Equal states can have different keys, such as the bits of 0.0 and -0.0.
+        let keys = [key(&before[row]), key(&after[row])];
+        if keys[0] != keys[1] || !is_unique && before[row] != after[row] {
+            changes(ids[row].index, keys, is_unique, |it| add(it, bins, empty));
         }
     }
 }

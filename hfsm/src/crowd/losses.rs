@@ -29,6 +29,12 @@ impl<S: Shared> Losses<S> {
         Self { notices: Vec::new(), kept: Vec::new(), of_owner: Vec::new() }
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.notices.shrink_to_fit();
+        self.kept.shrink_to_fit();
+        self.of_owner.shrink_to_fit();
+    }
+
     /// Call it at most once for a letter.
     #[inline]
     pub fn message(&mut self, letters: &[Letter<S::Message>], number: u32, loss: Loss) {

@@ -10,7 +10,8 @@ use super::storage::Storage;
 /// [`World::index_positions`](super::World::index_positions) takes from it.
 ///
 /// Each answer, and its order, is the same in every run and on any number of threads. Nothing allocates.
-/// A coordinate that is NaN matches nothing, and nor does a negative radius.
+/// A coordinate that is NaN matches nothing, and nor does a negative radius. Distances and radii are
+/// squared as `f32`, so those above about 10¹⁹ count as infinite, and those below about 10⁻²² as zero.
 ///
 /// # Panics
 /// A query panics if the world has no positions, or if they have another number of dimensions.
@@ -83,9 +84,21 @@ impl<'a, P> Neighbours<'a, P> {
         }
     }
 
+    /// From the last row to the first, as in a bucket.
     #[cold]
+    #[allow(clippy::float_cmp, reason = "exactly there")]
     fn scan_at<const N: usize>(&self, point: [f32; N]) -> Option<(EntityId, &'a P)> {
-        self.within(point, 0.0).next()
+        self.check_dimensions::<N>();
+        let mut all = (0..self.storage.len()).rev().map(|number| self.entity(number));
+        all.find(|(_, public)| self.grid.position(public).is_some_and(|at| at[..N] == point))
+    }
+
+    #[inline(always)]
+    fn check_dimensions<const N: usize>(&self) {
+        assert!(
+            self.grid.dimensions == N && N > 0,
+            "this query needs `World::index_positions`, with {N} dimensions"
+        );
     }
 
     /// For a grid that is up to date.
@@ -122,10 +135,7 @@ impl<'a, P> Neighbours<'a, P> {
         radius: f32,
         scan_radius: f32,
     ) -> Search<'_, 'a, P, N> {
-        assert!(
-            self.grid.dimensions == N && N > 0,
-            "this query needs `World::index_positions`, with {N} dimensions"
-        );
+        self.check_dimensions::<N>();
         let [low, high] = [-radius, radius].map(|by| self.cells.cell(centre.map(|at| at + by)));
         let side =
             |(low, high)| u32::checked_sub(high, low).map_or(u64::MAX, |it| u64::from(it) + 1);

@@ -13,9 +13,6 @@ use super::report::{Limits, Loss};
 use super::storage::Place;
 use crate::Outcome;
 
-/// The most turns that are taken before the global constraints hear of them.
-pub const RUN: usize = 256;
-
 /// The spawns of one kind, whatever it is.
 pub trait Spawns: Send + Sync {
     fn mark(&mut self);
@@ -67,8 +64,6 @@ pub struct Outbox<M> {
     pub letters: Producer<Addressed<M>>,
     /// What the entity whose turn it is has asked for.
     pub death: Option<Death>,
-    /// Those of the present run whose public state has changed, if the world has a global constraint.
-    pub changed_rows: Vec<u32>,
     pub changes: Bins,
     pub limits: Limits,
     pub outcome: Outcome,
@@ -88,7 +83,6 @@ impl<M> Outbox<M> {
         Self {
             letters,
             death: None,
-            changed_rows: Vec::with_capacity(RUN),
             changes: Bins::default(),
             limits: Limits::default(),
             outcome: Outcome::NONE,

@@ -99,7 +99,6 @@ impl<S: Shared> Stage<S> {
         let vacant = (0..).zip(&storage.slots).filter(|(_, slot)| slot.place == Place::NOWHERE);
         self.vacancies.set(storage.slots.len(), vacant.map(|(index, _)| index));
         self.conflicts.start_over(storage);
-        self.losses.of_owner.clear();
         self.grid.is_stale = true;
     }
 
@@ -173,15 +172,15 @@ impl<S: Shared> Stage<S> {
         }
         let storage = &mut visible.roster.0;
         self.conflicts.set(id, Some(storage.public(place)), None);
+        self.vacancies.give_back(id.index);
         self.remove(id, storage);
         self.admit_spawns(storage, limits);
         self.add_births(storage);
     }
 
-    /// Removes a living entity that is in no group.
+    /// Removes a living entity that is in no group, and whose index has been given back.
     pub fn remove(&mut self, id: EntityId, storage: &mut Storage<S::Public>) {
         let place = storage.swap_remove(id);
-        self.vacancies.give_back(id.index);
         self.columns[place.kind()].swap_remove(id, place.row());
     }
 
@@ -195,7 +194,7 @@ impl<S: Shared> Stage<S> {
         self.conflicts.shrink_to_fit();
         self.notes.shrink_to_fit();
         self.grid.clear();
-        self.losses = Losses::new();
+        self.losses.shrink_to_fit();
         (self.births, self.deaths) = Default::default();
         #[cfg(feature = "serde")]
         drop(mem::take(&mut self.scratch));

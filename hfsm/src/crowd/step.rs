@@ -196,6 +196,8 @@ impl<S: Shared> Stage<S> {
         }
         self.report.died = self.deaths.len();
         self.deaths.sort_unstable_by_key(|id| id.index);
+        // Their heap takes them fastest in rising order.
+        self.deaths.iter().for_each(|id| self.vacancies.give_back(id.index));
         while let Some(id) = self.deaths.pop() {
             self.remove(id, storage);
         }

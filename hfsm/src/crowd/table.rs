@@ -111,19 +111,28 @@ impl<P: Clone + PartialEq + Send + Sync> Table<P> {
     }
 
     pub fn shrink_to_fit(&mut self) {
-        self.shards.iter_mut().for_each(|shard| unshared(shard).trial = Trial::new());
+        for shard in self.shards.iter_mut().map(unshared) {
+            shard.groups.shrink_to_fit();
+            (shard.trial, shard.picks, shard.stuck) = (Trial::new(), Vec::new(), Vec::new());
+        }
     }
 
     /// Takes an entity from one public state to another. `None` is no entity.
     pub fn set(&mut self, index: u32, states: [Option<&P>; 2]) {
         let keys = states.map(|state| self.constraint.key.of(state?));
         let is_unique = self.constraint.is_unique();
-        key::changes(index, keys, is_unique, |change| {
-            let shard = shard_of(change.key);
-            let groups = &mut unshared(&mut self.shards[shard]).groups;
-            groups.apply(change, is_unique);
-            *self.suspected.get_mut() |= u64::from(!groups.suspects.is_empty()) << shard;
-        });
+        key::changes(
+            index,
+            keys,
+            is_unique,
+            #[inline(always)]
+            |change| {
+                let shard = shard_of(change.key);
+                let groups = &mut unshared(&mut self.shards[shard]).groups;
+                groups.apply(change, is_unique);
+                *self.suspected.get_mut() |= u64::from(!groups.suspects.is_empty()) << shard;
+            },
+        );
     }
 
     /// The same for many, through a thread's bins.

@@ -8,12 +8,15 @@ use std::boxed::Box;
 use super::alarms::Alarms;
 use super::conflicts::Conflicts;
 use super::entity::{Behaviour, Entity, Me, MessageOf, PublicOf, View};
-use super::id::{EntityId, narrow};
+use super::id::EntityId;
 use super::key::Proposals;
 use super::letter::{Delivery, Mail, Mailbox};
-use super::outbox::{Death, Note, Outbox, RUN};
+use super::outbox::{Death, Note, Outbox};
 use super::report::Loss;
 use crate::Outcome;
+
+/// The most turns that are taken before the global constraints hear of them.
+const RUN: usize = 256;
 
 pub type LocalConstraint<E> = Box<dyn Fn(&E) -> bool + Send + Sync>;
 
@@ -110,10 +113,9 @@ impl<E: Entity> Turns<'_, E> {
         for _ in 0..rows.turns().div_ceil(RUN) {
             let mut run = rows.next_batch(RUN);
             take(self, &mut run, outbox);
-            let (rows, before, after) = (&*outbox.changed_rows, run.public, &*run.proposed);
-            let proposals = &Proposals { rows, ids: run.ids, before, after };
+            let Rows { first, woken, ids, public: before, proposed: after, .. } = run;
+            let proposals = &Proposals { first, woken, ids, before, after };
             self.conflicts.propose(proposals, &mut outbox.changes);
-            outbox.changed_rows.clear();
         }
     }
 
@@ -158,12 +160,13 @@ impl<E: Entity> Turns<'_, E> {
             if outbox.death.is_some() {
                 let me = &mut Me { data, id: ids[row], sender: None, view, outbox };
                 self.die(machine, me, &public[row]);
+                if GLOBAL {
+                    // It has left its groups, and must join no other.
+                    proposed[row].clone_from(&public[row]);
+                }
                 continue;
             }
             proposed[row] = data.public(machine);
-            if GLOBAL && proposed[row] != public[row] {
-                outbox.changed_rows.push(narrow(row));
-            }
         }
     }
 
