@@ -26,6 +26,21 @@ fn restored(instance: &Instance, chart: &Chart) -> Instance {
     copy
 }
 
+fn assert_copies_go_on([top, change, test]: [&str; 3], expected: &str) {
+    let chart = scripted(top, change, test);
+    let original = Player::start(&chart).instance;
+    let mut reloaded = original.clone();
+    assert!(
+        !reloaded.reload(&scripted(&format!("{top} // edited"), change, test), &mut ()).errored()
+    );
+    let twice = restored(&restored(&original, &chart), &chart);
+    assert_eq!(
+        [original.clone(), twice, reloaded, original].map(probe),
+        [expected; 4],
+        "{top} {change}"
+    );
+}
+
 #[test]
 fn each_kind_of_copy_goes_on_as_the_original_does() {
     for [top, change, test, expected] in [
@@ -122,20 +137,7 @@ fn each_kind_of_copy_goes_on_as_the_original_does() {
             "[88,43,2] [88,43,97]",
         ],
     ] {
-        let chart = scripted(top, change, test);
-        let original = Player::start(&chart).instance;
-        let mut reloaded = original.clone();
-        assert!(
-            !reloaded
-                .reload(&scripted(&format!("{top} // edited"), change, test), &mut ())
-                .errored()
-        );
-        let twice = restored(&restored(&original, &chart), &chart);
-        assert_eq!(
-            [original.clone(), twice, reloaded, original].map(probe),
-            [expected; 4],
-            "{top} {change}"
-        );
+        assert_copies_go_on([top, change, test], expected);
     }
 }
 
