@@ -11,6 +11,7 @@ use std::{array, env};
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use hfsm_harness::callgrind;
+use hfsm_harness::mode::Mode;
 use hfsm_harness::timing::{Times, nanoseconds_each, take_turns, time};
 use hfsm_workloads::crowds::{self, Crowd, FRAMES};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -50,9 +51,8 @@ const RATIOS: &[(&str, &str, &str)] = &[
 struct Options {
     #[command(subcommand)]
     task: Option<Task>,
-    /// `cargo bench` passes this. `cargo test --all-targets` does not, and then nothing is measured
-    #[arg(long, hide = true, global = true)]
-    bench: bool,
+    #[command(flatten)]
+    mode: Mode,
 }
 
 #[derive(Subcommand)]
@@ -64,7 +64,7 @@ enum Task {
 }
 
 fn main() -> Result<()> {
-    let Options { task, bench: true } = Options::parse() else { return Ok(()) };
+    let Options { task, mode: Mode { bench: true } } = Options::parse() else { return Ok(()) };
     match task {
         None => print_times(),
         Some(Task::Instructions) => print_instructions()?,

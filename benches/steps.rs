@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
+use hfsm_harness::mode::Mode;
 use hfsm_harness::timing::{Times, nanoseconds_each, take_turns};
 use hfsm_workloads::{RUNS, Run};
 
@@ -14,9 +15,8 @@ struct Options {
     /// The runs to time [default: all]
     #[arg(value_parser = PossibleValuesParser::new(timed().map(|run| run.name)))]
     runs: Vec<String>,
-    /// `cargo bench` passes this. `cargo test --all-targets` does not, and then nothing is measured
-    #[arg(long, hide = true)]
-    bench: bool,
+    #[command(flatten)]
+    mode: Mode,
 }
 
 fn timed() -> impl Iterator<Item = &'static Run> {
@@ -24,7 +24,7 @@ fn timed() -> impl Iterator<Item = &'static Run> {
 }
 
 fn main() -> Result<()> {
-    let Options { runs, bench: true } = Options::parse() else { return Ok(()) };
+    let Options { runs, mode: Mode { bench: true } } = Options::parse() else { return Ok(()) };
     println!("{:<12}{:<9}{:>10}{:>10}", "run", "library", "mean ns", "least ns");
     for run in timed().filter(|run| runs.is_empty() || runs.iter().any(|name| name == run.name)) {
         let (inputs, mut versions) = ((run.inputs)(), Vec::from_iter(run.versions));

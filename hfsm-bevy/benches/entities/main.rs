@@ -14,6 +14,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use clap::{Parser, Subcommand, ValueEnum};
 use hfsm_harness::callgrind;
+use hfsm_harness::mode::Mode;
 use hfsm_harness::timing::{Times, take_turns, time};
 
 use world::{BEAT, Body, Rules};
@@ -31,9 +32,8 @@ const TIMED_FRAMES: usize = 1001;
 struct Options {
     #[command(subcommand)]
     task: Option<Task>,
-    /// `cargo bench` passes this. `cargo test --all-targets` does not, and then nothing is measured
-    #[arg(long, hide = true, global = true)]
-    bench: bool,
+    #[command(flatten)]
+    mode: Mode,
 }
 
 #[derive(Subcommand)]
@@ -71,7 +71,7 @@ impl Version {
 }
 
 fn main() -> Result<()> {
-    let Options { task, bench: true } = Options::parse() else { return Ok(()) };
+    let Options { task, mode: Mode { bench: true } } = Options::parse() else { return Ok(()) };
     match task {
         None => {
             let (frame, spawn) = (time_frames(false).max(time_frames(true)), time_spawns());
