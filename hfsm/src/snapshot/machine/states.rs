@@ -56,12 +56,14 @@ state_visitor!(Write<'a, 'w>(parts: &'a Parts<M>, writer: &'a mut Writer<'w>, co
         return Ok(());
     }
     if !X::ANY {
-        return write_value::<M, C>(M::ID, encode, Hooked(&no_timers), writer, context).map(drop);
+        writer.begin_data(M::ID, false);
+        return write_value::<M, C>(encode, Hooked(&no_timers), writer, context).map(drop);
     }
     let saver = Hooks::<M, C, S, X>::saver(state, context);
     let hooked = Hooked(&saver);
-    let seen = write_value::<M, C>(M::ID, encode, hooked, writer, context)?;
     let (count, has_limits) = hooked.survey();
+    writer.begin_data(M::ID, count > 0);
+    let seen = write_value::<M, C>(encode, hooked, writer, context)?;
     if count > 0 {
         let fresh = access.make.filter(|_| has_limits && !writer.is_hashing()).map(|make| make());
         let saver = fresh.as_ref().map(|fresh| Hooks::<M, C, S, X>::saver(fresh, context));
@@ -79,16 +81,14 @@ fn encodes_unit(encode: Encode<'_>) -> bool {
 
 fn no_timers(_: &mut TimerWriter<'_, '_>) {}
 
-/// Starts the record of the state `id`. Gives a bit for each of the first `hooked` timers that serde has met.
+/// Gives a bit for each of the first `hooked` timers that serde has met.
 fn write_value<M: SavedData<C>, C: ?Sized>(
-    id: StateId,
     encode: Encode<'_>,
     hooked: Hooked<'_>,
     writer: &mut Writer<'_>,
     context: &C,
 ) -> Result<u64, Unsaved> {
     let mut seen = 0;
-    writer.begin_data(id, hooked.survey().0 > 0);
     encode(writer, &mut |timer| match hooked.find(|_, address| address == timer.address) {
         Some((place, reading)) => {
             seen |=
